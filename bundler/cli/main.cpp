@@ -1,0 +1,88 @@
+// The command line of `ecbundle`.
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "bundler/cli/generate.hpp"
+#include "bundler/cli/list.hpp"
+#include "bundler/config.hpp"
+
+namespace {
+
+using namespace ec::bundler;
+
+constexpr int problem_found = 1;
+constexpr int bad_usage = 2;
+
+/// Capped, because each parse takes some 100 MB, and the rest of a build is running too.
+unsigned default_jobs() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
+  return std::min(static_cast<unsigned>(CPU_COUNT(&allowed)), 4U);
+}
+
+CLI::App* add_generate(CLI::App& app, generate_options& options) {
+  CLI::App* command = app.add_subcommand("generate", "Write the wrappers for the bundles in FILES");
+  command->add_option("FILES", options.inputs, "Headers and sources with annotations")->required();
+  auto* output = command->add_option("-o,--output", options.output, "The file to write (default: standard output)");
+  command->add_option("--depfile", options.depfile, "Also write the files that were read, for Ninja or Make")
+      ->needs(output);
+  command->add_option("-p,--database", options.database,
+                      "compile_commands.json or its directory (default: here, or above the output)");
+  options.jobs = default_jobs();
+  command->add_option("-j,--jobs", options.jobs, "Files to read at once")->check(CLI::Range(1, 256));
+  command->add_flag("--werror", options.werror, "Make warnings errors");
+  command->add_flag("--json", options.json, "Print the ranking and the diagnostics as JSON");
+  command->footer("Compiler flags may follow '--'. They then apply to all FILES, and no database is read.");
+  return command;
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Predicate dispatch for C++: write a function several ways, and call it as one.", "ecbundle");
+  app.set_version_flag("--version", "ecbundle " EC_VERSION);
+  app.require_subcommand(1);
+  app.footer("Exit status: 0 fine, 1 a problem found or bad input, 2 bad usage.");
+
+  generate_options options;
+  const CLI::App* generating = add_generate(app, options);
+
+  std::string library;
+  bool json = false;
+  CLI::App* listing = app.add_subcommand("list", "Show the bundles of a shared library, ranked for this machine");
+  listing->add_option("LIBRARY", library, "A shared library; loading it runs its initialisers")->required();
+  listing->add_flag("--json", json, "Print JSON");
+
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  const bool has_flags = dashes != end && std::string_view(argv[1]) == "generate";
+  if (has_flags) options.flags.emplace(dashes + 1, end);
+  try {
+    app.parse(has_flags ? static_cast<int>(dashes - argv) : argc, argv);
+  } catch (const CLI::ParseError& failure) {
+    if (failure.get_exit_code() != 0 && argc > 1 && app.get_subcommands().empty()) {
+      fmt::print(stderr, "ecbundle: unknown command '{}'\n{}", argv[1], app.help());
+      return bad_usage;
+    }
+    return app.exit(failure) == 0 ? 0 : bad_usage;
+  }
+
+  if (generating->parsed()) return generate(options);
+  list(library, json);
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    const int status = run(argc, argv);
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
+    return status;
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "ecbundle: error: %s\n", failure.what());
+    return problem_found;
+  }
+}

@@ -1,0 +1,63 @@
+#include "bundler/emit/layout.hpp"
+
+#include <fmt/format.h>
+
+#include "dispatch/text.hpp"
+
+namespace ec::bundler {
+namespace {
+
+/// The shortest tail of a variant's qualified name that no other variant of the bundle has.
+std::string short_name(const variant& named, const bundle& of) {
+  const std::string qualified = named.declared.qualified_name();
+  for (auto cut = qualified.rfind("::"); cut != std::string::npos; cut = qualified.rfind("::", cut - 1)) {
+    std::string tail = qualified.substr(cut + 2);
+    const auto shared = [&](const variant& other) {
+      return &other != &named && detail::names(tail, other.declared.qualified_name());
+    };
+    if (std::ranges::none_of(of.variants, shared)) return tail;
+  }
+  return qualified;
+}
+
+/// The name of an operator, too, must give an identifier.
+std::string identifier(std::string name) {
+  std::erase_if(name, [](char c) { return c > 0 && std::isalnum(c) == 0 && c != '_'; });
+  return name;
+}
+
+}  // namespace
+
+bool variant_layout::is_direct() const {
+  return !source->may_decline && !source->declared.takes_context &&
+         std::ranges::count(source->clauses, clause_class::resource, &clause::kind) == 0;
+}
+
+bundle_layout lay_out(const bundle& ranked, writer& out) {
+  bundle_layout layout{&ranked, out.fresh_name("ec_bundle_" + identifier(ranked.declared.name)), {}};
+  for (const variant& each : ranked.variants) {
+    const function& declared = each.declared;
+    const std::string prefix = absolute_prefix(declared.namespaces);
+    const std::string scope = out.fresh_name("ec_when_" + identifier(declared.name));
+    layout.variants.push_back({&each, short_name(each, ranked), scope, prefix + scope,
+                               prefix + declared.name + (declared.is_template ? "<>" : "")});
+  }
+  return layout;
+}
+
+std::string declaration(const function& declared, const function& spelling) {
+  const bool as_written = spelling.from_header &&
+                          absolute_prefix(spelling.namespaces) == absolute_prefix(declared.namespaces);
+  std::vector<std::string> parameters;
+  if (declared.takes_context) parameters.emplace_back("::ec::context&");
+  for (std::size_t i = 0; i < declared.parameters.size(); ++i) {
+    const parameter& spelled = spelling.parameters[i];
+    parameters.push_back(type_specifier(as_written ? spelled.written : spelled.type) + " " +
+                         declared.parameters[i].name);
+  }
+  return fmt::format("{}{} {}({}){}", declared.c_linkage ? "extern \"C\" " : "",
+                     type_specifier(as_written ? spelling.written_result : spelling.result),
+                     declared.name, fmt::join(parameters, ", "), declared.is_noexcept ? " noexcept" : "");
+}
+
+}  // namespace ec::bundler

@@ -1,0 +1,89 @@
+#include "bundler/emit/tables.hpp"
+
+#include <fmt/format.h>
+
+namespace ec::bundler {
+namespace {
+
+std::string_view class_name(clause_class kind) {
+  if (kind == clause_class::input) return "input";
+  return kind == clause_class::resource ? "resource" : "configuration";
+}
+
+/// Defines an array of strings if there are any, and returns an initialiser for a span of them.
+template <class Strings>
+std::string write_strings(const std::string& name, const Strings& strings, writer& out) {
+  if (strings.empty()) return "{}";
+  std::vector<std::string> literals;
+  for (const std::string& each : strings) literals.push_back(string_literal(each));
+  out.line("constexpr const char* {}[] = {{{}}};", name, fmt::join(literals, ", "));
+  return name;
+}
+
+std::string write_clauses(const variant_layout& each, std::size_t index, writer& out) {
+  const std::vector<clause>& clauses = each.source->clauses;
+  if (clauses.empty()) return "{}";
+  out.line("constexpr ::ec::detail::clause_record clauses_{}[] = {{", index);
+  for (std::size_t i = 0; i < clauses.size(); ++i) {
+    out.line("    {{{}, {}, ::ec::detail::clause_class::{},\n     calls::{}<{}>}},",
+             string_literal(clauses[i].text), out.location(clauses[i].where),
+             class_name(clauses[i].kind),
+             clauses[i].kind == clause_class::configuration ? "test_once" : "test",
+             each.clause_function(i));
+  }
+  out.line("}};");
+  return fmt::format("clauses_{}", index);
+}
+
+/// The last variant that always runs, in a bundle that needs one.
+const variant* indispensable(const bundle& of) {
+  const variant* last = nullptr;
+  for (const variant& each : of.variants) {
+    if (of.must_not_fail() && each.always_runs()) last = &each;
+  }
+  return last;
+}
+
+}  // namespace
+
+void write_tables(const bundle_layout& layout, writer& out) {
+  const bundle& source = *layout.source;
+  const function& declared = source.declared;
+  out.line("using signature = {}{};\nusing calls = ::ec::detail::calls<signature>;",
+           type_specifier(declared.result), declared.parameter_types());
+
+  std::vector<std::string> records;
+  std::set<std::string> settings;
+  std::set<std::string> resources;
+  for (std::size_t i = 0; i < layout.variants.size(); ++i) {
+    const variant_layout& each = layout.variants[i];
+    const variant& read = *each.source;
+    out.line("constexpr calls::invoker invoke_{} = calls::{}<{}, {}>;", i,
+             read.declared.takes_context ? "invoke_with_context" : "invoke", each.callee,
+             read.may_decline);
+    const std::string clauses = write_clauses(each, i, out);
+    const std::string traits = write_strings(fmt::format("traits_{}", i), read.traits, out);
+    records.push_back(fmt::format(
+        "    {{.name = {}, .qualified_name = {}, .where = {},\n"
+        "     .rank = {}, .may_decline = {}, .indispensable = {},\n"
+        "     .clauses = {}, .traits = {}, .invoker = &invoke_{}}},\n",
+        string_literal(each.name), string_literal(read.declared.qualified_name()),
+        out.location(read.declared.where), read.rank, read.may_decline,
+        &read == indispensable(source), clauses, traits, i));
+    settings.insert(read.settings.begin(), read.settings.end());
+    resources.insert(read.resources.begin(), read.resources.end());
+  }
+  out.line("constexpr ::ec::detail::variant_record variants[] = {{\n{}}};", fmt::join(records, ""));
+  const std::string settings_span = write_strings("settings", settings, out);
+  const std::string resources_span = write_strings("resources", resources, out);
+  out.line(
+      "constinit ::ec::detail::bundle_record record{{\n"
+      "    .abi = {}, .name = {}, .id = {},\n"
+      "    .where = {}, .metric = {}, .address = calls::address<{}{}>,\n"
+      "    .variants = variants, .settings = {}, .resources = {}}};",
+      detail::abi_version, string_literal(declared.qualified_name()), string_literal(declared.id()),
+      out.location(declared.where), string_literal(source.metric ? source.metric->text : ""),
+      absolute_prefix(declared.namespaces), declared.name, settings_span, resources_span);
+}
+
+}  // namespace ec::bundler

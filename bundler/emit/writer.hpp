@@ -1,0 +1,56 @@
+// Accumulates generated code, and keeps `#line` honest.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "bundler/syntax.hpp"
+
+namespace ec::bundler {
+
+class writer {
+ public:
+  explicit writer(const file_names& names) : names_(names) {}
+
+  void raw(std::string_view code) {
+    lines_ += static_cast<std::size_t>(std::ranges::count(code, '\n'));
+    text_ += code;
+  }
+
+  template <class... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    raw(fmt::format(format, std::forward<Args>(args)...) + "\n");
+  }
+
+  /// One line that the compiler and the debugger will attribute to `origin`.
+  void line_from(const place& origin, std::string_view code) {
+    line("#line {} {}\n{}", origin.line, string_literal(names_(origin.file)), code);
+    // By macro, so that the text does not depend on the name of the output.
+    line("#line {} __BASE_FILE__", lines_ + 2);
+  }
+
+  /// An initialiser for `ec::location`.
+  [[nodiscard]] std::string location(const place& where) const {
+    return fmt::format("{{{}, {}}}", string_literal(names_(where.file)), where.line);
+  }
+
+  /// A name that has not been handed out before: `stem`, or that with a number.
+  std::string fresh_name(const std::string& stem) {
+    std::string name = stem;
+    while (++uses_[name] > 1) name = fmt::format("{}_{}", stem, ++uses_[stem + " "] + 1);
+    return name;
+  }
+
+  [[nodiscard]] std::string text() && { return std::move(text_); }
+
+ private:
+  const file_names& names_;
+  std::string text_;
+  std::size_t lines_ = 0;
+  std::map<std::string, unsigned> uses_;
+};
+
+}  // namespace ec::bundler

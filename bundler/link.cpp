@@ -1,0 +1,199 @@
+#include "bundler/link.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "dispatch/text.hpp"
+
+namespace ec::bundler {
+namespace {
+
+bool is_unfitted_template(const variant& each) { return each.declared.result.empty(); }
+
+/// One of each, though every file that includes a header reports what it declares.
+std::vector<variant> distinct(std::vector<variant> variants, diagnostics& found) {
+  std::map<std::string, variant> by_id;
+  for (variant& each : variants) {
+    const function& declared = each.declared;
+    std::string key = fmt::format("{} {} {}", declared.id(), declared.result, declared.takes_context);
+    if (is_unfitted_template(each)) key += fmt::format("{}:{}", declared.where.file, declared.where.line);
+    const auto [entry, added] = by_id.try_emplace(key, std::move(each));
+    if (added) continue;
+    // NOLINTNEXTLINE(bugprone-use-after-move): try_emplace has not moved from it.
+    const function& again = each.declared;
+    const function& known = entry->second.declared;
+    if (again.is_defined && known.is_defined && again.where != known.where) {
+      found.error(again.where, fmt::format("variant '{}' is defined twice; rename one", again.name),
+                  {{known.where, "the other is here"}});
+    } else if (again.is_defined && !known.is_defined) {
+      entry->second = std::move(each);  // The definition may add a target attribute.
+    }
+  }
+  std::vector<variant> list;
+  for (auto& [key, each] : by_id) list.push_back(std::move(each));
+  return list;
+}
+
+/// The first difference, in words.
+std::string difference(const function& offered, const function& wanted) {
+  if (offered.parameters.size() != wanted.parameters.size()) {
+    return fmt::format("it has {} parameters, and the bundle has {}", offered.parameters.size(),
+                       wanted.parameters.size());
+  }
+  for (std::size_t i = 0; i < wanted.parameters.size(); ++i) {
+    if (offered.parameters[i].type == wanted.parameters[i].type) continue;
+    return fmt::format("parameter {} is '{}', and should be '{}'", i + 1, offered.parameters[i].type,
+                       wanted.parameters[i].type);
+  }
+  return fmt::format("it returns '{}', and should return '{}'", offered.result, wanted.result);
+}
+
+class linker {
+ public:
+  linker(std::vector<bundle> bundles, diagnostics& found) : found_(found) {
+    for (bundle& each : bundles) {
+      const auto preference = [](const bundle& b) { return std::pair(b.given, b.declared.from_header); };
+      names_.insert(each.declared.qualified_name());
+      const auto [entry, added] = bundles_.try_emplace(each.declared.id(), each);
+      if (!added && preference(each) > preference(entry->second)) entry->second = std::move(each);
+    }
+  }
+
+  /// The overloads that a name means. If there are none, says so, unless `quietly`.
+  std::vector<bundle*> overloads(const std::string& name, const std::vector<namespace_name>& from,
+                                 const place& where, bool quietly = false) {
+    std::vector<bundle*> list;
+    if (const auto qualified = look_up(name, from, names_)) {
+      for (auto at = bundles_.lower_bound(*qualified + "(");
+           at != bundles_.end() && at->first.starts_with(*qualified + "("); ++at) {
+        list.push_back(&at->second);
+      }
+    } else if (!quietly) {
+      found_.error(where, fmt::format("unknown bundle '{}'{}", name,
+                                      names_.empty()
+                                          ? "; mark its declaration with EC_BUNDLE, and give that "
+                                            "file to ecbundle"
+                                          : detail::suggestion(name, {names_.begin(), names_.end()})));
+    }
+    return list;
+  }
+
+  void attach(variant each, const std::set<place>& fitted_templates) {
+    const function& declared = each.declared;
+    const auto candidates =
+        overloads(each.bundle_name, declared.namespaces, each.bundle_name_at, !each.given);
+    if (candidates.empty()) return;
+    const auto match = std::ranges::find_if(candidates, [&](const bundle* b) {
+      return b->declared.signature() == declared.signature();
+    });
+    if (match != candidates.end() && (*match)->given) {
+      (*match)->variants.push_back(std::move(each));
+    } else if (!each.given || fitted_templates.contains(declared.where)) {
+      return;  // It belongs to another run, or is a template that serves other overloads.
+    } else if (match != candidates.end()) {
+      found_.error(each.bundle_name_at,
+                   fmt::format("bundle '{}' is declared in a file that this run was not given; add "
+                               "that file to the inputs", each.bundle_name),
+                   {{(*match)->declared.where, "declared here"}});
+    } else {
+      report_mismatch(each, candidates);
+    }
+  }
+
+  std::set<place> templates_that_fit(const std::vector<variant>& variants) {
+    std::set<place> places;
+    for (const variant& each : variants) {
+      if (!each.declared.is_template || is_unfitted_template(each)) continue;
+      for (const bundle* candidate : overloads(each.bundle_name, each.declared.namespaces, {}, true)) {
+        if (candidate->given && candidate->declared.signature() == each.declared.signature()) {
+          places.insert(each.declared.where);
+        }
+      }
+    }
+    return places;
+  }
+
+  std::vector<bundle> finish() && {
+    std::vector<bundle> defined;
+    for (auto& [id, each] : bundles_) {
+      if (each.given) defined.push_back(std::move(each));
+    }
+    return defined;
+  }
+
+ private:
+  void report_mismatch(const variant& each, const std::vector<bundle*>& candidates) {
+    const function& declared = each.declared;
+    const bool generic = is_unfitted_template(each);
+    std::vector<note> notes;
+    for (const bundle* candidate : candidates) {
+      const function& wanted = candidate->declared;
+      notes.push_back({wanted.where, fmt::format("the bundle is '{}'{}", wanted.signature(),
+                                                 generic ? "" : ": " + difference(declared, wanted))});
+    }
+    found_.error(declared.where,
+                 generic ? fmt::format("the signature of template variant '{}' fits no overload of "
+                                       "bundle '{}' that its header includes",
+                                       declared.name, each.bundle_name)
+                         : fmt::format("signature mismatch: variant '{}' is '{}', which does not match "
+                                       "bundle '{}'; only a leading ec::context& may be added",
+                                       declared.name, declared.signature(), each.bundle_name),
+                 std::move(notes));
+  }
+
+  diagnostics& found_;
+  std::map<std::string, bundle> bundles_;
+  std::set<std::string> names_;
+};
+
+void check(bundle& linked, diagnostics& found) {
+  const function& declared = linked.declared;
+  std::vector<variant>& variants = linked.variants;
+  const auto name = [](const variant& each) { return each.declared.qualified_name(); };
+  std::ranges::stable_sort(variants, {}, name);
+  if (variants.empty()) {
+    found.error(declared.where,
+                fmt::format("bundle '{}' has no variants; mark a function with EC_VARIANT({}), and "
+                            "give its file to ecbundle", declared.id(), declared.name));
+  } else if (variants.size() > max_variants) {
+    found.error(declared.where, fmt::format("bundle '{}' has {} variants, and the limit is {}",
+                                            declared.name, variants.size(), max_variants));
+  } else if (linked.must_not_fail() && std::ranges::none_of(variants, &variant::always_runs)) {
+    found.error(declared.where,
+                fmt::format("bundle '{}' is {}, so it cannot throw ec::no_variant; add an "
+                            "unconditional variant that never declines",
+                            declared.name, declared.is_noexcept ? "noexcept" : "extern \"C\""));
+  }
+  if (const auto twin = std::ranges::adjacent_find(variants, {}, name); twin != variants.end()) {
+    found.error(twin[1].declared.where,
+                fmt::format("two variants of '{}' are named '{}'; rename one", declared.name,
+                            twin->declared.name),
+                {{twin->declared.where, "the other is here"}});
+  }
+  const auto first = std::ranges::find_if(variants, &variant::is_reference);
+  for (const variant& each : variants) {
+    if (!each.is_reference || &each == &*first) continue;
+    found.error(each.declared.where,
+                fmt::format("bundle '{}' has two variants marked EC_REFERENCE; keep one", declared.name),
+                {{first->declared.where, "the other is here"}});
+  }
+}
+
+}  // namespace
+
+std::vector<bundle> link(program read, diagnostics& found) {
+  linker joining(std::move(read.bundles), found);
+  std::vector<variant> variants = distinct(std::move(read.variants), found);
+  const std::set<place> fitted = joining.templates_that_fit(variants);
+  for (variant& each : variants) joining.attach(std::move(each), fitted);
+  for (const helper& each : read.helpers) {
+    joining.overloads(each.bundle_name, each.namespaces, each.bundle_name_at);
+  }
+  std::vector<bundle> bundles = std::move(joining).finish();
+  if (found.failed()) return bundles;  // A bundle would lack variants only as an echo.
+  for (bundle& each : bundles) check(each, found);
+  return bundles;
+}
+
+}  // namespace ec::bundler

@@ -1,0 +1,89 @@
+# The tool links the runtime, for `list`, so a cross build uses one that was built natively.
+wanted = get_option('tool').disable_auto_if(meson.is_cross_build())
+llvm_root = get_option('llvm_root')
+tool_dependencies = [
+  cpp.find_library('clang', dirs: llvm_root / 'lib', required: wanted),
+  dependency('z3', required: wanted, include_type: 'system'),
+  dependency('fmt', required: wanted),
+  dependency('nlohmann_json', required: wanted),
+  dependency('CLI11', required: wanted),
+]
+build_tool = fs.exists(llvm_root / 'include/clang-c/Index.h')
+foreach each : tool_dependencies
+  build_tool = build_tool and each.found()
+endforeach
+
+if not build_tool
+  ecbundle = find_program('ecbundle', native: true, required: false)
+  if wanted.enabled() or not ecbundle.found()
+    error('There is no ecbundle on PATH, and building one takes these packages: ' +
+      'libclang-19-dev libz3-dev libfmt-dev nlohmann-json3-dev libcli11-dev')
+  endif
+  subdir_done()
+endif
+
+gcc = find_program('g++', required: false)
+config = configuration_data()
+config.set_quoted('EC_VERSION', meson.project_version())
+config.set_quoted('EC_SOURCE_INCLUDE_DIR', meson.project_source_root() / 'include')
+bindir = get_option('prefix') / get_option('bindir')
+relative_to_bindir = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to', bindir]
+config.set_quoted('EC_INCLUDE_FROM_BIN', run_command(relative_to_bindir,
+  get_option('prefix') / get_option('includedir'), check: true).stdout().strip())
+config.set_quoted('EC_GCC_INCLUDE_DIR',
+  gcc.found() ? run_command(gcc, '-print-file-name=include', check: true).stdout().strip() : '')
+configure_file(output: 'config.hpp', configuration: config)
+lib_from_bin = run_command(relative_to_bindir, get_option('prefix') / get_option('libdir'),
+  check: true).stdout().strip()
+
+static_runtime = get_option('default_library') == 'static'
+ecbundle = executable('ecbundle',
+  'cli/generate.cpp',
+  'cli/json.cpp',
+  'cli/list.cpp',
+  'cli/main.cpp',
+  'diagnostics.cpp',
+  'emit/emit.cpp',
+  'emit/layout.cpp',
+  'emit/tables.cpp',
+  'files.cpp',
+  'link.cpp',
+  'model.cpp',
+  'rank/counterexample.cpp',
+  'rank/coverage.cpp',
+  'rank/logic.cpp',
+  'rank/order.cpp',
+  'rank/rank.cpp',
+  'read/clauses.cpp',
+  'read/complaints.cpp',
+  'read/cursor.cpp',
+  'read/database.cpp',
+  'read/flags.cpp',
+  'read/functions.cpp',
+  'read/headers.cpp',
+  'read/inputs.cpp',
+  'read/marked.cpp',
+  'read/meaning.cpp',
+  'read/probed.cpp',
+  'read/probes.cpp',
+  'read/read.cpp',
+  'read/targets.cpp',
+  'read/templates.cpp',
+  'read/toolchain.cpp',
+  'read/transplant.cpp',
+  'read/unit.cpp',
+  'syntax.cpp',
+  include_directories: private_include,
+  cpp_args: ['-isystem', llvm_root / 'include'],
+  cpp_pch: 'pch/bundler.hpp',
+  dependencies: [tool_dependencies, dependency('threads'), dependency('dl')],
+  # A library that `list` loads must find this process's runtime, not bring its own.
+  link_with: static_runtime ? [] : runtime,
+  link_whole: static_runtime ? runtime : [],
+  export_dynamic: static_runtime,
+  # The time goes into libclang and Z3, so optimising this code harder only slows its build.
+  override_options: get_option('optimization') in ['2', '3'] ? ['optimization=1'] : [],
+  install: top_level,
+  install_rpath: '$ORIGIN' / lib_from_bin + ':' + llvm_root / 'lib',
+)
+meson.override_find_program('ecbundle', ecbundle)

@@ -1,0 +1,15 @@
+// Warnings about what the predicates leave out.
+#pragma once
+
+#include <span>
+
+#include "bundler/rank/logic.hpp"
+
+namespace ec::bundler {
+
+/// Warns of variants that can never run and of calls that no variant covers, and remarks on a
+/// variant that earlier ones in `order` always forestall.
+void check_coverage(const bundle& of, std::span<const std::size_t> order, logic& solver,
+                    diagnostics& found);
+
+}  // namespace ec::bundler

@@ -1,0 +1,99 @@
+#include "bundler/read/complaints.hpp"
+
+#include <algorithm>
+#include <memory>
+
+namespace ec::bundler {
+namespace {
+
+struct remark {
+  position at;
+  bool in_system_header;
+  std::string text;
+};
+
+remark remark_of(unit& parsed, CXDiagnostic said) {
+  const CXSourceLocation location = clang_getDiagnosticLocation(said);
+  return {parsed.locate(location), clang_Location_isInSystemHeader(location) != 0,
+          take(clang_getDiagnosticSpelling(said))};
+}
+
+/// The diagnostic itself, then its notes.
+std::vector<remark> remarks_of(unit& parsed, CXDiagnostic said) {
+  std::vector<remark> list{remark_of(parsed, said)};
+  CXDiagnosticSet notes = clang_getChildDiagnostics(said);
+  for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); ++i) {
+    list.push_back(remark_of(parsed, clang_getDiagnosticInSet(notes, i)));
+  }
+  return list;
+}
+
+bool is_users(const remark& said) { return !said.in_system_header && !said.at.where.file.empty(); }
+
+diagnostic in_users_terms(const std::vector<remark>& remarks, const std::string& input) {
+  const remark& first = remarks.front();
+  diagnostic reworded{first.at.where, severity::error, first.text, {}};
+  if (reworded.where.file.empty()) reworded.where = {input};
+
+  if (std::ranges::any_of(remarks, [](const remark& said) {
+        return said.text == "expanded from macro 'EC_DETAIL_ANNOTATE'";
+      })) {
+    reworded.text =
+        "misplaced annotation; put it after any 'template<...>' or 'extern \"C\"', and before "
+        "the other specifiers and the result type";
+    return reworded;
+  }
+  if (first.text.ends_with("file not found")) {
+    reworded.text += "; ecbundle takes -I flags from compile_commands.json, or from after '--', "
+                     "and a generated header needs Meson's 'depends:'";
+  }
+  if (first.text.find("'EC_") != std::string::npos && first.text.starts_with("unknown type name")) {
+    reworded.text += "; check its spelling, and include <ec/bundle.hpp>";
+  }
+  constexpr std::size_t most_notes = 4;
+  for (const remark& said : std::span(remarks).subspan(1)) {
+    if (is_users(said) && !said.text.starts_with("in file included") &&
+        reworded.notes.size() < most_notes) {
+      reworded.notes.push_back({said.at.where, said.text});
+    }
+  }
+  return reworded;
+}
+
+}  // namespace
+
+complaints gather_complaints(unit& parsed, std::size_t last_round, const std::string& input) {
+  complaints sorted;
+  for (unsigned i = 0; i < clang_getNumDiagnostics(parsed.raw()); ++i) {
+    const std::unique_ptr<void, void (*)(CXDiagnostic)> said(clang_getDiagnostic(parsed.raw(), i),
+                                                             clang_disposeDiagnostic);
+    const CXDiagnosticSeverity level = clang_getDiagnosticSeverity(said.get());
+    const std::vector<remark> remarks = remarks_of(parsed, said.get());
+    const remark& first = remarks.front();
+    if (level < CXDiagnostic_Error) {
+      sorted.unknown_pragmas.insert({first.at.where.file, first.at.where.line, 1});
+      continue;
+    }
+    const auto in_round = [&](std::size_t round) {
+      return std::ranges::find_if(remarks, [&](const remark& part) {
+        return parsed.is_round(part.at.file, round) &&
+               (&part == &first || part.text.find("requested here") != std::string::npos);
+      });
+    };
+    if (const auto probe = in_round(last_round); probe != remarks.end()) {
+      sorted.in_probes.emplace_back(probe->at.offset, first.text);
+      continue;
+    }
+    const bool is_answer = last_round > 0 && parsed.is_round(first.at.file, last_round - 1);
+    const bool caused_by_user = std::ranges::any_of(remarks, [](const remark& part) {
+      return is_users(part) && !part.text.starts_with("in file included");
+    });
+    const bool harmless = first.at.file == nullptr || (first.in_system_header && !caused_by_user);
+    if (level == CXDiagnostic_Fatal || (!is_answer && !harmless)) {
+      sorted.in_source.add(in_users_terms(remarks, input));
+    }
+  }
+  return sorted;
+}
+
+}  // namespace ec::bundler

@@ -1,0 +1,26 @@
+// Sorting clang's diagnostics by whose fault they are.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "bundler/read/unit.hpp"
+
+namespace ec::bundler {
+
+struct complaints {
+  /// Errors in the user's own code.
+  diagnostics in_source;
+  /// Errors in the last round's code: an offset in it, and clang's words.
+  std::vector<std::pair<unsigned, std::string>> in_probes;
+  /// The lines, at column 1, of pragmas that clang reached and did not know.
+  std::set<place> unknown_pragmas;
+};
+
+/// Errors in earlier rounds are answers, not faults, and are dropped. So are those about flags, and
+/// those wholly inside system headers, some of which only g++ can read. `input` is blamed for what
+/// has no other place.
+complaints gather_complaints(unit& parsed, std::size_t last_round, const std::string& input);
+
+}  // namespace ec::bundler

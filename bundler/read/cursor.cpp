@@ -1,0 +1,116 @@
+#include "bundler/read/cursor.hpp"
+
+namespace ec::bundler {
+namespace {
+
+unsigned offset_of(CXSourceLocation location) {
+  unsigned offset = 0;
+  clang_getExpansionLocation(location, nullptr, nullptr, nullptr, &offset);
+  return offset;
+}
+
+template <CXChildVisitResult Next>
+void collect(CXCursor from, std::vector<cursor>& into) {
+  const auto visit = [](CXCursor child, CXCursor /*parent*/, CXClientData list) {
+    static_cast<std::vector<cursor>*>(list)->emplace_back(child);
+    return Next;
+  };
+  clang_visitChildren(from, visit, &into);
+}
+
+}  // namespace
+
+std::string take(CXString text) {
+  const char* characters = clang_getCString(text);
+  std::string copy = characters != nullptr ? characters : "";
+  clang_disposeString(text);
+  return copy;
+}
+
+std::string canonical_spelling(CXType type) {
+  return take(clang_getTypeSpelling(clang_getCanonicalType(type)));
+}
+
+cursor cursor::parent() const {
+  cursor above = clang_getCursorSemanticParent(raw_);
+  while (above.is(CXCursor_LinkageSpec)) above = clang_getCursorSemanticParent(above);
+  return above;
+}
+
+std::string cursor::qualified_name() const {
+  std::string qualified = name();
+  for (cursor at = parent(); at.valid() && !at.is(CXCursor_TranslationUnit); at = at.parent()) {
+    if (clang_Cursor_isInlineNamespace(at) == 0 && clang_Cursor_isAnonymous(at) == 0) {
+      qualified.insert(0, at.name() + "::");
+    }
+  }
+  return qualified;
+}
+
+std::string cursor::class_name() const {
+  const CXType own = clang_getNonReferenceType(type());
+  return own.kind == CXType_Record ? cursor(clang_getTypeDeclaration(own)).qualified_name() : "";
+}
+
+std::vector<cursor> cursor::children() const {
+  std::vector<cursor> list;
+  collect<CXChildVisit_Continue>(raw_, list);
+  return list;
+}
+
+std::vector<cursor> cursor::subtree() const {
+  std::vector<cursor> list{*this};
+  collect<CXChildVisit_Recurse>(raw_, list);
+  return list;
+}
+
+std::vector<cursor> cursor::arguments() const {
+  std::vector<cursor> list;
+  for (int i = 0; i < clang_Cursor_getNumArguments(raw_); ++i) {
+    list.emplace_back(clang_Cursor_getArgument(raw_, static_cast<unsigned>(i)));
+  }
+  return list;
+}
+
+unsigned cursor::begin() const { return offset_of(clang_getRangeStart(clang_getCursorExtent(raw_))); }
+
+unsigned cursor::end() const { return offset_of(clang_getRangeEnd(clang_getCursorExtent(raw_))); }
+
+std::optional<cursor> cursor::transparent_operand() const {
+  if (!is(CXCursor_ParenExpr) && !is(CXCursor_UnexposedExpr) && !is(CXCursor_BinaryOperator)) {
+    return std::nullopt;
+  }
+  const auto below = children();
+  if (below.size() != 1) return std::nullopt;
+  // A binary operator with one operand is C++20's rewriting of `a != b` as `!(a == b)`.
+  const bool added = !is(CXCursor_UnexposedExpr) ||
+                     (below.front().begin() == begin() && below.front().end() == end());
+  return added ? std::optional(below.front()) : std::nullopt;
+}
+
+cursor cursor::stripped() const {
+  cursor at = *this;
+  while (const auto operand = at.transparent_operand()) at = *operand;
+  return at;
+}
+
+std::optional<constant_value> cursor::evaluate() const {
+  const CXType own = type();
+  const bool integral = own.kind == CXType_Enum || (own.kind >= CXType_Bool && own.kind <= CXType_LongLong);
+  const bool fits = clang_Type_getSizeOf(own) <= 8;
+  if (!fits || !(integral || own.kind == CXType_Float || own.kind == CXType_Double)) {
+    return std::nullopt;
+  }
+  CXEvalResult result = clang_Cursor_Evaluate(raw_);
+  if (result == nullptr) return std::nullopt;
+  std::optional<constant_value> value;
+  if (clang_EvalResult_getKind(result) == CXEval_Int) {
+    value = static_cast<std::uint64_t>(clang_EvalResult_getAsLongLong(result));
+  } else if (clang_EvalResult_getKind(result) == CXEval_Float) {
+    value = clang_EvalResult_getAsDouble(result);
+  }
+  clang_EvalResult_dispose(result);
+  return value;
+}
+
+}  // namespace ec::bundler

@@ -1,0 +1,214 @@
+#include "bundler/read/functions.hpp"
+
+#include <fmt/core.h>
+
+#include "bundler/files.hpp"
+#include "bundler/syntax.hpp"
+
+namespace ec::bundler {
+namespace {
+
+struct annotation_rule {
+  std::string_view macro;
+  role owner;
+  /// It is what gives a function its role.
+  bool defining;
+  bool repeatable;
+};
+
+constexpr std::array rules{
+    annotation_rule{"EC_BUNDLE", role::bundle, true, false},
+    annotation_rule{"EC_METRIC", role::bundle, false, false},
+    annotation_rule{"EC_PLAN_KEY", role::bundle, false, false},
+    annotation_rule{"EC_TOLERANCE", role::bundle, false, false},
+    annotation_rule{"EC_VARIANT", role::variant, true, false},
+    annotation_rule{"EC_REQUIRES", role::variant, false, true},
+    annotation_rule{"EC_TRAITS", role::variant, false, true},
+    annotation_rule{"EC_MAY_DECLINE", role::variant, false, false},
+    annotation_rule{"EC_RANK", role::variant, false, false},
+    annotation_rule{"EC_REFERENCE", role::variant, false, false},
+    annotation_rule{"EC_ADAPTER", role::helper, true, false},
+    annotation_rule{"EC_CHECK", role::helper, true, false},
+};
+
+const annotation_rule& rule_of(const annotation& used) {
+  const auto* rule = std::ranges::find(rules, used.macro, &annotation_rule::macro);
+  if (rule == rules.end()) {
+    throw fatal_error(fmt::format("{} is unknown to this ecbundle, which is older than its headers",
+                                  used.macro));
+  }
+  return *rule;
+}
+
+const annotation* defining_annotation(const marked_function& marked) {
+  const auto found = std::ranges::find_if(
+      marked.annotations, [](const annotation& used) { return rule_of(used).defining; });
+  return found != marked.annotations.end() ? &*found : nullptr;
+}
+
+/// What is wrong with `used`, on a function whose role comes from `defining`, or nothing.
+std::string misuse(const marked_function& marked, const annotation& used,
+                   const annotation* defining) {
+  const annotation_rule& rule = rule_of(used);
+  if (used.text.size() > max_annotation_bytes) {
+    return fmt::format("{} expands to {} bytes, and the limit is {}; call a function from a header",
+                       used.macro, used.text.size(), max_annotation_bytes);
+  }
+  if (!rule.repeatable && marked.find(used.macro) != &used) {
+    return fmt::format("{} is given twice, with different arguments; keep one", used.macro);
+  }
+  if (rule.defining) {
+    if (&used == defining) return {};
+    return fmt::format("a function cannot be both {} and {}; write two", defining->macro, used.macro);
+  }
+  if (defining != nullptr && rule.owner == rule_of(*defining).owner) return {};
+  // A variant may have a metric of its own.
+  if (defining != nullptr && used.macro == "EC_METRIC" && defining->macro == "EC_VARIANT") return {};
+  return fmt::format("{} belongs on a {}", used.macro,
+                     rule.owner == role::bundle ? "bundle; put it beside EC_BUNDLE"
+                                                : "variant; put it beside EC_VARIANT(bundle)");
+}
+
+bool any_declaration(const marked_function& marked, unsigned (*test)(CXCursor)) {
+  return std::ranges::any_of(marked.declarations, [&](const cursor& c) { return test(c) != 0; });
+}
+
+bool needs_its_header(const marked_function& marked) {
+  return marked.declarations.front().is(CXCursor_FunctionTemplate) ||
+         any_declaration(marked, clang_Cursor_isFunctionInlined);
+}
+
+/// Why the generated file could not define or call this function, or nothing.
+std::string obstacle(unit& parsed, const marked_function& marked, role played) {
+  const cursor& declared = marked.declarations.back();
+  const bool is_template = declared.is(CXCursor_FunctionTemplate);
+  if (clang_getCursorLinkage(declared) != CXLinkage_External) {
+    for (cursor at = declared.parent(); at.is(CXCursor_Namespace); at = at.parent()) {
+      if (clang_Cursor_isAnonymous(at) != 0) {
+        return "is in an unnamed namespace, so the generated file cannot reach it; move it out";
+      }
+    }
+    return "is static, or has a parameter whose type is private to its file, so the generated "
+           "file cannot reach it; remove 'static', or move the type to a header";
+  }
+  if (clang_Cursor_isVariadic(declared) != 0) return "has a '...' parameter, which cannot be passed on";
+  if (parameters_of(declared).size() > max_parameters) {
+    return fmt::format("has more than {} parameters", max_parameters);
+  }
+  if (played == role::bundle) {
+    if (is_template) return "is a template; declare an overload for each type instead";
+    if (needs_its_header(marked)) return "is inline or constexpr; ecbundle defines it out of line";
+    if (any_declaration(marked, clang_isCursorDefinition)) {
+      return "has a body, but ecbundle writes that; make this body a variant with another name";
+    }
+    if (clang_getCursorResultType(declared).kind == CXType_Auto) return "needs a declared result type";
+  } else if (needs_its_header(marked) &&
+             is_source_file(parsed.locate(declared.location()).where.file)) {
+    return is_template ? "is a template in a source file; move it to a header, and give that to "
+                         "ecbundle as well"
+                       : "is inline in a source file, so the generated file cannot call it; "
+                         "remove 'inline' or 'constexpr', or move it to a header";
+  }
+  return {};
+}
+
+std::vector<namespace_name> namespaces_of(const cursor& declared) {
+  std::vector<namespace_name> list;
+  for (cursor at = declared.parent(); at.is(CXCursor_Namespace); at = at.parent()) {
+    list.insert(list.begin(), {at.name(), clang_Cursor_isInlineNamespace(at) != 0});
+  }
+  return list;
+}
+
+/// As written, unless that has parts, such as `decltype(a)`, that mean nothing elsewhere.
+std::string written_spelling(CXType type, const std::string& canonical) {
+  if (clang_isConstQualifiedType(clang_getCanonicalType(type)) != 0) return canonical;
+  const std::string written = take(clang_getTypeSpelling(type));
+  const bool portable = is_plain_type(canonical) && written.find_first_of("([") == std::string::npos;
+  return portable ? written : canonical;
+}
+
+passing passing_of(CXType type) {
+  if (type.kind == CXType_LValueReference) return passing::lvalue;
+  return type.kind == CXType_RValueReference ? passing::rvalue : passing::value;
+}
+
+}  // namespace
+
+std::optional<role> check_role(unit& parsed, const marked_function& marked, diagnostics& found) {
+  const annotation* defining = defining_annotation(marked);
+  for (const annotation& used : marked.annotations) {
+    if (std::string fault = misuse(marked, used, defining); !fault.empty()) {
+      found.error(used.at.where, std::move(fault));
+      return std::nullopt;
+    }
+  }
+  const role played = rule_of(*defining).owner;
+  if (const std::string fault = obstacle(parsed, marked, played); !fault.empty()) {
+    const cursor& declared = defining->declaration;
+    const char* noun = played == role::bundle    ? "bundle"
+                       : played == role::variant ? "variant"
+                                                 : "function";
+    found.error(parsed.locate(declared.location()).where,
+                fmt::format("{} '{}' {}", noun, declared.name(), fault));
+    return std::nullopt;
+  }
+  return played;
+}
+
+const annotation& naming_annotation(const marked_function& marked) {
+  return *defining_annotation(marked);
+}
+
+function describe(unit& parsed, const marked_function& marked, role played) {
+  // Clauses use the parameter names of the declaration that they stand on.
+  const annotation* clauses = marked.find("EC_REQUIRES");
+  const cursor declared = (clauses != nullptr ? *clauses : naming_annotation(marked)).declaration;
+  function described;
+  described.where = parsed.locate(declared.location()).where;
+  described.namespaces = namespaces_of(declared);
+  described.name = declared.name();
+  described.is_template = declared.is(CXCursor_FunctionTemplate);
+  described.is_defined = any_declaration(marked, clang_isCursorDefinition);
+  described.from_header =
+      played == role::bundle ? !is_source_file(described.where.file) : needs_its_header(marked);
+  if (!described.is_template) {
+    described.c_linkage = !take(clang_Cursor_getMangling(declared)).starts_with("_Z");
+    read_signature(declared, played, described);
+  }
+  return described;
+}
+
+void read_signature(const cursor& declared, role played, function& into) {
+  const CXType type = declared.type();
+  into.is_noexcept =
+      clang_getExceptionSpecificationType(type) == CXCursor_ExceptionSpecificationKind_BasicNoexcept;
+  into.result = canonical_spelling(clang_getResultType(type));
+  into.written_result = written_spelling(clang_getCursorResultType(declared), into.result);
+  into.takes_context = played == role::variant && starts_with_context(declared);
+  const std::vector<cursor> parameters = declared.arguments();
+  for (unsigned i = into.takes_context ? 1 : 0; i < parameters.size(); ++i) {
+    const CXType adjusted = clang_getArgType(type, i);
+    parameter read{parameters[i].name(), canonical_spelling(adjusted), {}, passing_of(adjusted)};
+    read.written = written_spelling(clang_getCursorType(parameters[i]), read.type);
+    // The members of a parameter pack all have one name.
+    if (read.name.empty() || std::ranges::count(into.parameters, read.name, &parameter::name) != 0) {
+      read.name = fmt::format("ec_argument_{}", i);
+    }
+    into.parameters.push_back(std::move(read));
+  }
+}
+
+std::vector<cursor> parameters_of(const cursor& declared) {
+  if (!declared.is(CXCursor_FunctionTemplate)) return declared.arguments();
+  std::vector<cursor> parameters = declared.children();
+  std::erase_if(parameters, [](const cursor& child) { return !child.is(CXCursor_ParmDecl); });
+  return parameters;
+}
+
+bool starts_with_context(const cursor& declared) {
+  const std::vector<cursor> parameters = parameters_of(declared);
+  return !parameters.empty() && canonical_spelling(parameters.front().type()) == "ec::context &";
+}
+
+}  // namespace ec::bundler

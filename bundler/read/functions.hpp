@@ -1,0 +1,31 @@
+// From an annotated declaration to the model's `function`, and the rules that it must follow.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "bundler/model.hpp"
+#include "bundler/read/marked.hpp"
+
+namespace ec::bundler {
+
+enum class role : std::uint8_t { bundle, variant, helper };
+
+/// The role that its annotations give a function, or nothing if that was an error.
+std::optional<role> check_role(unit& parsed, const marked_function& marked, diagnostics& found);
+
+/// The annotation that names a variant's or a helper's bundle.
+const annotation& naming_annotation(const marked_function& marked);
+
+/// For a template this lacks the result and the parameters.
+function describe(unit& parsed, const marked_function& marked, role played);
+
+/// Fills in the result and the parameters from a function or a template's specialisation.
+void read_signature(const cursor& declared, role played, function& into);
+
+/// The parameters of a function or a template.
+std::vector<cursor> parameters_of(const cursor& declared);
+
+bool starts_with_context(const cursor& declared);
+
+}  // namespace ec::bundler

@@ -1,0 +1,294 @@
+#include "bundler/read/meaning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ec::bundler {
+namespace {
+
+using family = scalar::family;
+
+constexpr scalar boolean{};
+constexpr scalar size_type{family::unsigned_int, 64};
+constexpr scalar text_type{family::text, 32};
+
+std::optional<scalar> scalar_of(CXType type) {
+  type = clang_getCanonicalType(type);
+  if (type.kind == CXType_Enum) {
+    return scalar_of(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+  }
+  if (type.kind == CXType_Bool) return boolean;
+  if (type.kind == CXType_Pointer || type.kind == CXType_NullPtr) return scalar{family::pointer, 64};
+  const auto sized = [&](family kind) {
+    return scalar{kind, static_cast<unsigned>(clang_Type_getSizeOf(type)) * 8};
+  };
+  if (type.kind >= CXType_Char_U && type.kind <= CXType_ULongLong) return sized(family::unsigned_int);
+  if (type.kind >= CXType_Char_S && type.kind <= CXType_LongLong) return sized(family::signed_int);
+  if (type.kind == CXType_Float || type.kind == CXType_Double) return sized(family::floating);
+  return std::nullopt;
+}
+
+std::optional<operation> binary_operation(const cursor& node) {
+  switch (clang_getCursorBinaryOperatorKind(node)) {
+    case CXBinaryOperator_LAnd: return operation::logical_and;
+    case CXBinaryOperator_LOr: return operation::logical_or;
+    case CXBinaryOperator_EQ: return operation::equal;
+    case CXBinaryOperator_NE: return operation::not_equal;
+    case CXBinaryOperator_LT: return operation::less;
+    case CXBinaryOperator_LE: return operation::less_equal;
+    case CXBinaryOperator_GT: return operation::greater;
+    case CXBinaryOperator_GE: return operation::greater_equal;
+    case CXBinaryOperator_Add: return operation::add;
+    case CXBinaryOperator_Sub: return operation::subtract;
+    case CXBinaryOperator_Mul: return operation::multiply;
+    case CXBinaryOperator_Div: return operation::divide;
+    case CXBinaryOperator_Rem: return operation::remainder;
+    case CXBinaryOperator_Shl: return operation::shift_left;
+    case CXBinaryOperator_Shr: return operation::shift_right;
+    case CXBinaryOperator_And: return operation::bit_and;
+    case CXBinaryOperator_Or: return operation::bit_or;
+    case CXBinaryOperator_Xor: return operation::bit_xor;
+    default: return std::nullopt;
+  }
+}
+
+std::optional<operation> unary_operation(const cursor& node) {
+  switch (clang_getCursorUnaryOperatorKind(node)) {
+    case CXUnaryOperator_LNot: return operation::logical_not;
+    case CXUnaryOperator_Minus: return operation::negate;
+    case CXUnaryOperator_Not: return operation::complement;
+    case CXUnaryOperator_Plus: return operation::convert;
+    default: return std::nullopt;
+  }
+}
+
+template <class... Operands>
+formula apply(operation op, scalar type, Operands... operands) {
+  formula made{.op = op, .type = type};
+  (made.operands.push_back(std::move(operands)), ...);
+  return made;
+}
+
+formula converted(formula value, scalar type) {
+  return value.type == type ? std::move(value) : apply(operation::convert, type, std::move(value));
+}
+
+formula constant(scalar type, const constant_value& value) {
+  formula made{.op = operation::constant, .type = type};
+  if (const auto* real = std::get_if<double>(&value)) made.real = *real;
+  if (const auto* integer = std::get_if<std::uint64_t>(&value)) made.integer = *integer;
+  return made;
+}
+
+formula term(scalar type, std::string key, std::string text) {
+  return {.op = operation::term, .type = type, .key = std::move(key), .text = std::move(text)};
+}
+
+/// `node` without the temporaries and constructor calls that convert it to a parameter's type.
+cursor unconverted(const cursor& node) {
+  const cursor inner = node.stripped();
+  const auto arguments = inner.arguments();
+  const bool converts = inner.is(CXCursor_CallExpr) && !arguments.empty() &&
+                        inner.begin() == arguments.front().begin() &&
+                        inner.end() == arguments.front().end();
+  return converts ? unconverted(arguments.front()) : inner;
+}
+
+bool in_std(const cursor& call) { return call.referenced().qualified_name().starts_with("std::"); }
+
+class translator {
+ public:
+  explicit translator(const probed_annotation& probed) : probed_(probed) {}
+
+  /// `node` as a condition, whatever its type.
+  formula truth(const cursor& node) {
+    const cursor inner = node.stripped();
+    if (is_need(inner)) return availability(inner);
+    if (inner.is(CXCursor_MemberRefExpr) && inner.class_name() == "ec::cpu_feature" &&
+        inner.referenced().parent().qualified_name() == "ec::cpu_features") {
+      return cpu_formula(inner.name());
+    }
+    if (auto scalar_value = value(node)) return converted(*std::move(scalar_value), boolean);
+    return term(boolean, "bool " + key(inner), shown(inner));
+  }
+
+ private:
+  /// Nothing if `node` has a type that formulas lack.
+  std::optional<formula> value(const cursor& node) {
+    const auto type = scalar_of(node.type());
+    if (!type) return std::nullopt;
+    if (const auto known = node.evaluate()) return constant(*type, *known);
+    if (node.is(CXCursor_CXXNullPtrLiteralExpr)) return constant(*type, std::uint64_t{0});
+    if (auto understood = structure(node, *type)) return understood;
+    formula unknown = term(*type, key(node), shown(node));
+    if (node.type().kind == CXType_Enum) {
+      for (const cursor& member : cursor(clang_getTypeDeclaration(node.type())).children()) {
+        if (!member.is(CXCursor_EnumConstantDecl)) continue;
+        unknown.enumerators.emplace_back(member.qualified_name(),
+                                         clang_getEnumConstantDeclUnsignedValue(member));
+      }
+    }
+    return unknown;
+  }
+
+  std::optional<formula> structure(const cursor& node, scalar type) {
+    if (const auto operand = node.transparent_operand()) return conversion(*operand, type);
+    switch (node.kind()) {
+      case CXCursor_CStyleCastExpr:
+      case CXCursor_CXXStaticCastExpr:
+      case CXCursor_CXXFunctionalCastExpr: return conversion(node.children().back(), type);
+      case CXCursor_CXXReinterpretCastExpr:
+        if (node.children().back().type().kind != CXType_Pointer) return std::nullopt;
+        return conversion(node.children().back(), type);
+      case CXCursor_UnaryOperator: return operator_applied(unary_operation(node), node, type);
+      case CXCursor_BinaryOperator: return operator_applied(binary_operation(node), node, type);
+      case CXCursor_ConditionalOperator: return operator_applied(operation::choose, node, type);
+      case CXCursor_CallExpr: return call(node, type);
+      default: return std::nullopt;
+    }
+  }
+
+  std::optional<formula> conversion(const cursor& operand, scalar type) {
+    auto inner = value(operand);
+    return inner ? std::optional(converted(*std::move(inner), type)) : std::nullopt;
+  }
+
+  std::optional<formula> operator_applied(std::optional<operation> op, const cursor& node,
+                                          scalar type) {
+    if (!op) return std::nullopt;
+    formula made{.op = *op, .type = type};
+    for (const cursor& child : node.children()) {
+      auto operand = value(child);
+      // Pointer arithmetic scales by a size, which formulas do not know.
+      const bool scales = *op == operation::add || *op == operation::subtract;
+      if (!operand || (scales && operand->type.kind == family::pointer)) return std::nullopt;
+      made.operands.push_back(*std::move(operand));
+    }
+    return made;
+  }
+
+  /// The few library calls whose meaning is needed to see that common clauses leave no hole.
+  std::optional<formula> call(const cursor& node, scalar type) {
+    const std::string name = node.referenced().name();
+    const auto arguments = node.arguments();
+    if (name == "operator==" && arguments.size() == 2 && in_std(node)) {
+      const bool literal_first = literal_in(arguments[0]).has_value();
+      const auto literal = literal_in(arguments[literal_first ? 0 : 1]);
+      if (literal) return text_equals(unconverted(arguments[literal_first ? 1 : 0]), *literal);
+    }
+    const auto object = receiver_of(node);
+    if (!object) return std::nullopt;
+    if (name == "operator bool") return truth(*object);
+    if (!in_std(node) || !arguments.empty()) return std::nullopt;
+    if (name == "empty" && object->referenced().qualified_name() == "ec::setting") {
+      return text_equals(*object, "\"\"");
+    }
+    formula size = term(size_type, "size " + key(*object), shown(*object) + ".size()");
+    if (object->type().kind == CXType_Pointer) size.text = shown(*object) + "->size()";
+    if (name == "size") return converted(std::move(size), type);
+    if (name != "empty") return std::nullopt;
+    return apply(operation::equal, boolean, std::move(size), constant(size_type, std::uint64_t{0}));
+  }
+
+  formula text_equals(const cursor& subject, const std::string& literal) {
+    return apply(operation::equal, boolean, term(text_type, key(subject), shown(subject)),
+                 formula{.op = operation::constant, .type = text_type, .key = literal});
+  }
+
+  formula at_least(const std::string& key, const std::string& text, const cursor& amount) {
+    return apply(operation::greater_equal, boolean, term(size_type, "free " + key, "free " + text),
+                 conversion(amount, size_type).value());
+  }
+
+  formula availability(const cursor& need) {
+    const formula itself = term(boolean, key(need), shown(need));
+    if (!need.is(CXCursor_CallExpr)) return itself;
+    // A refinement, such as `.sharing(...)`, implies what it refines.
+    if (const auto base = receiver_of(need); base && is_need(*base)) {
+      return apply(operation::logical_and, boolean, availability(*base), itself);
+    }
+    const std::string callee = need.referenced().qualified_name();
+    const auto arguments = need.arguments();
+    if (callee == "ec::cores") {
+      return apply(operation::logical_and, boolean, at_least("cores", "cores", arguments[0]),
+                   apply(operation::less_equal, boolean, conversion(arguments[0], size_type).value(),
+                         conversion(arguments[1], size_type).value()));
+    }
+    if (callee == "ec::resource") {
+      return at_least(key(unconverted(arguments[0])), shown(arguments[0]), arguments[1]);
+    }
+    // Any demand on a kind of device implies the bare one.
+    formula bare = term(boolean, "any " + callee, callee + "()");
+    const bool has_demands = std::ranges::any_of(
+        arguments, [&](const cursor& argument) { return !probed_.text(argument).empty(); });
+    return has_demands ? apply(operation::logical_and, boolean, std::move(bare), itself) : bare;
+  }
+
+  /// The same for equal expressions in different variants, however they name their parameters.
+  std::string key(const cursor& written) {
+    const cursor node = written.stripped();
+    if (const auto index = probed_.parameter_index(node)) return fmt::format("${}", *index);
+    if (node.is(CXCursor_NamespaceRef)) return {};
+    const std::string type = canonical_spelling(node.type());
+    if (node.is(CXCursor_TypeRef)) return type;
+    if (const auto known = node.evaluate()) {
+      return std::visit([&](auto number) { return fmt::format("{} {}", type, number); }, *known);
+    }
+    std::string text = fmt::format("{} {} {} {} {}", static_cast<int>(node.kind()), type,
+                                   static_cast<int>(clang_getCursorBinaryOperatorKind(node)),
+                                   static_cast<int>(clang_getCursorUnaryOperatorKind(node)),
+                                   node.referenced().usr());
+    const auto children = node.children();
+    // The tree does not show all that these say.
+    if (node.is(CXCursor_LambdaExpr) || node.is(CXCursor_UnexposedExpr) ||
+        (children.empty() && !node.referenced().valid())) {
+      text += probed_.text(node);
+    }
+    for (const cursor& child : children) {
+      if (const std::string below = key(child); !below.empty()) text += "(" + below + ")";
+    }
+    return text;
+  }
+
+  std::string shown(const cursor& node) {
+    std::vector<text_edit> marks;
+    for (const cursor& part : node.subtree()) {
+      if (const auto index = probed_.parameter_index(part)) {
+        marks.push_back({part.begin(), part.end(), {parameter_mark, static_cast<char>(*index + 1)}});
+      }
+    }
+    return probed_.text(node, std::move(marks));
+  }
+
+  const probed_annotation& probed_;
+};
+
+}  // namespace
+
+formula meaning_of(const probed_annotation& probed, const cursor& clause) {
+  return translator(probed).truth(clause);
+}
+
+bool is_need(const cursor& expression) {
+  if (clang_isExpression(expression.kind()) == 0) return false;
+  const std::string name = expression.class_name();
+  return name == "ec::cores_need" || name == "ec::counted_need" || name == "ec::device_need";
+}
+
+std::optional<std::string> literal_in(const cursor& argument) {
+  const cursor literal = unconverted(argument);
+  return literal.is(CXCursor_StringLiteral) ? std::optional(literal.name()) : std::nullopt;
+}
+
+std::optional<cursor> receiver_of(const cursor& call) {
+  const auto children = call.children();
+  if (!call.is(CXCursor_CallExpr) || children.empty() ||
+      !children.front().is(CXCursor_MemberRefExpr)) {
+    return std::nullopt;
+  }
+  const auto object = children.front().children();
+  return object.empty() ? std::nullopt : std::optional(object.front().stripped());
+}
+
+}  // namespace ec::bundler

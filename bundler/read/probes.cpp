@@ -1,0 +1,175 @@
+#include "bundler/read/probes.hpp"
+
+#include <fmt/format.h>
+
+#include <ranges>
+
+#include "bundler/syntax.hpp"
+#include "dispatch/cpu_table.hpp"
+#include "dispatch/text.hpp"
+
+namespace ec::bundler {
+namespace {
+
+// An array of `ec_item` splits a list at the right commas, which only a C++ parser can find, and
+// leaves each expression its own type.
+constexpr std::string_view preamble = R"(
+struct ec_item { template <class T> ec_item(const T& value) requires requires { value ? 1 : 0; }; };
+)";
+
+bool holds_expressions(const annotation& used) {
+  return std::ranges::count(std::array<std::string_view, 5>{"EC_REQUIRES", "EC_RANK", "EC_METRIC",
+                                                            "EC_PLAN_KEY", "EC_TOLERANCE"},
+                            used.macro) != 0;
+}
+
+/// The expression that one element of the array was made from.
+cursor item_of(const cursor& element) {
+  const cursor construction = element.stripped();
+  const auto arguments = construction.arguments();
+  if (arguments.size() != 1) return construction;
+  cursor item = arguments.front();
+  while (item.is(CXCursor_UnexposedExpr) && item.transparent_operand()) item = item.children().front();
+  return item;
+}
+
+/// The text between the first pair of single quotes.
+std::string first_quoted(const std::string& text) {
+  const auto open = text.find('\'') + 1;
+  return text.substr(open, text.find('\'', open) - open);
+}
+
+std::string reword(const std::string& complaint, const function& declared) {
+  if (complaint.find("'ec_item'") != std::string::npos ||
+      complaint.find("'const ec_item'") != std::string::npos) {
+    return fmt::format("a value of type '{}' is neither a condition nor a number",
+                       first_quoted(complaint));
+  }
+  if (complaint.starts_with("no member named") &&
+      complaint.find("ec::cpu_features") != std::string::npos) {
+    std::vector<std::string> features;
+    for (const auto& feature : detail::cpu_table) features.emplace_back(feature.name);
+    const std::string name = first_quoted(complaint);
+    return fmt::format("unknown CPU feature '{}'{}", name, detail::suggestion(name, features));
+  }
+  if (complaint.starts_with("use of undeclared identifier") &&
+      complaint.find("did you mean") == std::string::npos) {
+    std::vector<std::string> names;
+    for (const parameter& each : declared.parameters) names.push_back(each.name);
+    if (names.empty()) return fmt::format("{}; '{}' has no parameters", complaint, declared.name);
+    return fmt::format("{}{} (the parameters of '{}' are: {})", complaint,
+                       detail::suggestion(first_quoted(complaint), names), declared.name,
+                       fmt::join(names, ", "));
+  }
+  return complaint;
+}
+
+void collect(const cursor& scope, std::map<std::string, cursor>& into) {
+  for (const cursor& declared : scope.children()) {
+    if (declared.is(CXCursor_Namespace)) collect(declared, into);
+    if (declared.is(CXCursor_VarDecl) || declared.is(CXCursor_FunctionDecl)) {
+      into.emplace(declared.name(), declared);
+    }
+  }
+}
+
+/// The initialisers of each array that a probe function declares, in order.
+std::vector<std::vector<cursor>> lists_in(const cursor& probe) {
+  std::vector<std::vector<cursor>> lists;
+  for (const cursor& statement : probe.children().back().children()) {
+    lists.push_back(statement.children().front().children().back().stripped().children());
+  }
+  return lists;
+}
+
+}  // namespace
+
+probe_file::probe_file() : code_(preamble) {}
+
+std::size_t probe_file::ask(const marked_function& marked, const function& declared,
+                            const std::vector<std::string>& bindings) {
+  const std::size_t ticket = questions_.size();
+  question& asked = questions_.emplace_back(question{static_cast<unsigned>(code_.size()), declared, {}});
+  code_ += fmt::format("{}namespace ec_scope_{} {{\n{}\nvoid ec_probe_{}({}) {{\n",
+                       open_namespaces(declared.namespaces), ticket, fmt::join(bindings, "\n"),
+                       ticket, observed_parameters(declared));
+  code_ += "const int ec_copying[] = {true";
+  for (const parameter& each : declared.parameters) {
+    code_ += each.passed == passing::value
+                 ? fmt::format(", __is_constructible({0}, {0}&) + __is_trivially_constructible({0}, {0}&)", type_specifier(each.type))
+                 : ", 2";
+  }
+  code_ += "};\n";
+  for (const annotation& used : marked.annotations) {
+    if (!holds_expressions(used)) continue;
+    code_ += fmt::format("const ::ec_item ec_items_{}[] = {{true, ", asked.annotations.size());
+    asked.annotations.push_back({&used, static_cast<unsigned>(code_.size())});
+    code_ += used.text + "};\n";
+  }
+  code_ += "}}\n" + close_namespaces(declared.namespaces);
+  return ticket;
+}
+
+void probe_file::blame(unsigned offset, const std::string& complaint, diagnostics& found) {
+  const auto after = std::ranges::upper_bound(questions_, offset, {}, &question::begin);
+  if (after == questions_.begin()) {
+    found.error({}, "ecbundle needs C++20; compile with -std=c++20 or later");
+    return;
+  }
+  question& asked = after[-1];
+  if (std::exchange(asked.failed, true)) return;  // The rest are likely to be echoes.
+  for (const probed_annotation& probed : std::views::reverse(asked.annotations)) {
+    if (probed.begin > offset) continue;
+    found.error(probed.source->locate(offset - probed.begin),
+                fmt::format("in {}: {}", probed.source->macro, reword(complaint, asked.declared)));
+    return;
+  }
+  found.error(asked.declared.where,
+              fmt::format("the generated file cannot name the parameter types of '{}': {}; give "
+                          "them public names in a header",
+                          asked.declared.name, complaint));
+}
+
+std::vector<probe_result> probe_file::answers(unit& parsed, std::size_t round) {
+  const auto probes = declared_in_round(parsed, round);
+  std::vector<probe_result> results(questions_.size());
+  for (std::size_t ticket = 0; ticket < questions_.size(); ++ticket) {
+    const question& asked = questions_[ticket];
+    const auto probe = probes.find(fmt::format("ec_probe_{}", ticket));
+    if (asked.failed || probe == probes.end()) continue;
+    const auto lists = lists_in(probe->second);
+    if (lists.size() != asked.annotations.size() + 1) {
+      throw fatal_error(fmt::format("an annotation of '{}' is not a list of expressions",
+                                    asked.declared.qualified_name()));
+    }
+    // Each list starts with a `true`, so that it is never empty.
+    for (const cursor& flag : std::span(lists.front()).subspan(1)) {
+      const constant_value level = flag.evaluate().value_or(std::uint64_t{0});
+      results[ticket].copies.push_back(static_cast<copying>(std::get<std::uint64_t>(level)));
+    }
+    for (std::size_t i = 0; i < asked.annotations.size(); ++i) {
+      probed_annotation& answer = results[ticket].annotations.emplace_back(asked.annotations[i]);
+      answer.parameters = probe->second.arguments();
+      for (const cursor& element : std::span(lists[i + 1]).subspan(1)) {
+        answer.items.push_back(item_of(element));
+      }
+    }
+  }
+  return results;
+}
+
+std::map<std::string, cursor> declared_in_round(unit& parsed, std::size_t round) {
+  std::map<std::string, cursor> declared;
+  const std::vector<cursor> top = parsed.root().children();
+  // Rounds come last, so the search can stop at the user's code.
+  for (const cursor& each : std::views::reverse(top)) {
+    const position at = parsed.locate(each.location());
+    if (!at.where.file.empty()) break;
+    if (!parsed.is_round(at.file, round)) continue;
+    if (each.is(CXCursor_Namespace)) collect(each, declared);
+    if (each.is(CXCursor_VarDecl)) declared.emplace(each.name(), each);
+  }
+  return declared;
+}
+
+}  // namespace ec::bundler

@@ -1,0 +1,52 @@
+// The C++ through which clang is asked about annotations, and reading its answers.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "bundler/model.hpp"
+#include "bundler/read/probed.hpp"
+
+namespace ec::bundler {
+
+/// The answers about one bundle or variant.
+struct probe_result {
+  /// Those of its annotations that hold expressions, and compiled.
+  std::vector<probed_annotation> annotations;
+  /// For each parameter.
+  std::vector<copying> copies;
+};
+
+class probe_file {
+ public:
+  probe_file();
+
+  /// Asks about `marked`, seen as `declared` with `bindings` in scope. Returns a ticket.
+  std::size_t ask(const marked_function& marked, const function& declared,
+                  const std::vector<std::string>& bindings);
+
+  [[nodiscard]] const std::string& code() const { return code_; }
+
+  /// Turns clang's complaint at `offset` in the code into an error in the user's source.
+  void blame(unsigned offset, const std::string& complaint, diagnostics& found);
+
+  /// By ticket. `round` is the one that returned `code()`.
+  std::vector<probe_result> answers(unit& parsed, std::size_t round);
+
+ private:
+  struct question {
+    unsigned begin;
+    function declared;
+    std::vector<probed_annotation> annotations;
+    bool failed = false;
+  };
+
+  std::string code_;
+  std::vector<question> questions_;
+};
+
+/// The variables and functions that a round's code declares, by name.
+std::map<std::string, cursor> declared_in_round(unit& parsed, std::size_t round);
+
+}  // namespace ec::bundler

@@ -1,0 +1,101 @@
+#include "bundler/read/toolchain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "bundler/config.hpp"
+#include "bundler/read/cursor.hpp"
+#include "dispatch/cpu_table.hpp"
+
+namespace ec::bundler {
+namespace {
+
+/// Where <ec/bundle.hpp> is, for runs whose flags do not say.
+std::string own_headers() {
+  std::error_code ignored;
+  const fs::path installed =
+      fs::read_symlink("/proc/self/exe", ignored).parent_path() / EC_INCLUDE_FROM_BIN;
+  return fs::exists(installed / "ec/bundle.hpp") ? installed.lexically_normal().string()
+                                                 : EC_SOURCE_INCLUDE_DIR;
+}
+
+/// The names that `code` declares, or nothing if clang cannot start with these flags.
+std::optional<std::set<std::string>> names_declared(const std::string& code,
+                                                    const std::vector<std::string>& flags) {
+  std::vector<const char*> argv;
+  for (const std::string& flag : flags) argv.push_back(flag.c_str());
+  CXUnsavedFile file{"/ecbundle-flags.cpp", code.data(), code.size()};
+  CXIndex index = clang_createIndex(0, 0);
+  std::optional<std::set<std::string>> names;
+  if (CXTranslationUnit parsed = clang_parseTranslationUnit(
+          index, file.Filename, argv.data(), static_cast<int>(argv.size()), &file, 1, 0)) {
+    names.emplace();
+    for (const cursor& declared : cursor(clang_getTranslationUnitCursor(parsed)).children()) {
+      if (declared.is(CXCursor_VarDecl)) names->insert(declared.name());
+    }
+    clang_disposeTranslationUnit(parsed);
+  }
+  clang_disposeIndex(index);
+  return names;
+}
+
+bool is_target(const std::string& flag) { return flag.starts_with("--target="); }
+
+/// The macro that compilers define when they may use `feature`.
+std::string macro_of(const detail::feature_info& feature) {
+  std::string name(feature.name);
+  std::ranges::transform(name, name.begin(), [](char c) { return c >= 'a' ? c - 'a' + 'A' : c; });
+  if (feature.family != detail::architecture::arm) return "__" + name + "__";
+  if (name == "CRC") name = "CRC32";
+  if (name == "LSE") name = "ATOMICS";
+  if (name == "FP16") name = "FP16_VECTOR_ARITHMETIC";
+  if (name == "RDM") name = "QRDMX";
+  if (name == "I8MM") name = "MATMUL_INT8";
+  return name == "NEON" ? "__ARM_NEON" : "__ARM_FEATURE_" + name;
+}
+
+}  // namespace
+
+std::vector<std::string> clang_arguments(const compile_flags& flags, const fs::path& /*file*/) {
+  std::vector<std::string> arguments{"-xc++", "-std=c++20"};
+  arguments.insert(arguments.end(), flags.flags.begin(), flags.flags.end());
+  arguments.insert(arguments.end(),
+                   {"-working-directory", flags.directory, "-D__ECBUNDLE__", "-idirafter",
+                    own_headers(), "-ferror-limit=0", "-Wno-everything", "-Wunknown-pragmas"});
+  // Headers that only g++ ships, such as <omp.h>.
+  if (fs::exists(EC_GCC_INCLUDE_DIR)) {
+    arguments.insert(arguments.end(), {"-idirafter", EC_GCC_INCLUDE_DIR});
+  }
+  return arguments;
+}
+
+compile_flags without_rejected(compile_flags flags) {
+  std::vector<std::string> target;
+  std::ranges::copy_if(flags.flags, std::back_inserter(target), is_target);
+  std::erase_if(flags.flags, [&](const std::string& flag) {
+    if (!flag.starts_with("-m") && !flag.starts_with("-f") && !flag.starts_with("-O") &&
+        flag.find("-std=") == std::string::npos) {
+      return false;
+    }
+    std::vector<std::string> trial = target;
+    trial.push_back(flag);
+    return !names_declared("", trial);
+  });
+  return flags;
+}
+
+std::set<std::string> features_enabled_by(const compile_flags& flags) {
+  std::string code;
+  for (const detail::feature_info& feature : detail::cpu_table) {
+    code += fmt::format("#ifdef {}\nint {};\n#endif\n", macro_of(feature), feature.name);
+  }
+  std::vector<std::string> relevant;
+  std::ranges::copy_if(flags.flags, std::back_inserter(relevant), [](const std::string& flag) {
+    return is_target(flag) || (flag.starts_with("-m") && !flag.starts_with("-mtune="));
+  });
+  return names_declared(code, relevant).value_or(std::set<std::string>{});
+}
+
+}  // namespace ec::bundler

@@ -1,0 +1,34 @@
+// Writing pieces of C++. The probes that check a clause and the generated code that runs it are
+// both built from these, so what was checked is what runs.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "bundler/model.hpp"
+
+namespace ec::bundler {
+
+/// Whether a name can simply follow this type. It cannot follow `void (*)(int)`.
+bool is_plain_type(std::string_view type);
+
+/// `type`, wrapped if need be so that a name can follow it.
+std::string type_specifier(const std::string& type);
+
+/// The parameters as a clause sees them; agrees with `ec::detail::observed`.
+std::string observed_parameters(const function& declared);
+
+/// "namespace a::inline b {\n" and its closing brace; nothing for the global namespace.
+std::string open_namespaces(std::span<const namespace_name> namespaces);
+std::string close_namespaces(std::span<const namespace_name> namespaces);
+
+/// "::a::b::"
+std::string absolute_prefix(std::span<const namespace_name> namespaces);
+
+std::string string_literal(std::string_view text);
+
+/// `text` on one line, safe to follow "//".
+std::string comment_text(std::string_view text);
+
+}  // namespace ec::bundler

@@ -1,0 +1,68 @@
+// The CPU features as data. Shared with the bundler, which ranks by the same implications that
+// detection enforces.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <ec/cpu.hpp>
+#include <string_view>
+
+namespace ec::detail {
+
+enum class architecture : std::uint8_t { x86, arm, both };
+
+struct feature_info {
+  std::string_view name;
+  cpu_bit builds_on;
+  std::string_view target_spelling;
+  architecture family;
+};
+
+/// Indexed by `cpu_bit`.
+inline constexpr std::array cpu_table{
+#define EC_X86(name, base, spelling, ...) \
+  feature_info{#name, cpu_bit::base, spelling, architecture::x86},
+#define EC_ARM(name, base, spelling, ...) \
+  feature_info{#name, cpu_bit::base, spelling, architecture::arm},
+    EC_DETAIL_X86_FEATURES(EC_X86) EC_DETAIL_ARM_FEATURES(EC_ARM)
+#undef EC_X86
+#undef EC_ARM
+        feature_info{"aes", cpu_bit::none, "aes", architecture::both}};
+
+static_assert(cpu_table.size() == static_cast<std::size_t>(cpu_bit::none) && cpu_table.size() < 64);
+
+/// The feature with this name or target spelling, or null.
+constexpr const feature_info* find_feature(std::string_view name) {
+  for (const feature_info& feature : cpu_table) {
+    if (feature.name == name || feature.target_spelling == name) return &feature;
+  }
+  return nullptr;
+}
+
+constexpr std::uint64_t mask_of(cpu_bit bit) {
+  return std::uint64_t{1} << static_cast<unsigned>(bit);
+}
+
+constexpr std::uint64_t mask_of(const feature_info& feature) {
+  return std::uint64_t{1} << (&feature - cpu_table.data());
+}
+
+/// `word` without the features whose foundations it lacks.
+constexpr std::uint64_t without_unfounded(std::uint64_t word) {
+  word |= mask_of(cpu_bit::none);
+  for (const feature_info& feature : cpu_table) {
+    if ((word & mask_of(feature.builds_on)) == 0) word &= ~mask_of(feature);
+  }
+  return word;
+}
+
+/// The x86 features in `word` whose registers the operating system saves, by its XCR0.
+constexpr std::uint64_t enabled_by_os(std::uint64_t word, std::uint64_t xcr0) {
+  constexpr std::uint64_t ymm_state = 0x06;
+  constexpr std::uint64_t zmm_state = 0xe6;
+  if ((xcr0 & ymm_state) != ymm_state) word &= ~mask_of(cpu_bit::avx);
+  if ((xcr0 & zmm_state) != zmm_state) word &= ~mask_of(cpu_bit::avx512f);
+  return without_unfounded(word);
+}
+
+}  // namespace ec::detail

@@ -1,0 +1,72 @@
+#include "dispatch/environment.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "dispatch/cpu_table.hpp"
+#include "dispatch/text.hpp"
+
+namespace ec::detail {
+namespace {
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// Names hold no blanks, so blanks separate them as well.
+std::vector<std::string> name_list(const char* name) { return split(variable(name), ",; \t\r\n"); }
+
+bool switched_on(const char* name) {
+  const std::string value = lowercase(trim(variable(name)));
+  return !value.empty() && value != "0" && value != "off" && value != "false" && value != "no";
+}
+
+const feature_info* named_feature(std::string_view item) {
+  std::string name = lowercase(item);
+  if (name.starts_with("ec::")) name.erase(0, 4);
+  return name.starts_with("cpu.") ? find_feature(name.substr(4)) : nullptr;
+}
+
+environment_options read_environment() {
+  environment_options options;
+  options.trace = switched_on("EC_TRACE");
+  options.preferred = name_list("EC_PREFER");
+  for (std::string& item : name_list("EC_DISABLE")) {
+    if (const feature_info* feature = named_feature(item)) {
+      options.hidden_cpu |= mask_of(*feature);
+    } else {
+      options.disabled.push_back(std::move(item));
+    }
+  }
+  for (const std::string& item : split(variable("EC_SET"), ",")) {
+    const auto equals = item.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      options.malformed_settings.push_back(item);
+    } else {
+      const std::string_view text = item;
+      options.settings.emplace_back(trim(text.substr(0, equals)), trim(text.substr(equals + 1)));
+    }
+  }
+  return options;
+}
+
+}  // namespace
+
+bool environment_options::hides_resource(std::string_view name) const {
+  return std::ranges::any_of(
+      disabled, [&](const std::string& item) { return lowercase(item) == lowercase(name); });
+}
+
+const environment_options& environment() {
+  // Never destroyed, like all of the runtime's state: bundles can be called until the very end.
+  static const auto* const options = new environment_options(read_environment());
+  return *options;
+}
+
+void print_line(std::string_view text) {
+  const std::string line = "ecbundle: " + std::string(text) + "\n";
+  std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+}  // namespace ec::detail

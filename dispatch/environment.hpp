@@ -1,0 +1,31 @@
+// The EC_* variables, read once.
+#pragma once
+
+#include <cstdint>
+#include <ec/detail/api.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace ec::detail {
+
+struct environment_options {
+  bool trace = false;
+  std::vector<std::string> preferred;
+  /// The items of EC_DISABLE that are not CPU features.
+  std::vector<std::string> disabled;
+  std::uint64_t hidden_cpu = 0;
+  std::vector<std::pair<std::string, std::string>> settings;
+  std::vector<std::string> malformed_settings;
+
+  /// Whether EC_DISABLE names this resource, in any letter case.
+  [[nodiscard]] bool hides_resource(std::string_view name) const;
+};
+
+const environment_options& environment();
+
+/// Writes "ecbundle: `text`" and a newline to standard error in one piece.
+void print_line(std::string_view text);
+
+}  // namespace ec::detail

@@ -1,0 +1,118 @@
+#include <ec/introspect.hpp>
+#include <stdexcept>
+
+#include "dispatch/judge.hpp"
+#include "dispatch/text.hpp"
+
+namespace ec {
+namespace {
+
+/// Marks the first applicable variant as the one selected.
+explanation with_selection(explanation account) {
+  const auto first = std::ranges::find(account.verdicts, outcome::applicable, &verdict::outcome);
+  if (first != account.verdicts.end()) first->outcome = outcome::selected;
+  return account;
+}
+
+bool can_run(const detail::candidate& tried, detail::arguments args) {
+  detail::lease held;
+  return judge(tried, args, held).result == outcome::applicable;
+}
+
+}  // namespace
+
+const std::string& variant::name() const { return state_->name; }
+const std::string& variant::id() const { return state_->id; }
+const std::vector<std::string>& variant::traits() const { return state_->traits; }
+const std::vector<std::string>& variant::requirements() const { return state_->requirements; }
+location variant::location() const { return state_->record->where; }
+int variant::rank() const { return state_->record->rank; }
+bool variant::may_decline() const { return state_->record->may_decline; }
+
+const std::string& any_bundle::name() const { return state_->name; }
+const std::string& any_bundle::id() const { return state_->id; }
+location any_bundle::location() const { return state_->record->where; }
+std::string_view any_bundle::metric() const { return state_->record->metric; }
+
+std::vector<variant> any_bundle::variants() const {
+  std::vector<variant> ranked;
+  for (const detail::candidate& each : current_ranking(*state_)) ranked.emplace_back(*each.variant);
+  return ranked;
+}
+
+variant any_bundle::find(std::string_view name) const {
+  std::vector<std::string> known;
+  for (const variant& each : variants()) {
+    if (detail::names(name, each.state_->record->qualified_name)) return each;
+    known.push_back(each.name());
+  }
+  throw std::invalid_argument(id() + " has no variant '" + std::string(name) + "'" +
+                              detail::suggestion(name, known));
+}
+
+explanation any_bundle::explain_configuration() const {
+  explanation account{id(), {}};
+  for (const detail::candidate& tried : current_ranking(*state_)) {
+    detail::judgement judged{outcome::applicable};
+    if (tried.unmet != nullptr) judged = {outcome::unsatisfied, tried.unmet};
+    if (tried.variant->disabled) judged = {outcome::disabled};
+    account.verdicts.push_back(word(tried, judged));
+  }
+  return with_selection(std::move(account));
+}
+
+std::vector<variant> any_bundle::applicable_to(detail::arguments args) const {
+  std::vector<variant> found;
+  for (const detail::candidate& tried : current_ranking(*state_)) {
+    if (can_run(tried, args)) found.emplace_back(*tried.variant);
+  }
+  return found;
+}
+
+variant any_bundle::select_for(detail::arguments args) const {
+  for (const detail::candidate& tried : current_ranking(*state_)) {
+    if (can_run(tried, args)) return variant(*tried.variant);
+  }
+  const explanation account = explain_for(args);
+  const auto freed = std::ranges::find(account.verdicts, outcome::selected, &verdict::outcome);
+  if (freed != account.verdicts.end()) return freed->variant;
+  throw no_variant(account.str());
+}
+
+explanation any_bundle::explain_for(detail::arguments args) const {
+  explanation account{id(), {}};
+  for (const detail::candidate& tried : current_ranking(*state_)) {
+    std::string refusal;
+    detail::lease held;
+    held.why = &refusal;
+    const detail::judgement judged = judge(tried, args, held);
+    account.verdicts.push_back(word(tried, judged, std::move(refusal)));
+  }
+  return with_selection(std::move(account));
+}
+
+detail::selection any_bundle::restricted_to(const variant& only) const {
+  if (only.state_->bundle != state_) {
+    throw std::invalid_argument(only.id() + " is not a variant of " + id());
+  }
+  return detail::selection(*state_->record, only.state_->record);
+}
+
+std::vector<any_bundle> bundles() {
+  const std::scoped_lock lock(detail::runtime_mutex());
+  std::vector<any_bundle> found;
+  for (detail::bundle_state* bundle : detail::loaded_bundles()) found.emplace_back(*bundle);
+  std::ranges::stable_sort(found, {}, &any_bundle::id);
+  return found;
+}
+
+detail::bundle_state& detail::bundle_at(const void* address) {
+  const std::scoped_lock lock(runtime_mutex());
+  for (bundle_state* bundle : loaded_bundles()) {
+    if (bundle->record->address() == address) return *bundle;
+  }
+  throw std::invalid_argument(
+      "ec::bundle_of: this function is not a bundle; name the one marked EC_BUNDLE");
+}
+
+}  // namespace ec

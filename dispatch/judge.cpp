@@ -1,0 +1,51 @@
+#include "dispatch/judge.hpp"
+
+#include "dispatch/cpu_table.hpp"
+#include "dispatch/environment.hpp"
+
+namespace ec::detail {
+namespace {
+
+/// Whether `clause` is a CPU feature that EC_DISABLE hides, itself or by its foundations.
+bool hidden_feature(std::string_view clause) {
+  constexpr std::string_view prefix = "ec::cpu.";
+  if (!clause.starts_with(prefix)) return false;
+  const feature_info* feature = find_feature(clause.substr(prefix.size()));
+  return feature != nullptr &&
+         (without_unfounded(~environment().hidden_cpu) & mask_of(*feature)) == 0;
+}
+
+}  // namespace
+
+judgement judge(const candidate& tried, arguments args, lease& held) {
+  if (tried.variant->disabled) return {outcome::disabled};
+  const auto clauses = tried.variant->record->clauses;
+  for (const clause_record& clause : clauses) {
+    if (&clause == tried.unmet ||
+        (clause.kind == clause_class::input && !clause.test(args, nullptr))) {
+      return {outcome::unsatisfied, &clause};
+    }
+  }
+  for (const clause_record& clause : clauses) {
+    if (clause.kind == clause_class::resource && !clause.test(args, &held)) {
+      held.release();
+      return {outcome::unavailable, &clause};
+    }
+  }
+  return {outcome::applicable};
+}
+
+verdict word(const candidate& tried, judgement judged, std::string note) {
+  verdict said{variant(*tried.variant), judged.result, {}, tried.variant->record->where,
+               std::move(note)};
+  if (judged.clause != nullptr) {
+    said.clause = judged.clause->text;
+    said.where = judged.clause->where;
+    if (hidden_feature(said.clause)) said.note = "hidden by EC_DISABLE";
+  } else if (judged.result == outcome::applicable && tried.variant->preferred) {
+    said.note = "named in EC_PREFER";
+  }
+  return said;
+}
+
+}  // namespace ec::detail

@@ -1,0 +1,60 @@
+// The parts of leasing that only nested calls need.
+#include <ec/detail/lease.hpp>
+#include <utility>
+
+namespace ec::detail {
+
+__thread frame* current_frame __attribute__((tls_model("initial-exec"))) = nullptr;
+
+namespace {
+
+/// How much of `lent` a share has had to draw from outside.
+std::size_t overdraft(const share& part, std::size_t lent) {
+  return lent > part.held ? lent - part.held : 0;
+}
+
+}  // namespace
+
+bool share::lend(std::size_t amount) {
+  const std::atomic_ref count(lent);
+  std::size_t before = count.load(std::memory_order_relaxed);
+  while (amount <= ceiling - before) {
+    const std::size_t extra = overdraft(*this, before + amount) - overdraft(*this, before);
+    if (extra != 0 && !draw(extra)) return false;
+    if (count.compare_exchange_strong(before, before + amount, std::memory_order_acq_rel)) {
+      return true;
+    }
+    if (extra != 0) put_back(extra);
+  }
+  return false;
+}
+
+void share::take_back(std::size_t amount) {
+  const std::size_t before = std::atomic_ref(lent).fetch_sub(amount, std::memory_order_acq_rel);
+  const std::size_t extra = overdraft(*this, before) - overdraft(*this, before - amount);
+  if (extra != 0) put_back(extra);
+}
+
+bool lease::find_share(frame& from, const stock& source, share*& found) {
+  for (frame* at = &from; at != nullptr; at = at->parent) {
+    for (share& part : at->shares) {
+      if (part.source == &source) {
+        found = &part;
+        return true;
+      }
+    }
+    if (at->closed) return false;
+  }
+  return true;
+}
+
+void lease::release_holdings() noexcept {
+  while (holdings_ != nullptr) {
+    holding& last = *std::exchange(holdings_, holdings_->next);
+    last.release(last);
+  }
+  cores = nullptr;
+  devices = nullptr;
+}
+
+}  // namespace ec::detail

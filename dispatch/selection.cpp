@@ -1,0 +1,49 @@
+// Walks the ranking for a call that the generated `if` chain did not settle.
+#include <algorithm>
+#include <ec/detail/selection.hpp>
+
+#include "dispatch/environment.hpp"
+#include "dispatch/judge.hpp"
+
+namespace ec::detail {
+
+const variant_record& selection::next(arguments args, lease& held) {
+  bundle_state& bundle = state_of(bundle_);
+  const bool trace = environment().trace;
+
+  // Reasons are gathered only when they are wanted: for a trace, or by a second walk after the
+  // first has found nothing. That walk may succeed, if a resource has come free meanwhile.
+  for (bool wordy = trace;; wordy = true) {
+    explanation account;
+    std::string refusal;
+    const variant_record* chosen = nullptr;
+    for (const candidate& tried : current_ranking(bundle)) {
+      const variant_record* variant = tried.variant->record;
+      if (only_ != nullptr && variant != only_) continue;
+      if (const auto past = std::ranges::find(declines_, variant, &decline::variant);
+          past != declines_.end()) {
+        if (wordy) account.verdicts.push_back(word(tried, {outcome::declined}, past->why));
+        continue;
+      }
+      held.why = wordy ? &refusal : nullptr;
+      const judgement judged = judge(tried, args, held);
+      held.why = nullptr;
+      if (wordy) account.verdicts.push_back(word(tried, judged, std::exchange(refusal, {})));
+      if (judged.result == outcome::applicable) {
+        if (wordy) account.verdicts.back().outcome = outcome::selected;
+        chosen = variant;
+        break;
+      }
+    }
+    if (wordy) account.bundle = bundle.id;
+    if (trace) print_line(account.str());
+    if (chosen != nullptr) return *chosen;
+    if (wordy) throw no_variant(account.str());
+  }
+}
+
+void selection::note_decline(const variant_record& variant, const declined& why) {
+  declines_.push_back({&variant, why.what()});
+}
+
+}  // namespace ec::detail

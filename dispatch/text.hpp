@@ -1,0 +1,87 @@
+// Matching the names that people type. Shared with the bundler.
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ec::detail {
+
+inline std::string_view trim(std::string_view text) {
+  constexpr std::string_view blank = " \t\r\n";
+  const auto first = text.find_first_not_of(blank);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blank) - first + 1);
+}
+
+/// The trimmed, non-empty items between any of `separators`.
+inline std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> items;
+  while (!text.empty()) {
+    const auto end = std::min(text.find_first_of(separators), text.size());
+    if (const auto item = trim(text.substr(0, end)); !item.empty()) items.emplace_back(item);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return items;
+}
+
+/// ASCII only, whatever the locale.
+inline std::string lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+/// Whether `name` is `qualified` less some leading namespaces. A leading "::" asks for all of it.
+inline bool names(std::string_view name, std::string_view qualified) {
+  if (name.starts_with("::")) return name.substr(2) == qualified;
+  if (!qualified.ends_with(name)) return false;
+  qualified.remove_suffix(name.size());
+  return qualified.empty() || qualified.ends_with("::");
+}
+
+/// Levenshtein distance.
+inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (const char c : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (c == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+/// The candidate most like `name`, whole or without its qualifier; empty if there are none.
+inline std::string nearest(std::string_view name, const std::vector<std::string>& candidates) {
+  constexpr std::size_t longest_compared = 256;
+  const std::string wanted = lowercase(name.substr(0, longest_compared));
+  std::string best;
+  std::size_t least = std::string::npos;
+  for (const std::string& candidate : candidates) {
+    const std::string whole = lowercase(candidate);
+    const std::string last = whole.substr(whole.find_last_of(":.") + 1);
+    const std::size_t distance =
+        std::min(edit_distance(wanted, whole), edit_distance(wanted, last));
+    if (distance < least) {
+      least = distance;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+/// "; did you mean 'x'?", or nothing if there are no candidates.
+inline std::string suggestion(std::string_view name, const std::vector<std::string>& candidates) {
+  const std::string best = nearest(name, candidates);
+  return best.empty() ? "" : "; did you mean '" + best + "'?";
+}
+
+}  // namespace ec::detail

@@ -1,0 +1,91 @@
+#include "dispatch/typos.hpp"
+
+#include <set>
+
+#include "dispatch/cpu_table.hpp"
+#include "dispatch/environment.hpp"
+#include "dispatch/text.hpp"
+
+namespace ec::detail {
+namespace {
+
+using name_list = std::vector<std::string>;
+
+name_list& resource_names() {
+  // One EC_DISABLE serves many programs, so these are known even to those that lack them.
+  static auto* const list = new name_list{"cores", "opencl", "cuda", "xrt"};
+  return *list;
+}
+
+bool names_any(const std::string& item, const name_list& variants) {
+  return std::ranges::any_of(variants, [&](const std::string& v) { return names(item, v); });
+}
+
+/// "opencl:1" and "core:3" are members of a kind.
+bool names_resource(const std::string& item, const name_list& resources) {
+  const std::string whole = lowercase(item);
+  const std::string kind = whole.substr(0, whole.find(':'));
+  return (kind == "core" && kind != whole) ||
+         std::ranges::any_of(resources, [&](const std::string& resource) {
+           return lowercase(resource) == whole || lowercase(resource) == kind;
+         });
+}
+
+std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
+  name_list variants;
+  name_list settings;
+  name_list resources = resource_names();
+  for (const bundle_state* bundle : bundles) {
+    const bundle_record& record = *bundle->record;
+    for (const variant_record& variant : record.variants) {
+      variants.emplace_back(variant.qualified_name);
+    }
+    settings.insert(settings.end(), record.settings.begin(), record.settings.end());
+    resources.insert(resources.end(), record.resources.begin(), record.resources.end());
+  }
+  name_list hideable = variants;
+  hideable.insert(hideable.end(), resources.begin(), resources.end());
+  for (const feature_info& feature : cpu_table) hideable.push_back("cpu." + std::string(feature.name));
+
+  std::set<std::string> warnings;
+  const auto unknown = [&](const char* what, const std::string& item, const name_list& known) {
+    warnings.insert(std::string(what) + " '" + item + "'" + suggestion(item, known));
+  };
+  const environment_options& options = environment();
+  for (const std::string& item : options.preferred) {
+    if (!names_any(item, variants)) unknown("EC_PREFER: unknown variant", item, variants);
+  }
+  for (const std::string& item : options.disabled) {
+    if (!names_any(item, variants) && !names_resource(item, resources)) {
+      unknown("EC_DISABLE: unknown name", item, hideable);
+    }
+  }
+  // A program may read settings that no clause names, so only a near miss counts as a typo.
+  for (const auto& [name, value] : options.settings) {
+    const std::string known = nearest(name, settings);
+    if (!known.empty() && known != name && edit_distance(lowercase(name), lowercase(known)) <= 2) {
+      unknown("EC_SET: unknown setting", name, settings);
+    }
+  }
+  for (const std::string& item : options.malformed_settings) {
+    warnings.insert("EC_SET: ignoring '" + item + "'; write NAME=VALUE");
+  }
+  return warnings;
+}
+
+}  // namespace
+
+void declare_resource_name(std::string name) { resource_names().push_back(std::move(name)); }
+
+void warn_of_typos_once(std::span<bundle_state* const> bundles) {
+  static bool done = false;
+  if (std::exchange(done, true)) return;
+  const environment_options& options = environment();
+  if (options.preferred.empty() && options.disabled.empty() && options.settings.empty() &&
+      options.malformed_settings.empty()) {
+    return;
+  }
+  for (const std::string& warning : find_typos(bundles)) print_line("warning: " + warning);
+}
+
+}  // namespace ec::detail

@@ -1,0 +1,147 @@
+// Sorts a file of numbers with ec::lib::sort, showing which variant runs at each size, and why.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <ec/introspect.hpp>
+#include <ec/lib/sort.hpp>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <utility>
+
+#include "numbers.hpp"
+
+namespace {
+
+constexpr const char* usage = R"(usage: ec-demo [FILE] [-o SORTED]
+Sorts the numbers in FILE, and shows for several sizes which variant ran, why, and its time beside
+std::sort. With no FILE it writes four million random numbers to a temporary file, and sorts those.
+)";
+
+template <class T>
+void write_numbers(const std::string& file, const std::vector<T>& values) {
+  std::ofstream out(file);
+  for (const T value : values) out << fmt::format("{}\n", value);
+  out.close();
+  if (!out) throw std::runtime_error("cannot write '" + file + "'");
+}
+
+demo::numbers read_numbers(const std::string& file) {
+  const std::ifstream in(file, std::ios::binary);
+  if (!in || std::filesystem::is_directory(file)) throw std::runtime_error("cannot read '" + file + "'");
+  std::ostringstream text;
+  text << in.rdbuf();
+  return demo::parse_numbers(std::move(text).str(), file);
+}
+
+demo::numbers made_up_numbers() {
+  std::random_device entropy;
+  const std::string file =
+      std::filesystem::temp_directory_path() / fmt::format("ec-demo-{:08x}.txt", entropy());
+  std::mt19937_64 random(entropy());
+  std::vector<std::int64_t> values(4'000'000);
+  for (auto& value : values) value = static_cast<std::int32_t>(random());
+  write_numbers(file, values);
+  demo::numbers read = read_numbers(file);
+  std::filesystem::remove(file);
+  return read;
+}
+
+/// The best of three passes, in seconds for one sort. Each pass sorts successive pieces of the file,
+/// since a branch predictor would learn a single small one by heart.
+template <class T, class Sort>
+double time_of(const std::vector<T>& values, std::size_t size, std::vector<T>& work, const Sort& sort) {
+  const std::size_t pieces = std::clamp<std::size_t>(500'000 / size, 1, values.size() / size);
+  double best = HUGE_VAL;
+  for (int pass = 0; pass < 3; ++pass) {
+    work.assign(values.data(), values.data() + (pieces * size));
+    const auto start = std::chrono::steady_clock::now();
+    for (std::size_t i = 0; i < pieces; ++i) sort(std::span(work).subspan(i * size, size));
+    best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  return best / static_cast<double>(pieces);
+}
+
+std::string duration(double seconds) {
+  if (seconds < 1e-6) return fmt::format("{:.0f} ns", seconds * 1e9);
+  return seconds < 1e-3 ? fmt::format("{:.1f} us", seconds * 1e6) : fmt::format("{:.1f} ms", seconds * 1e3);
+}
+
+/// Returns the sorted values.
+template <class T>
+std::vector<T> show(const std::vector<T>& values, const char* type) {
+  const auto& bundle = ec::bundle_of<void(std::span<T>), ec::lib::sort>();
+  // std::sort needs an order in which NaN has a place.
+  const bool has_nan = std::ranges::any_of(values, [](T x) { return std::isnan(x); });
+  const auto nan_last = [](T a, T b) { return !std::isnan(a) && (std::isnan(b) || a < b); };
+  const auto standard_sort = [&](std::span<T> v) {
+    has_nan ? std::sort(v.begin(), v.end(), nan_last) : std::sort(v.begin(), v.end());
+  };
+
+  fmt::print("{} numbers, read as {}\n", values.size(), type);
+  std::vector<T> ours;
+  std::vector<T> theirs;
+  for (std::size_t step = 10, size = 0; size < values.size(); step *= 100) {
+    size = std::min(step, values.size());
+    const double our_time = time_of(values, size, ours, [](std::span<T> v) { ec::lib::sort(v); });
+    const double their_time = time_of(values, size, theirs, standard_sort);
+    if (!std::ranges::equal(ours, theirs, [&](T a, T b) { return !nan_last(a, b) && !nan_last(b, a); })) {
+      throw std::runtime_error("the result differs from that of std::sort");
+    }
+    const ec::explanation why = bundle.explain(std::span(ours).first(size));
+    fmt::print("\nn = {}: {} took {}, std::sort {}: {:.1f}x\n", size,
+               bundle.select(std::span(ours).first(size)).name(), duration(our_time),
+               duration(their_time), their_time / our_time);
+    for (const ec::verdict& said : why.verdicts) {
+      fmt::print("  {:14} {}\n", said.variant.name(), said.reason());
+    }
+  }
+  fmt::print("\nEvery result equals that of std::sort. Least {}, median {}, greatest {}.\n",
+             ours.front(), ours[ours.size() / 2], ours.back());
+  return ours;
+}
+
+template <class T>
+void run(const std::vector<T>& values, const char* type, const std::string& output) {
+  const std::vector<T> sorted = show(values, type);
+  if (!output.empty()) write_numbers(output, sorted);
+}
+
+void run(const demo::numbers& read, const std::string& output) {
+  const auto* integers = std::get_if<std::vector<std::int64_t>>(&read);
+  if (integers == nullptr) {
+    run(std::get<std::vector<double>>(read), "double", output);
+  } else if (std::ranges::all_of(*integers, std::in_range<std::int32_t, std::int64_t>)) {
+    run(std::vector<std::int32_t>(integers->begin(), integers->end()), "int32", output);
+  } else {
+    run(*integers, "int64", output);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  std::string input;
+  std::string output;
+  for (int i = 1; i < argc; ++i) {
+    const std::string_view argument = argv[i];
+    if (argument == "-o" && i + 1 < argc) {
+      output = argv[++i];
+    } else if (input.empty() && !argument.starts_with('-')) {
+      input = argument;
+    } else {
+      const bool asked = argument == "--help" || argument == "-h";
+      std::fputs(usage, asked ? stdout : stderr);
+      return asked ? 0 : 2;
+    }
+  }
+  try {
+    run(input.empty() ? made_up_numbers() : read_numbers(input), output);
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "ec-demo: error: %s\n", failure.what());
+    return 1;
+  }
+}

@@ -1,0 +1,142 @@
+#include "numbers.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+namespace demo {
+namespace {
+
+constexpr std::string_view separators = " \t,;\"";
+
+struct token {
+  std::string_view text;
+  std::size_t line;
+  std::size_t column;
+};
+
+/// Plain bytes with "\n" line ends. Whatever in UTF-16 is not ASCII cannot be part of a number.
+std::string normalised(std::string text) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    const std::size_t low = text[0] == '\xff' ? 0 : 1;
+    std::string narrow;
+    for (std::size_t i = 2; i + 1 < text.size(); i += 2) {
+      narrow += text[i + 1 - low] == 0 ? text[i + low] : '?';
+    }
+    text = std::move(narrow);
+  }
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r') text[i] = text[i + 1] == '\n' ? ' ' : '\n';
+  }
+  return text;
+}
+
+template <class T>
+std::optional<T> parse(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  T value{};
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return failure == std::errc{} && end == text.data() + text.size() ? std::optional(value)
+                                                                    : std::nullopt;
+}
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// "1,5" could be two numbers or one. It is taken for two only on the evidence of a comma that
+/// cannot be part of a number: one beside a non-digit, or in a run such as "1,22,3" or "1.5,2".
+bool commas_separate(std::string_view word) {
+  if (!word.starts_with('"') || !word.ends_with('"') || std::ranges::count(word, '"') > 2) {
+    for (auto at = word.find(','); at != std::string_view::npos; at = word.find(',', at + 1)) {
+      if (at == 0 || at + 1 == word.size() || !is_digit(word[at - 1]) || !is_digit(word[at + 1])) {
+        return true;
+      }
+      const auto group = std::min(word.find_first_not_of("0123456789", at + 1), word.size()) - at - 1;
+      const auto point = word.find('.');
+      if (group != 3 && std::ranges::count(word, ',') > 1) return true;
+      if (point < at && (at - point != 4 || word.find('.', at) != std::string_view::npos)) return true;
+    }
+  }
+  return false;
+}
+
+template <class Visit>
+void for_each_token(std::string_view line, std::size_t number, std::string_view breaks,
+                    const Visit& visit) {
+  for (auto at = line.find_first_not_of(breaks); at != std::string_view::npos;) {
+    const auto end = std::min(line.find_first_of(breaks, at), line.size());
+    visit(token{line.substr(at, end - at), number, at + 1});
+    at = line.find_first_not_of(breaks, end);
+  }
+}
+
+class parser {
+ public:
+  explicit parser(const std::string& file_name) : file_name_(file_name) {}
+
+  void read_line(std::string_view line, std::size_t number) {
+    line = line.substr(0, line.find('#'));
+    if (reals_.empty() && is_heading(line)) return;
+    for_each_token(line, number, " \t;", [&](const token& word) {
+      if (word.text.find(',') == std::string_view::npos) return;
+      commas_separate_ = commas_separate_ || commas_separate(word.text);
+      if (!doubtful_) doubtful_ = word;
+    });
+    for_each_token(line, number, separators, [&](const token& word) {
+      const auto real = parse<double>(word.text);
+      if (!real) fail(word, "is not a number that fits a double");
+      reals_.push_back(*real);
+      if (const auto integer = parse<std::int64_t>(word.text)) integers_.push_back(*integer);
+    });
+  }
+
+  numbers finish() && {
+    if (doubtful_ && !commas_separate_) {
+      fail(*doubtful_, "could be one number or several; write decimals with a point, no thousands "
+                       "marks, and a space after a separating comma");
+    }
+    if (reals_.empty()) throw std::runtime_error(file_name_ + ": there are no numbers in it");
+    if (integers_.size() == reals_.size()) return std::move(integers_);
+    return std::move(reals_);
+  }
+
+ private:
+  /// It starts with a word, and not with something that was meant as a number.
+  static bool is_heading(std::string_view line) {
+    const auto first = line.find_first_not_of(separators);
+    if (first == std::string_view::npos) return true;
+    const std::string_view word = line.substr(first, line.find_first_of(separators, first) - first);
+    return !parse<double>(word) && std::isalpha(static_cast<unsigned char>(word.front())) != 0;
+  }
+
+  [[noreturn]] void fail(const token& word, const std::string& problem) const {
+    std::string shown(word.text.substr(0, 40));
+    std::ranges::replace_if(shown, [](char c) { return c >= 0 && c < ' '; }, '?');
+    throw std::runtime_error(file_name_ + ":" + std::to_string(word.line) + ":" +
+                             std::to_string(word.column) + ": '" + shown + "' " + problem);
+  }
+
+  const std::string& file_name_;
+  std::vector<double> reals_;
+  std::vector<std::int64_t> integers_;
+  std::optional<token> doubtful_;
+  bool commas_separate_ = false;
+};
+
+}  // namespace
+
+numbers parse_numbers(std::string text, const std::string& file_name) {
+  text = normalised(std::move(text));
+  parser reading(file_name);
+  std::size_t number = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    reading.read_line(line, ++number);
+    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+  }
+  return std::move(reading).finish();
+}
+
+}  // namespace demo

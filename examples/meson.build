@@ -1,0 +1,19 @@
+# stats/ and highway/ are projects of their own, to copy from; they are built here as well, so that
+# the tests and the linters see them.
+stats_sources = files('stats/stats.hpp', 'stats/sum.cpp')
+stats_bundles = custom_target(input: stats_sources, output: 'stats_bundles.cpp',
+  depfile: 'stats_bundles.d', command: generate)
+stats_example = executable('stats-example', 'stats/main.cpp', stats_sources, stats_bundles,
+  dependencies: ecbundle_dep)
+
+if highway.found()
+  dot_sources = files('highway/dot.hpp', 'highway/dot.cpp')
+  dot_bundles = custom_target(input: dot_sources, output: 'dot_bundles.cpp',
+    depfile: 'dot_bundles.d', command: generate)
+  dot_example = executable('dot-example', 'highway/main.cpp', dot_sources, dot_bundles,
+    include_directories: 'highway', dependencies: [ecbundle_dep, highway])
+endif
+
+demo_numbers = files('demo/numbers.cpp')
+demo = executable('ec-demo', 'demo/main.cpp', demo_numbers,
+  dependencies: [ecbundle_lib_dep, dependency('fmt', required: get_option('examples'), disabler: true)])

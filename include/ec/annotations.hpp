@@ -1,0 +1,40 @@
+// The annotations that `ecbundle generate` reads. The compiler sees nothing of them, so they add
+// no code, symbol or initialiser to the files that hold variants. See docs/annotations.md.
+#pragma once
+
+#include <ec/detail/api.hpp>
+
+// Arguments pass through two macros, so that the user's own macros are expanded before `#`.
+#ifdef __ECBUNDLE__
+#include <ec/detail/parameters.hpp>  // For the code in which ecbundle tries clauses out.
+#define EC_DETAIL_ANNOTATE(name, ...) [[clang::annotate(name ":" #__VA_ARGS__)]]
+#else
+#define EC_DETAIL_ANNOTATE(name, ...)
+#endif
+
+/// On a declaration: ecbundle writes its definition.
+#define EC_BUNDLE EC_DETAIL_ANNOTATE("EC_BUNDLE", )
+/// On a bundle: the size of a call, over its parameters.
+#define EC_METRIC(...) EC_DETAIL_ANNOTATE("EC_METRIC", __VA_ARGS__)
+/// On a bundle: a small discrete value, over its parameters, that separates kinds of call.
+#define EC_PLAN_KEY(...) EC_DETAIL_ANNOTATE("EC_PLAN_KEY", __VA_ARGS__)
+/// On a bundle: how far the floating-point results of its variants may differ.
+#define EC_TOLERANCE(relative, absolute) EC_DETAIL_ANNOTATE("EC_TOLERANCE", relative, absolute)
+
+/// On a function: one implementation of `bundle`.
+#define EC_VARIANT(bundle) EC_DETAIL_ANNOTATE("EC_VARIANT", bundle)
+/// On a variant: clauses that must all hold for it to run. May be repeated.
+#define EC_REQUIRES(...) EC_DETAIL_ANNOTATE("EC_REQUIRES", __VA_ARGS__)
+/// On a variant: free-form properties, for introspection.
+#define EC_TRAITS(...) EC_DETAIL_ANNOTATE("EC_TRAITS", __VA_ARGS__)
+/// On a variant: it may `throw ec::declined` before it changes its arguments.
+#define EC_MAY_DECLINE EC_DETAIL_ANNOTATE("EC_MAY_DECLINE", )
+/// On a variant: a constant; higher goes first. The default is 0.
+#define EC_RANK(...) EC_DETAIL_ANNOTATE("EC_RANK", __VA_ARGS__)
+/// On a variant: the one whose results define the bundle.
+#define EC_REFERENCE EC_DETAIL_ANNOTATE("EC_REFERENCE", )
+
+/// On a function: makes arguments for `bundle` from a metric and a random generator.
+#define EC_ADAPTER(bundle) EC_DETAIL_ANNOTATE("EC_ADAPTER", bundle)
+/// On a function: judges a result of `bundle`, where several answers are right.
+#define EC_CHECK(bundle) EC_DETAIL_ANNOTATE("EC_CHECK", bundle)

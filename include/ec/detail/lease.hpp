@@ -1,0 +1,113 @@
+// What a running variant holds. Each thread has a stack of frames, through which a nested call
+// finds the resources of its callers.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <ec/detail/counter.hpp>
+#include <span>
+#include <string>
+
+namespace ec::detail {
+
+struct core_set;    // resources/core_set.hpp
+struct device_use;  // resources/device_use.hpp
+
+struct frame {
+  frame* parent = nullptr;
+  /// Shares of counted resources and devices.
+  std::span<share> shares;
+  /// The cores that nested calls choose from. Null defers to the parent.
+  core_set* cores = nullptr;
+  /// The devices leased by this frame itself, as a list.
+  device_use* devices = nullptr;
+  /// A limit: what is not among `shares` is out of reach.
+  bool closed = false;
+};
+
+// Initial-exec makes this one load even in a shared library, at a cost of 8 bytes of static TLS.
+EC_API extern __thread frame* current_frame __attribute__((tls_model("initial-exec")));
+
+/// Makes a frame the calling thread's current one for a scope.
+class frame_guard {
+ public:
+  explicit frame_guard(frame& entered) : previous_(current_frame) { current_frame = &entered; }
+  frame_guard(const frame_guard&) = delete;
+  frame_guard& operator=(const frame_guard&) = delete;
+  ~frame_guard() { current_frame = previous_; }
+
+ private:
+  frame* previous_;
+};
+
+/// The most resource clauses that one variant can have.
+inline constexpr std::size_t max_needs = 8;
+
+/// Something leased that takes more than a share to give back.
+struct holding {
+  void (*release)(holding&) noexcept = nullptr;
+  holding* next = nullptr;
+};
+
+/// The frame of one attempt to run a variant. Needs add to it; it gives everything back when it
+/// ends, which is what makes acquisition all or none.
+class lease : public frame {
+ public:
+  // share_storage_ stays uninitialised: this is on the path of every call that leases.
+  lease() : frame{current_frame, {}, nullptr, nullptr, false} { current_frame = this; }
+  lease(const lease&) = delete;
+  lease& operator=(const lease&) = delete;
+  ~lease() {
+    release();
+    current_frame = parent;
+  }
+
+  /// Takes `amount` of `source` from the enclosing frames, or else from the process.
+  bool take(stock& source, std::size_t amount) {
+    share* enclosing = nullptr;
+    if (parent != nullptr && !find_share(*parent, source, enclosing)) return false;
+    share& added = share_storage_[shares.size()];
+    added = {&source, enclosing, amount, all, 0};
+    if (!added.draw(amount)) return false;
+    shares = {share_storage_.data(), shares.size() + 1};
+    return true;
+  }
+
+  /// Undoes the last successful `take`.
+  void put_back_last() {
+    shares.back().put_back(shares.back().held);
+    shares = shares.first(shares.size() - 1);
+  }
+
+  void hold(holding& extra) {
+    extra.next = holdings_;
+    holdings_ = &extra;
+  }
+
+  /// Leaves the lease empty, and ready for another attempt.
+  void release() noexcept {
+    if (holdings_ != nullptr) release_holdings();
+    while (!shares.empty()) put_back_last();
+  }
+
+  /// Records why a need cannot be met, if anyone is asking. `reason()` makes the text.
+  template <class Reason>
+  bool refuse(const Reason& reason) {
+    if (why != nullptr) *why = reason();
+    return false;
+  }
+
+  /// Finds the nearest share of `source` at or above `from`, or leaves `found` alone if there is
+  /// none. False if a limit puts `source` out of reach.
+  EC_API static bool find_share(frame& from, const stock& source, share*& found);
+
+  std::string* why = nullptr;
+
+ private:
+  EC_API void release_holdings() noexcept;
+
+  holding* holdings_ = nullptr;
+  std::array<share, max_needs> share_storage_;
+};
+
+}  // namespace ec::detail

@@ -1,0 +1,106 @@
+// Looking inside bundles, and choosing a variant by hand. See docs/introspection.md.
+#pragma once
+
+#include <ec/bundle.hpp>
+#include <ec/detail/selection.hpp>
+#include <ec/explanation.hpp>
+#include <ec/variant.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ec {
+
+/// What can be asked of a bundle without knowing its signature.
+class EC_API any_bundle {
+ public:
+  explicit any_bundle(detail::bundle_state& state) : state_(&state) {}
+
+  /// "stats::sum"
+  [[nodiscard]] const std::string& name() const;
+  /// "stats::sum(std::span<const float>)"
+  [[nodiscard]] const std::string& id() const;
+  [[nodiscard]] ec::location location() const;
+  /// The text of EC_METRIC, or empty.
+  [[nodiscard]] std::string_view metric() const;
+  /// In the order in which a call tries them.
+  [[nodiscard]] std::vector<variant> variants() const;
+  /// The variant with this name, which may be qualified. Throws `std::invalid_argument`.
+  [[nodiscard]] variant find(std::string_view name) const;
+  /// As `explain`, from the configuration alone: input and resource clauses count as holding.
+  [[nodiscard]] explanation explain_configuration() const;
+
+  friend bool operator==(const any_bundle&, const any_bundle&) = default;
+
+ protected:
+  [[nodiscard]] std::vector<variant> applicable_to(detail::arguments args) const;
+  [[nodiscard]] variant select_for(detail::arguments args) const;
+  [[nodiscard]] explanation explain_for(detail::arguments args) const;
+  [[nodiscard]] detail::selection restricted_to(const variant& only) const;
+
+ private:
+  detail::bundle_state* state_;
+};
+
+template <class Signature>
+class bundle;
+
+/// The questions run no variant and move from no argument. They test a resource clause by leasing
+/// it for an instant, so an answer may be out of date by the time that it is used.
+template <class Result, class... Params>
+class bundle<Result(Params...)> : public any_bundle {
+ public:
+  using any_bundle::any_bundle;
+
+  /// The variants that could run now, best first.
+  [[nodiscard]] std::vector<variant> applicable(detail::observed<Params>... args) const {
+    return applicable_to(detail::addresses(args...).data());
+  }
+
+  /// The variant that a call would try first. Throws `ec::no_variant`.
+  [[nodiscard]] variant select(detail::observed<Params>... args) const {
+    return select_for(detail::addresses(args...).data());
+  }
+
+  /// Each variant, and what ruled it out.
+  [[nodiscard]] explanation explain(detail::observed<Params>... args) const {
+    return explain_for(detail::addresses(args...).data());
+  }
+
+  /// Runs `chosen` with its resources. Throws `ec::no_variant` if it cannot run or declines, and
+  /// `std::invalid_argument` if it belongs to another bundle.
+  Result call(const variant& chosen, Params... args) const {  // NOLINT(modernize-use-nodiscard)
+    detail::selection choice = restricted_to(chosen);
+    return detail::run<Result>(choice, args...);
+  }
+};
+
+/// Every bundle that is loaded, sorted by id.
+EC_API std::vector<any_bundle> bundles();
+
+namespace detail {
+
+/// Throws `std::invalid_argument` if no bundle has this address.
+EC_API bundle_state& bundle_at(const void* address);
+
+template <class Result, class... Params>
+bundle<Result(Params...)> handle_to(Result (*function)(Params...)) {
+  return bundle<Result(Params...)>(bundle_at(reinterpret_cast<const void*>(function)));
+}
+
+}  // namespace detail
+
+/// `ec::bundle_of<stats::sum>()`
+template <auto Function>
+const auto& bundle_of() {
+  static const auto handle = detail::handle_to(Function);
+  return handle;
+}
+
+/// For an overloaded name: `ec::bundle_of<float(std::span<const float>), stats::sum>()`
+template <class Signature, Signature* Function>
+const auto& bundle_of() {
+  return bundle_of<Function>();
+}
+
+}  // namespace ec

@@ -1,0 +1,36 @@
+// Named, counted resources. Each device is one too, under a name such as "opencl:0".
+#pragma once
+
+#include <ec/detail/lease.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ec::detail {
+
+/// Never freed. All but `name`, `next` and `count` is guarded by the runtime's lock.
+struct pool {
+  /// On a cache line of its own: every lease writes it.
+  alignas(64) stock count;
+  alignas(64) std::string name;
+  pool* next = nullptr;
+  /// Unset until declared.
+  std::optional<std::size_t> capacity;
+  /// Why it is out of service; empty while it is in.
+  std::string withdrawn;
+  bool hidden = false;
+
+  /// Brings `count` into line with the other members.
+  void update();
+};
+
+/// Makes an undeclared pool if there is none of this name.
+pool& pool_named(std::string_view name);
+
+/// Sorted by name.
+std::vector<pool*> all_pools();
+
+/// Why `into` could not take from `source`.
+std::string refusal(const pool& source, const lease& into);
+
+}  // namespace ec::detail

@@ -1,0 +1,148 @@
+#include "resources/workers.hpp"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <memory>
+
+#include "resources/lazy.hpp"
+
+namespace ec::detail {
+
+class alignas(64) worker {
+ public:
+  /// Moves from idle to reserved, starting the thread if need be.
+  bool reserve(core_index core) {
+    std::uint32_t seen = idle;
+    while (!state_.compare_exchange_weak(seen, reserved | (seen & sleeper_bit),
+                                         std::memory_order_acquire)) {
+      if ((seen & ~sleeper_bit) != idle) return false;
+    }
+    if (!has_thread_) {
+      core_ = core;
+      has_thread_ = start_thread();
+    }
+    if (!has_thread_) state_.store(idle, std::memory_order_release);
+    return has_thread_;
+  }
+
+  void post(crew& job, std::size_t argument) {
+    job_.store(&job, std::memory_order_relaxed);
+    argument_ = argument;
+    if ((state_.exchange(posted, std::memory_order_release) & sleeper_bit) != 0) futex_wake(&state_);
+  }
+
+  bool withdraw(const crew& job) {
+    std::uint32_t seen = posted;
+    return job_.load(std::memory_order_relaxed) == &job &&
+           state_.compare_exchange_strong(seen, idle, std::memory_order_acq_rel);
+  }
+
+ private:
+  static constexpr std::uint32_t idle = 0, reserved = 1, posted = 2, running = 3;
+
+  bool start_thread() {
+    // The application's signals are for its own threads. Faults stay with the thread at fault.
+    sigset_t blocked;
+    sigset_t previous;
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF}) {
+      sigdelset(&blocked, fault);
+    }
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    pthread_t thread{};
+    const auto entry = [](void* self) -> void* { static_cast<worker*>(self)->serve(); };
+    const bool started = pthread_create(&thread, nullptr, entry, this) == 0;
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    if (started) pthread_detach(thread);
+    return started;
+  }
+
+  [[noreturn]] void serve() {
+    pthread_setname_np(pthread_self(), "ecbundle");
+    machine().unbind_thread();  // Its creator may have been pinned.
+    for (bool pinned = false;;) {
+      std::uint32_t seen = wait_for_post();
+      if (!state_.compare_exchange_strong(seen, running, std::memory_order_acquire)) continue;
+      crew& job = *job_.load(std::memory_order_relaxed);
+      if (pinned != job.cores_.bound) {
+        pinned = job.cores_.bound;
+        pinned ? machine().bind_thread(core_) : machine().unbind_thread();
+      }
+      job.perform(argument_);
+      // Idle first: the moment that the count is complete, the caller may want this worker again.
+      state_.store(idle, std::memory_order_release);
+      futex_word* const ended = &job.ended_;
+      if ((ended->fetch_add(1, std::memory_order_acq_rel) & sleeper_bit) != 0) futex_wake(ended);
+    }
+  }
+
+  /// Unlike `await`, spins afresh after each wake-up. The post that woke it may have been
+  /// withdrawn, and to sleep again at once would make every later post pay for a wake-up.
+  std::uint32_t wait_for_post() {
+    while (!spin_until([&] { return state_.load(std::memory_order_relaxed) == posted; })) {
+      std::uint32_t seen = state_.load(std::memory_order_relaxed);
+      if (seen != posted && state_.compare_exchange_strong(seen, seen | sleeper_bit)) {
+        futex_wait(state_, seen | sleeper_bit);
+      }
+    }
+    return posted;
+  }
+
+  futex_word state_{idle};
+  std::atomic<crew*> job_{nullptr};
+  std::size_t argument_ = 0;
+  core_index core_ = 0;
+  bool has_thread_ = false;
+};
+
+namespace {
+
+struct worker_pool {
+  std::vector<worker> workers{machine().cores().size()};
+
+  worker_pool() {
+    // A forked child has none of the threads, and starts its own.
+    pthread_atfork(nullptr, nullptr, [] {
+      for (worker& each : lazy<worker_pool>().workers) std::construct_at(&each);
+    });
+  }
+};
+
+worker& worker_of(core_index core) { return lazy<worker_pool>().workers[core]; }
+
+}  // namespace
+
+bool crew::enlist(std::size_t member) {
+  return worker_of(cores_.members[member]).reserve(cores_.members[member]);
+}
+
+void crew::start(std::size_t member, std::size_t argument) {
+  ++started_;
+  worker_of(cores_.members[member]).post(*this, argument);
+}
+
+bool crew::post(std::size_t member, std::size_t argument) {
+  if (!enlist(member)) return false;
+  start(member, argument);
+  return true;
+}
+
+void crew::withdraw(std::size_t member) {
+  if (worker_of(cores_.members[member]).withdraw(*this)) --started_;
+}
+
+void crew::perform(std::size_t argument) noexcept {
+  try {
+    body_(argument);
+  } catch (...) {
+    if (!failed_.exchange(true)) error_ = std::current_exception();
+  }
+}
+
+void crew::finish() {
+  await(ended_, [&](std::uint32_t ended) { return (ended & ~sleeper_bit) == started_; });
+  if (error_) std::rethrow_exception(error_);
+}
+
+}  // namespace ec::detail
