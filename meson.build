@@ -16,6 +16,10 @@ public_include = include_directories('include')
 private_include = include_directories('.', 'include')
 add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow=local', '-Wundef'),
   language: 'cpp')
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('<13')
+  # It cries wolf at `"text" + std::string` (GCC bug 105329).
+  add_project_arguments('-Wno-restrict', language: 'cpp')
+endif
 
 subdir('dispatch')
 subdir('resources')
@@ -38,10 +42,8 @@ ecbundle_dep = declare_dependency(
 meson.override_dependency('ecbundle', ecbundle_dep)
 
 subdir('bundler')
-generate = [ecbundle, 'generate', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@', '@INPUT@']
-if get_option('werror')
-  generate += '--werror'
-endif
+generate_with_warnings = [ecbundle, 'generate', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@', '@INPUT@']
+generate = generate_with_warnings + (get_option('werror') ? ['--werror'] : [])
 
 # In a subproject the optional parts are static, so that a parent that installs itself needs none.
 optional_part = {

@@ -22,8 +22,7 @@ std::string excerpt(const place& where) {
   if (line.ends_with('\r')) line.pop_back();
   if (line.size() > longest_excerpt || where.column > line.size() + 1) return {};
   // Keeps control characters out of the terminal.
-  std::ranges::replace_if(
-      line, [](unsigned char c) { return c < ' ' && c != '\t'; }, ' ');
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' && c != '\t'; }, ' ');
   std::string indent;
   for (const char c : line.substr(0, where.column - 1)) {
     const bool continuation = (static_cast<unsigned char>(c) & 0xc0) == 0x80;

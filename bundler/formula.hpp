@@ -20,12 +20,33 @@ struct scalar {
 
 enum class operation : std::uint8_t {
   // Leaves.
-  constant, term, cpu,
+  constant,
+  term,
+  cpu,
   // One operand.
-  convert, logical_not, negate, complement,
+  convert,
+  logical_not,
+  negate,
+  complement,
   // Two.
-  logical_and, logical_or, equal, not_equal, less, less_equal, greater, greater_equal,
-  add, subtract, multiply, divide, remainder, shift_left, shift_right, bit_and, bit_or, bit_xor,
+  logical_and,
+  logical_or,
+  equal,
+  not_equal,
+  less,
+  less_equal,
+  greater,
+  greater_equal,
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  shift_left,
+  shift_right,
+  bit_and,
+  bit_or,
+  bit_xor,
   // Three.
   choose,
 };
@@ -47,6 +68,8 @@ struct formula {
   std::string key{};
   /// How to show a term.
   std::string text{};
+  /// A term that is just a parameter, or the size of a standard container that is one.
+  bool is_plain_read = false;
   /// For a term of enumeration type.
   std::vector<std::pair<std::string, std::uint64_t>> enumerators{};
 

@@ -16,8 +16,10 @@ std::vector<variant> distinct(std::vector<variant> variants, diagnostics& found)
   std::map<std::string, variant> by_id;
   for (variant& each : variants) {
     const function& declared = each.declared;
-    std::string key = fmt::format("{} {} {}", declared.id(), declared.result, declared.takes_context);
-    if (is_unfitted_template(each)) key += fmt::format("{}:{}", declared.where.file, declared.where.line);
+    std::string key =
+        fmt::format("{} {} {}", declared.id(), declared.result, declared.takes_context);
+    if (is_unfitted_template(each))
+      key += fmt::format("{}:{}", declared.where.file, declared.where.line);
     const auto [entry, added] = by_id.try_emplace(key, std::move(each));
     if (added) continue;
     // NOLINTNEXTLINE(bugprone-use-after-move): try_emplace has not moved from it.
@@ -43,8 +45,8 @@ std::string difference(const function& offered, const function& wanted) {
   }
   for (std::size_t i = 0; i < wanted.parameters.size(); ++i) {
     if (offered.parameters[i].type == wanted.parameters[i].type) continue;
-    return fmt::format("parameter {} is '{}', and should be '{}'", i + 1, offered.parameters[i].type,
-                       wanted.parameters[i].type);
+    return fmt::format("parameter {} is '{}', and should be '{}'", i + 1,
+                       offered.parameters[i].type, wanted.parameters[i].type);
   }
   return fmt::format("it returns '{}', and should return '{}'", offered.result, wanted.result);
 }
@@ -53,7 +55,9 @@ class linker {
  public:
   linker(std::vector<bundle> bundles, diagnostics& found) : found_(found) {
     for (bundle& each : bundles) {
-      const auto preference = [](const bundle& b) { return std::pair(b.given, b.declared.from_header); };
+      const auto preference = [](const bundle& b) {
+        return std::pair(b.given, b.declared.from_header);
+      };
       names_.insert(each.declared.qualified_name());
       const auto [entry, added] = bundles_.try_emplace(each.declared.id(), each);
       if (!added && preference(each) > preference(entry->second)) entry->second = std::move(each);
@@ -70,11 +74,12 @@ class linker {
         list.push_back(&at->second);
       }
     } else if (!quietly) {
-      found_.error(where, fmt::format("unknown bundle '{}'{}", name,
-                                      names_.empty()
-                                          ? "; mark its declaration with EC_BUNDLE, and give that "
-                                            "file to ecbundle"
-                                          : detail::suggestion(name, {names_.begin(), names_.end()})));
+      found_.error(
+          where,
+          fmt::format("unknown bundle '{}'{}", name,
+                      names_.empty() ? "; mark its declaration with EC_BUNDLE, and give that "
+                                       "file to ecbundle"
+                                     : detail::suggestion(name, {names_.begin(), names_.end()})));
     }
     return list;
   }
@@ -94,7 +99,8 @@ class linker {
     } else if (match != candidates.end()) {
       found_.error(each.bundle_name_at,
                    fmt::format("bundle '{}' is declared in a file that this run was not given; add "
-                               "that file to the inputs", each.bundle_name),
+                               "that file to the inputs",
+                               each.bundle_name),
                    {{(*match)->declared.where, "declared here"}});
     } else {
       report_mismatch(each, candidates);
@@ -105,7 +111,8 @@ class linker {
     std::set<place> places;
     for (const variant& each : variants) {
       if (!each.declared.is_template || is_unfitted_template(each)) continue;
-      for (const bundle* candidate : overloads(each.bundle_name, each.declared.namespaces, {}, true)) {
+      for (const bundle* candidate :
+           overloads(each.bundle_name, each.declared.namespaces, {}, true)) {
         if (candidate->given && candidate->declared.signature() == each.declared.signature()) {
           places.insert(each.declared.where);
         }
@@ -129,16 +136,18 @@ class linker {
     std::vector<note> notes;
     for (const bundle* candidate : candidates) {
       const function& wanted = candidate->declared;
-      notes.push_back({wanted.where, fmt::format("the bundle is '{}'{}", wanted.signature(),
-                                                 generic ? "" : ": " + difference(declared, wanted))});
+      notes.push_back(
+          {wanted.where, fmt::format("the bundle is '{}'{}", wanted.signature(),
+                                     generic ? "" : ": " + difference(declared, wanted))});
     }
     found_.error(declared.where,
-                 generic ? fmt::format("the signature of template variant '{}' fits no overload of "
-                                       "bundle '{}' that its header includes",
-                                       declared.name, each.bundle_name)
-                         : fmt::format("signature mismatch: variant '{}' is '{}', which does not match "
-                                       "bundle '{}'; only a leading ec::context& may be added",
-                                       declared.name, declared.signature(), each.bundle_name),
+                 generic
+                     ? fmt::format("the signature of template variant '{}' fits no overload of "
+                                   "bundle '{}' that its header includes",
+                                   declared.name, each.bundle_name)
+                     : fmt::format("signature mismatch: variant '{}' is '{}', which does not match "
+                                   "bundle '{}'; only a leading ec::context& may be added",
+                                   declared.name, declared.signature(), each.bundle_name),
                  std::move(notes));
   }
 
@@ -155,7 +164,8 @@ void check(bundle& linked, diagnostics& found) {
   if (variants.empty()) {
     found.error(declared.where,
                 fmt::format("bundle '{}' has no variants; mark a function with EC_VARIANT({}), and "
-                            "give its file to ecbundle", declared.id(), declared.name));
+                            "give its file to ecbundle",
+                            declared.id(), declared.name));
   } else if (variants.size() > max_variants) {
     found.error(declared.where, fmt::format("bundle '{}' has {} variants, and the limit is {}",
                                             declared.name, variants.size(), max_variants));
@@ -174,9 +184,10 @@ void check(bundle& linked, diagnostics& found) {
   const auto first = std::ranges::find_if(variants, &variant::is_reference);
   for (const variant& each : variants) {
     if (!each.is_reference || &each == &*first) continue;
-    found.error(each.declared.where,
-                fmt::format("bundle '{}' has two variants marked EC_REFERENCE; keep one", declared.name),
-                {{first->declared.where, "the other is here"}});
+    found.error(
+        each.declared.where,
+        fmt::format("bundle '{}' has two variants marked EC_REFERENCE; keep one", declared.name),
+        {{first->declared.where, "the other is here"}});
   }
 }
 

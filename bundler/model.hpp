@@ -20,6 +20,7 @@ using detail::clause_class;
 /// Past these, `generate` refuses. Ranking is quadratic in the variants of a bundle.
 inline constexpr std::size_t max_variants = 256;
 inline constexpr std::size_t max_annotation_bytes = 8192;
+inline constexpr std::size_t max_clause_depth = 256;
 inline constexpr std::size_t max_parameters = 100;
 
 enum class passing : std::uint8_t { value, lvalue, rvalue };
@@ -53,6 +54,8 @@ struct function {
   bool takes_context = false;
   bool is_noexcept = false;
   bool c_linkage = false;
+  /// It asks for default visibility.
+  bool exported = false;
   bool is_template = false;
   bool is_defined = false;
   /// The generated file includes the header that declares it, instead of declaring it again.

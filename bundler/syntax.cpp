@@ -69,7 +69,8 @@ std::string string_literal(std::string_view text) {
   for (const char c : text) {
     // A second '?' could start a trigraph.
     if (c == '"' || c == '\\' || (c == '?' && literal.back() == '?')) literal += '\\';
-    literal += is_control(c) ? fmt::format("\\{:03o}", static_cast<unsigned>(c)) : std::string(1, c);
+    literal +=
+        is_control(c) ? fmt::format("\\{:03o}", static_cast<unsigned>(c)) : std::string(1, c);
   }
   return literal + "\"";
 }

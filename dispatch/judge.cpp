@@ -36,8 +36,8 @@ judgement judge(const candidate& tried, arguments args, lease& held) {
 }
 
 verdict word(const candidate& tried, judgement judged, std::string note) {
-  verdict said{variant(*tried.variant), judged.result, {}, tried.variant->record->where,
-               std::move(note)};
+  verdict said{
+      variant(*tried.variant), judged.result, {}, tried.variant->record->where, std::move(note)};
   if (judged.clause != nullptr) {
     said.clause = judged.clause->text;
     said.where = judged.clause->where;

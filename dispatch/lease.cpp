@@ -1,4 +1,4 @@
-// The parts of leasing that only nested calls need.
+// The parts of leasing that only nested or contending calls need.
 #include <ec/detail/lease.hpp>
 #include <utility>
 
@@ -14,6 +14,28 @@ std::size_t overdraft(const share& part, std::size_t lent) {
 }
 
 }  // namespace
+
+bool stock::take(std::size_t amount) {
+  const std::size_t most = capacity.load(std::memory_order_relaxed);
+  const auto fits = [&](std::size_t others) {
+    return amount <= most && others + first.load() <= most - amount;
+  };
+  std::size_t before = rest.load();
+  do {
+    if (!fits(before)) return false;
+  } while (!rest.compare_exchange_weak(before, before + amount));
+  if (fits(before)) return true;
+  give(amount);
+  return false;
+}
+
+bool share::draw(std::size_t amount) const {
+  return enclosing != nullptr ? enclosing->lend(amount) : source->take(amount);
+}
+
+void share::put_back(std::size_t amount) const {
+  enclosing != nullptr ? enclosing->take_back(amount) : source->give(amount);
+}
 
 bool share::lend(std::size_t amount) {
   const std::atomic_ref count(lent);
@@ -33,6 +55,14 @@ void share::take_back(std::size_t amount) {
   const std::size_t before = std::atomic_ref(lent).fetch_sub(amount, std::memory_order_acq_rel);
   const std::size_t extra = overdraft(*this, before) - overdraft(*this, before - amount);
   if (extra != 0) put_back(extra);
+}
+
+bool lease::take_shared(stock& source, std::size_t amount) {
+  share* enclosing = nullptr;
+  if (parent != nullptr && !find_share(*parent, source, enclosing)) return false;
+  if (enclosing != nullptr ? !enclosing->lend(amount) : !source.take(amount)) return false;
+  add(source, enclosing, amount, false);
+  return true;
 }
 
 bool lease::find_share(frame& from, const stock& source, share*& found) {

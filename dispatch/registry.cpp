@@ -52,13 +52,14 @@ void check_abi(const bundle_record& record) {
 
 const clause_record* first_unmet(const variant_record& variant) {
   for (const clause_record& clause : variant.clauses) {
-    if (clause.kind == clause_class::configuration && !clause.test(nullptr, nullptr)) return &clause;
+    if (clause.kind == clause_class::configuration && !clause.test(nullptr, nullptr))
+      return &clause;
   }
   return nullptr;
 }
 
-/// The word that the generated `if` chain tests: zero unless that chain's order is the right one.
-std::uint64_t enabled_word(const ranking& order) {
+/// For `bundle_record::publish`: zero unless the static order is the right one.
+std::uint64_t open_variants(const ranking& order) {
   if (environment().trace) return 0;
   std::uint64_t word = 0;
   for (std::size_t i = 0; i < std::min(order.size(), inline_variants); ++i) {
@@ -121,15 +122,15 @@ const ranking& current_ranking(bundle_state& bundle) {
   // An unregistered bundle is still called by late destructors, but no longer hears of `ec::set`.
   if (bundle.loaded) {
     bundle.current.store(&*kept, std::memory_order_release);
-    bundle.record->enabled.store(enabled_word(*kept), std::memory_order_relaxed);
+    bundle.record->publish(open_variants(*kept));
   }
   return *kept;
 }
 
 void invalidate_rankings() {
   for (bundle_state* bundle : all_bundles()) {
-    bundle->current.store(nullptr, std::memory_order_relaxed);
-    if (bundle->loaded) bundle->record->enabled.store(0, std::memory_order_relaxed);
+    // Only a loaded bundle has a ranking.
+    if (bundle->current.exchange(nullptr) != nullptr) bundle->record->publish(0);
   }
 }
 
@@ -149,7 +150,7 @@ registration::~registration() {
     bundle_state& state = state_of(*record);
     state.loaded = false;
     state.current.store(nullptr, std::memory_order_relaxed);
-    record->enabled.store(0, std::memory_order_relaxed);
+    record->publish(0);
   }
 }
 

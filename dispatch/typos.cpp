@@ -45,7 +45,8 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
   }
   name_list hideable = variants;
   hideable.insert(hideable.end(), resources.begin(), resources.end());
-  for (const feature_info& feature : cpu_table) hideable.push_back("cpu." + std::string(feature.name));
+  for (const feature_info& feature : cpu_table)
+    hideable.push_back("cpu." + std::string(feature.name));
 
   std::set<std::string> warnings;
   const auto unknown = [&](const char* what, const std::string& item, const name_list& known) {

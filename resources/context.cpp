@@ -174,7 +174,8 @@ void context::run_team(detail::function_ref<void(team&)> body) {
   job.perform(0);
   job.finish();
   if (broken) {
-    throw std::logic_error("ec::context::run_on_all: a member returned while others were at a barrier");
+    throw std::logic_error(
+        "ec::context::run_on_all: a member returned while others were at a barrier");
   }
 }
 

@@ -82,7 +82,8 @@ void choose(std::vector<core_index>& free, const core_request& wanted, std::size
   if (wanted.shared != domain::machine) keep_best_domain(free, wanted.shared, max);
   if (free.size() <= max) return;
   // Separate physical cores go first, their second hardware threads after.
-  std::ranges::sort(free, {}, [&](core_index core) { return std::pair(cores[core].sibling, core); });
+  std::ranges::sort(free, {},
+                    [&](core_index core) { return std::pair(cores[core].sibling, core); });
   free.resize(max);
   std::ranges::sort(free);
 }
@@ -112,7 +113,8 @@ bool lease_cores(const core_request& wanted, lease& into) {
   if (environment().hides_resource("cores")) {
     return into.refuse([] { return "hidden by EC_DISABLE"; });
   }
-  if (into.cores != nullptr) return into.refuse([] { return "a variant can lease cores only once"; });
+  if (into.cores != nullptr)
+    return into.refuse([] { return "a variant can lease cores only once"; });
   const core_set* scope = cores_in_scope(into.parent);
   const bool nested = scope != nullptr && scope->held;
   const std::size_t min = std::max<std::size_t>(wanted.min, 1);
@@ -171,8 +173,8 @@ void set_core_in_service(core_index core, bool in_service) {
   lazy<core_ledger>().cores[core].in_service = in_service;
 }
 
-}  // namespace ec::detail
-
-bool ec::cores_need::acquire(detail::lease& into) const {
-  return detail::lease_cores({min_, max_, shared_}, into);
+bool acquire(const cores_need& wanted, lease& into) {
+  return lease_cores({wanted.min, wanted.max, wanted.shared}, into);
 }
+
+}  // namespace ec::detail

@@ -1,19 +1,15 @@
 // Named, counted resources. Each device is one too, under a name such as "opencl:0".
 #pragma once
 
-#include <ec/detail/lease.hpp>
+#include <ec/detail/counted.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace ec::detail {
 
-/// Never freed. All but `name`, `next` and `count` is guarded by the runtime's lock.
-struct pool {
-  /// On a cache line of its own: every lease writes it.
-  alignas(64) stock count;
-  alignas(64) std::string name;
-  pool* next = nullptr;
+/// Never freed. Its own members are guarded by the runtime's lock.
+struct pool : named_stock {
   /// Unset until declared.
   std::optional<std::size_t> capacity;
   /// Why it is out of service; empty while it is in.

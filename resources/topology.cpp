@@ -78,7 +78,8 @@ topology::topology() : machine_(load(false)), usable_(hwloc_bitmap_alloc_full())
 
 std::uint64_t topology::bytes(core_index core, domain kind) const {
   if (cores_[core].in(kind) < 0 || kind == domain::machine || kind == domain::package) return 0;
-  hwloc_obj_t unit = hwloc_get_pu_obj_by_os_index(machine_, static_cast<unsigned>(cores_[core].os_id));
+  hwloc_obj_t unit =
+      hwloc_get_pu_obj_by_os_index(machine_, static_cast<unsigned>(cores_[core].os_id));
   const auto* attributes = enclosing(machine_, unit, kind)->attr;
   return kind == domain::numa_node ? attributes->numanode.local_memory : attributes->cache.size;
 }

@@ -29,7 +29,8 @@ class alignas(64) worker {
   void post(crew& job, std::size_t argument) {
     job_.store(&job, std::memory_order_relaxed);
     argument_ = argument;
-    if ((state_.exchange(posted, std::memory_order_release) & sleeper_bit) != 0) futex_wake(&state_);
+    if ((state_.exchange(posted, std::memory_order_release) & sleeper_bit) != 0)
+      futex_wake(&state_);
   }
 
   bool withdraw(const crew& job) {

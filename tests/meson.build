@@ -1,0 +1,24 @@
+if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
+  subdir_done()
+endif
+
+sanitized = get_option('b_sanitize') != 'none'
+test_headers = declare_dependency(include_directories: private_include, dependencies: ecbundle_dep)
+test_support = declare_dependency(
+  link_with: static_library('test-support', 'support/main.cpp', 'support/process.cpp',
+    dependencies: test_headers, override_options: 'optimization=0'),
+  # Optimising assertions would take most of the build's time.
+  compile_args: ['-O0', '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS'],
+  dependencies: test_headers,
+)
+
+subdir('dispatch')
+subdir('resources')
+subdir('property')
+subdir('lib')
+if build_tool
+  subdir('bundler')
+endif
+if build_tool and not sanitized
+  subdir('projects')
+endif

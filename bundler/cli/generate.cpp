@@ -24,7 +24,8 @@ std::vector<std::string> check_inputs(const generate_options& options, file_name
     } else if (!fs::is_regular_file(path)) {
       found.error({path}, "not a regular file; give headers and sources one by one");
     } else if (path.find_first_of("\"\r\n") != std::string::npos) {
-      found.error({path}, "no #include can name this file; rename it without quotes or line breaks");
+      found.error({path},
+                  "no #include can name this file; rename it without quotes or line breaks");
     }
     real.insert(path);
   }
@@ -41,7 +42,8 @@ std::optional<fs::path> database_file(const generate_options& options) {
 program read(const generate_options& options, const std::vector<std::string>& files,
              file_names& names, diagnostics& found) {
   const auto file = database_file(options);
-  const compile_database database = file ? compile_database(*file, options.output) : compile_database();
+  const compile_database database =
+      file ? compile_database(*file, options.output) : compile_database();
   const compile_flags wrapper = database.of_output(files).value_or(
       parsing_flags(fs::current_path(), options.flags.value_or(std::vector<std::string>{})));
   input_files inputs;
@@ -63,7 +65,8 @@ void write(const generate_options& options, const std::vector<bundle>& ranked,
       throw fatal_error(fmt::format("'{}' is one of the files read; write to another", target));
     }
   }
-  const std::string code = emit_wrappers(ranked, real(fs::absolute(options.output).parent_path()), names);
+  const std::string code =
+      emit_wrappers(ranked, real(fs::absolute(options.output).parent_path()), names);
   if (!options.depfile.empty()) {
     update_file(options.depfile, emit_depfile(options.output, dependencies, names));
   }

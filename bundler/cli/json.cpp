@@ -22,16 +22,11 @@ json located(const place& where, const std::string& message, const file_names& n
 json describe(const verdict& said) {
   const ec::variant& each = said.variant;
   const bool enabled = said.outcome == outcome::selected || said.outcome == outcome::applicable;
-  return {{"name", each.name()},
-          {"id", each.id()},
-          {"file", each.location().file},
-          {"line", each.location().line},
-          {"rank", each.rank()},
-          {"requirements", each.requirements()},
-          {"traits", each.traits()},
-          {"may_decline", each.may_decline()},
-          {"enabled", enabled},
-          {"reason", enabled ? "" : said.reason()}};
+  return {{"name", each.name()},          {"id", each.id()},
+          {"file", each.location().file}, {"line", each.location().line},
+          {"rank", each.rank()},          {"requirements", each.requirements()},
+          {"traits", each.traits()},      {"may_decline", each.may_decline()},
+          {"enabled", enabled},           {"reason", enabled ? "" : said.reason()}};
 }
 
 }  // namespace
@@ -42,14 +37,16 @@ std::string generation_json(const std::vector<bundle>& ranked, const diagnostics
   for (const bundle& each : ranked) {
     json variants = json::array();
     for (const variant& one : each.variants) variants.push_back(one.declared.qualified_name());
-    result["bundles"].push_back(
-        {{"name", each.declared.qualified_name()}, {"id", each.declared.id()}, {"variants", variants}});
+    result["bundles"].push_back({{"name", each.declared.qualified_name()},
+                                 {"id", each.declared.id()},
+                                 {"variants", variants}});
   }
   for (const diagnostic& each : found.sorted()) {
     json entry = located(each.where, each.text, names);
     entry["severity"] = label(each.level);
     entry["notes"] = json::array();
-    for (const note& aside : each.notes) entry["notes"].push_back(located(aside.where, aside.text, names));
+    for (const note& aside : each.notes)
+      entry["notes"].push_back(located(aside.where, aside.text, names));
     result["diagnostics"].push_back(std::move(entry));
   }
   return dump(result);
@@ -59,7 +56,8 @@ std::string listing_json(const std::vector<any_bundle>& bundles) {
   json list = json::array();
   for (const any_bundle& each : bundles) {
     json variants = json::array();
-    for (const verdict& said : each.explain_configuration().verdicts) variants.push_back(describe(said));
+    for (const verdict& said : each.explain_configuration().verdicts)
+      variants.push_back(describe(said));
     list.push_back({{"name", each.name()},
                     {"id", each.id()},
                     {"file", each.location().file},

@@ -44,8 +44,10 @@ void list(const std::string& library, bool json) {
   load(library);
   const std::vector<any_bundle> loaded = bundles();
   if (loaded.empty()) {
-    throw fatal_error(fmt::format("'{}' has no bundles; is the generated file among its sources, and "
-                                  "is it linked with the shared ecbundle runtime?", library));
+    throw fatal_error(
+        fmt::format("'{}' has no bundles; is the generated file among its sources, and "
+                    "is it linked with the shared ecbundle runtime?",
+                    library));
   }
   if (json) {
     fmt::print("{}\n", listing_json(loaded));

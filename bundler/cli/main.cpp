@@ -27,21 +27,28 @@ unsigned default_jobs() {
 CLI::App* add_generate(CLI::App& app, generate_options& options) {
   CLI::App* command = app.add_subcommand("generate", "Write the wrappers for the bundles in FILES");
   command->add_option("FILES", options.inputs, "Headers and sources with annotations")->required();
-  auto* output = command->add_option("-o,--output", options.output, "The file to write (default: standard output)");
-  command->add_option("--depfile", options.depfile, "Also write the files that were read, for Ninja or Make")
+  auto* output = command->add_option("-o,--output", options.output,
+                                     "The file to write (default: standard output)");
+  command
+      ->add_option("--depfile", options.depfile,
+                   "Also write the files that were read, for Ninja or Make")
       ->needs(output);
-  command->add_option("-p,--database", options.database,
-                      "compile_commands.json or its directory (default: here, or above the output)");
+  command->add_option(
+      "-p,--database", options.database,
+      "compile_commands.json or its directory (default: here, or above the output)");
   options.jobs = default_jobs();
-  command->add_option("-j,--jobs", options.jobs, "Files to read at once")->check(CLI::Range(1, 256));
+  command->add_option("-j,--jobs", options.jobs, "Files to read at once")
+      ->check(CLI::Range(1, 256));
   command->add_flag("--werror", options.werror, "Make warnings errors");
   command->add_flag("--json", options.json, "Print the ranking and the diagnostics as JSON");
-  command->footer("Compiler flags may follow '--'. They then apply to all FILES, and no database is read.");
+  command->footer(
+      "Compiler flags may follow '--'. They then apply to all FILES, and no database is read.");
   return command;
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Predicate dispatch for C++: write a function several ways, and call it as one.", "ecbundle");
+  CLI::App app("Predicate dispatch for C++: write a function several ways, and call it as one.",
+               "ecbundle");
   app.set_version_flag("--version", "ecbundle " EC_VERSION);
   app.require_subcommand(1);
   app.footer("Exit status: 0 fine, 1 a problem found or bad input, 2 bad usage.");
@@ -51,8 +58,10 @@ int run(int argc, char** argv) {
 
   std::string library;
   bool json = false;
-  CLI::App* listing = app.add_subcommand("list", "Show the bundles of a shared library, ranked for this machine");
-  listing->add_option("LIBRARY", library, "A shared library; loading it runs its initialisers")->required();
+  CLI::App* listing =
+      app.add_subcommand("list", "Show the bundles of a shared library, ranked for this machine");
+  listing->add_option("LIBRARY", library, "A shared library; loading it runs its initialisers")
+      ->required();
   listing->add_flag("--json", json, "Print JSON");
 
   char** const end = argv + argc;
@@ -79,7 +88,8 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   try {
     const int status = run(argc, argv);
-    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "standard output");
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "standard output");
     return status;
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "ecbundle: error: %s\n", failure.what());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "bundler/emit/tables.hpp"
+#include "bundler/emit/wrapper.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -42,49 +43,13 @@ void write_variant(const variant_layout& layout, const bundle& of, writer& out) 
     const clause& part = source.clauses[i];
     const bool leases = part.kind == clause_class::resource;
     const bool once = part.kind == clause_class::configuration;
-    out.line_from(part.where,
-                  fmt::format("inline {} clause_{}({}) {{ return {}; }}", leases ? "auto" : "bool", i,
-                              once ? "" : observed_parameters(source.declared),
-                              leases || part.is_bool ? part.code : "static_cast<bool>(" + part.code + ")"));
+    out.line_from(
+        part.where,
+        fmt::format("inline {} clause_{}({}) {{ return {}; }}", leases ? "auto" : "bool", i,
+                    once ? "" : observed_parameters(source.declared),
+                    leases || part.is_bool ? part.code : "static_cast<bool>(" + part.code + ")"));
   }
   out.line("}} }}");
-}
-
-/// The arguments of the wrapper, to look at or to pass on.
-std::string arguments(const function& declared, bool pass_on) {
-  std::vector<std::string> list;
-  for (const parameter& each : declared.parameters) {
-    const bool moves = pass_on && (each.passed == passing::rvalue || each.copied != copying::trivial);
-    list.push_back(moves ? "::std::move(" + each.name + ")" : each.name);
-  }
-  return fmt::format("({})", fmt::join(list, ", "));
-}
-
-/// One link of the chain: if the variant is enabled and its input clauses hold, go there.
-void write_branch(const bundle_layout& layout, std::size_t index, writer& out) {
-  const variant_layout& each = layout.variants[index];
-  const function& declared = layout.source->declared;
-  std::vector<std::string> texts;
-  std::string condition = fmt::format("(ec_enabled & {:#x}U) != 0", std::uint64_t{1} << index);
-  std::string needs;
-  for (std::size_t i = 0; i < each.source->clauses.size(); ++i) {
-    const clause& part = each.source->clauses[i];
-    texts.push_back(part.text);
-    if (part.kind == clause_class::input) {
-      condition += " && " + each.clause_function(i) + arguments(declared, false);
-    }
-    if (part.kind == clause_class::resource) needs += ", " + each.clause_function(i);
-  }
-  out.line("  // {}", comment_text(fmt::format("{}: {}", each.name,
-                                               texts.empty() ? "always" : fmt::format("{}", fmt::join(texts, ", ")))));
-  std::string callee = each.callee;
-  if (!each.is_direct()) {
-    callee = fmt::format("{0}::calls::attempt<{0}::record, {1}, {0}::invoke_{1}, {2}{3}>", layout.scope,
-                         index, each.source->may_decline, needs);
-  } else if (each.source->declared.is_template) {
-    callee = fmt::format("static_cast<{}::signature*>({})", layout.scope, callee);
-  }
-  out.line("  if ({})\n    return {}{};", condition, callee, arguments(declared, true));
 }
 
 void write_bundle(const bundle_layout& layout, writer& out) {
@@ -107,15 +72,9 @@ void write_bundle(const bundle_layout& layout, writer& out) {
 
   out.line("\nnamespace {{ namespace {} {{", layout.scope);
   write_tables(layout, out);
+  write_switch(layout, out);
   out.line("}} }}\n");
-
-  out.line("{} {{", declaration(declared, declared));
-  out.line("  const auto ec_enabled = {}::record.enabled.load(::std::memory_order_relaxed);", layout.scope);
-  for (std::size_t i = 0; i < std::min(layout.variants.size(), detail::inline_variants); ++i) {
-    write_branch(layout, i, out);
-  }
-  out.line("  // The first call, a changed setting, a trace, a preference, or no variant at all.");
-  out.line("  return {0}::calls::dispatch<{0}::record>{1};\n}}", layout.scope, arguments(declared, true));
+  write_wrapper(layout, out);
   enter({});
 }
 
@@ -123,12 +82,16 @@ void write_registration(std::span<const bundle_layout> layouts, writer& out) {
   // Named after a bundle, since a unity build may put two generated files together.
   const bundle_layout& first = layouts.front();
   out.raw("\n" + open_namespaces(first.source->declared.namespaces));
-  out.line("namespace {{ namespace {} {{\nconstexpr ::ec::detail::bundle_record* all_records[] = {{", first.scope);
+  out.line(
+      "namespace {{ namespace {} {{\nconstexpr ::ec::detail::bundle_record* all_records[] = {{",
+      first.scope);
   for (const bundle_layout& each : layouts) {
     out.line("    &{}{}::record,", absolute_prefix(each.source->declared.namespaces), each.scope);
   }
   out.line("}};\n// Ahead of the program's own initialisers, so that they can use ec::bundle_of.");
-  out.line("[[gnu::init_priority(101)]] const ::ec::detail::registration registered{{all_records}};\n}} }}");
+  out.line(
+      "[[gnu::init_priority(101)]] const ::ec::detail::registration registered{{all_records}};\n}} "
+      "}}");
   out.raw(close_namespaces(first.source->declared.namespaces));
 }
 
@@ -149,8 +112,10 @@ std::string emit_wrappers(const std::vector<bundle>& ranked, const fs::path& dir
   writer out(names);
   out.line("// Generated by ecbundle from the annotations named below. Edit those, not this file.");
   write_includes(ranked, directory, out);
-  out.line("\nstatic_assert(::ec::detail::abi_version == {}, \"ecbundle and its headers differ in version\");",
-           detail::abi_version);
+  out.line(
+      "\nstatic_assert(::ec::detail::abi_version == {}, \"ecbundle and its headers differ in "
+      "version\");",
+      detail::abi_version);
   std::vector<bundle_layout> layouts;
   for (const bundle& each : ranked) write_bundle(layouts.emplace_back(lay_out(each, out)), out);
   if (!layouts.empty()) write_registration(layouts, out);

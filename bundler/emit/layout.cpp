@@ -10,7 +10,8 @@ namespace {
 /// The shortest tail of a variant's qualified name that no other variant of the bundle has.
 std::string short_name(const variant& named, const bundle& of) {
   const std::string qualified = named.declared.qualified_name();
-  for (auto cut = qualified.rfind("::"); cut != std::string::npos; cut = qualified.rfind("::", cut - 1)) {
+  for (auto cut = qualified.rfind("::"); cut != std::string::npos;
+       cut = qualified.rfind("::", cut - 1)) {
     std::string tail = qualified.substr(cut + 2);
     const auto shared = [&](const variant& other) {
       return &other != &named && detail::names(tail, other.declared.qualified_name());
@@ -34,7 +35,8 @@ bool variant_layout::is_direct() const {
 }
 
 bundle_layout lay_out(const bundle& ranked, writer& out) {
-  bundle_layout layout{&ranked, out.fresh_name("ec_bundle_" + identifier(ranked.declared.name)), {}};
+  bundle_layout layout{
+      &ranked, out.fresh_name("ec_bundle_" + identifier(ranked.declared.name)), {}};
   for (const variant& each : ranked.variants) {
     const function& declared = each.declared;
     const std::string prefix = absolute_prefix(declared.namespaces);
@@ -45,9 +47,10 @@ bundle_layout lay_out(const bundle& ranked, writer& out) {
   return layout;
 }
 
-std::string declaration(const function& declared, const function& spelling) {
-  const bool as_written = spelling.from_header &&
-                          absolute_prefix(spelling.namespaces) == absolute_prefix(declared.namespaces);
+std::string declaration(const function& declared, const function& spelling,
+                        std::string_view attribute) {
+  const bool as_written = spelling.from_header && absolute_prefix(spelling.namespaces) ==
+                                                      absolute_prefix(declared.namespaces);
   std::vector<std::string> parameters;
   if (declared.takes_context) parameters.emplace_back("::ec::context&");
   for (std::size_t i = 0; i < declared.parameters.size(); ++i) {
@@ -55,9 +58,11 @@ std::string declaration(const function& declared, const function& spelling) {
     parameters.push_back(type_specifier(as_written ? spelled.written : spelled.type) + " " +
                          declared.parameters[i].name);
   }
-  return fmt::format("{}{} {}({}){}", declared.c_linkage ? "extern \"C\" " : "",
+  return fmt::format("{}{}{}{} {}({}){}", declared.c_linkage ? "extern \"C\" " : "", attribute,
+                     declared.exported && !declared.from_header ? "EC_API " : "",
                      type_specifier(as_written ? spelling.written_result : spelling.result),
-                     declared.name, fmt::join(parameters, ", "), declared.is_noexcept ? " noexcept" : "");
+                     declared.name, fmt::join(parameters, ", "),
+                     declared.is_noexcept ? " noexcept" : "");
 }
 
 }  // namespace ec::bundler

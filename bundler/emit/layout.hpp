@@ -33,6 +33,7 @@ bundle_layout lay_out(const bundle& ranked, writer& out);
 
 /// "float sum(std::span<const float> v) noexcept". `spelling` has the same signature, and its types
 /// are used as written if they mean the same in the namespace of `declared`.
-std::string declaration(const function& declared, const function& spelling);
+std::string declaration(const function& declared, const function& spelling,
+                        std::string_view attribute = {});
 
 }  // namespace ec::bundler

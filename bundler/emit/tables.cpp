@@ -63,13 +63,13 @@ void write_tables(const bundle_layout& layout, writer& out) {
              read.may_decline);
     const std::string clauses = write_clauses(each, i, out);
     const std::string traits = write_strings(fmt::format("traits_{}", i), read.traits, out);
-    records.push_back(fmt::format(
-        "    {{.name = {}, .qualified_name = {}, .where = {},\n"
-        "     .rank = {}, .may_decline = {}, .indispensable = {},\n"
-        "     .clauses = {}, .traits = {}, .invoker = &invoke_{}}},\n",
-        string_literal(each.name), string_literal(read.declared.qualified_name()),
-        out.location(read.declared.where), read.rank, read.may_decline,
-        &read == indispensable(source), clauses, traits, i));
+    records.push_back(
+        fmt::format("    {{.name = {}, .qualified_name = {}, .where = {},\n"
+                    "     .rank = {}, .may_decline = {}, .indispensable = {},\n"
+                    "     .clauses = {}, .traits = {}, .invoker = &invoke_{}}},\n",
+                    string_literal(each.name), string_literal(read.declared.qualified_name()),
+                    out.location(read.declared.where), read.rank, read.may_decline,
+                    &read == indispensable(source), clauses, traits, i));
     settings.insert(read.settings.begin(), read.settings.end());
     resources.insert(read.resources.begin(), read.resources.end());
   }
@@ -77,10 +77,11 @@ void write_tables(const bundle_layout& layout, writer& out) {
   const std::string settings_span = write_strings("settings", settings, out);
   const std::string resources_span = write_strings("resources", resources, out);
   out.line(
+      "void publish(::std::uint64_t open);\n"
       "constinit ::ec::detail::bundle_record record{{\n"
       "    .abi = {}, .name = {}, .id = {},\n"
       "    .where = {}, .metric = {}, .address = calls::address<{}{}>,\n"
-      "    .variants = variants, .settings = {}, .resources = {}}};",
+      "    .variants = variants, .settings = {}, .resources = {}, .publish = publish}};",
       detail::abi_version, string_literal(declared.qualified_name()), string_literal(declared.id()),
       out.location(declared.where), string_literal(source.metric ? source.metric->text : ""),
       absolute_prefix(declared.namespaces), declared.name, settings_span, resources_span);

@@ -36,7 +36,8 @@ std::string fact(const formula& source, const z3::expr& value, const std::string
   const unsigned width = source.type.bits;
   if (source.type.kind == family::boolean) {
     if (value.is_true()) return name;
-    const bool compound = name.find_first_of("=<>") != std::string::npos && name.find(' ') != std::string::npos;
+    const bool compound =
+        name.find_first_of("=<>") != std::string::npos && name.find(' ') != std::string::npos;
     return compound ? "!(" + name + ")" : "!" + name;
   }
   if (source.type.kind == family::floating) return name + " == " + real_text(value, width);
@@ -97,7 +98,8 @@ std::optional<std::string> counterexample(const z3::expr& claim, std::vector<z3:
   std::vector<std::pair<z3::expr, std::string>> facts;
   for (const unknown& each : solver.unknowns()) {
     const z3::expr value = simplest(each, conditions, witness, solver);
-    facts.emplace_back(conditions.back(), fact(*each.source, value, subject(*each.source, declared), solver));
+    facts.emplace_back(conditions.back(),
+                       fact(*each.source, value, subject(*each.source, declared), solver));
   }
 
   // A fact can go if the others refute the claim without it.
@@ -107,7 +109,8 @@ std::optional<std::string> counterexample(const z3::expr& claim, std::vector<z3:
     for (std::size_t j = 0; j < facts.size(); ++j) {
       if (j != i) without.push_back(facts[j].first);
     }
-    if (solver.check(without) == z3::unsat) facts.erase(facts.begin() + static_cast<std::ptrdiff_t>(i));
+    if (solver.check(without) == z3::unsat)
+      facts.erase(facts.begin() + static_cast<std::ptrdiff_t>(i));
   }
   std::string text;
   for (const auto& [condition, words] : facts) text += (text.empty() ? "" : " && ") + words;

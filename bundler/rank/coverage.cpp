@@ -62,11 +62,13 @@ void check_coverage(const bundle& of, std::span<const std::size_t> order, logic&
                                     each.declared.name));
         }
       } else if (!of.metric) {  // With a metric, measuring is there to choose among such variants.
-        found.add({each.declared.where, severity::note,
-                   fmt::format("variant '{}' will never run unless it is asked for by name: wherever "
-                               "it applies, so does one that is ranked ahead of it; see EC_RANK",
-                               each.declared.name),
-                   {}});
+        found.add(
+            {each.declared.where,
+             severity::note,
+             fmt::format("variant '{}' will never run unless it is asked for by name: wherever "
+                         "it applies, so does one that is ranked ahead of it; see EC_RANK",
+                         each.declared.name),
+             {}});
       }
     }
     if (!each.may_decline) none_earlier.push_back(!solver.holds(i));

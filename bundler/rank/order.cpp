@@ -54,8 +54,9 @@ std::vector<std::size_t> static_order(const bundle& of, logic& solver) {
 
   implications implies(order.size(), solver);
   for (auto next = order.begin(); next != order.end(); ++next) {
-    const std::ranges::subrange left(
-        next, std::find_if(next, order.end(), [&](std::size_t i) { return rank(i) != rank(*next); }));
+    const std::ranges::subrange left(next, std::find_if(next, order.end(), [&](std::size_t i) {
+                                       return rank(i) != rank(*next);
+                                     }));
     const auto first = std::ranges::find_if(left, [&](std::size_t b) {
       return std::ranges::none_of(left, [&](std::size_t a) {
         return a != b && implies.holds(a, b) && !implies.holds(b, a);

@@ -51,7 +51,8 @@ void split_conjunction(const probed_annotation& probed, const cursor& item,
     std::vector<cursor> parts;
     for (const cursor& side : inner.children()) {
       const auto converted = receiver_of(side.stripped());
-      const bool implicit = converted && side.stripped().referenced().is(CXCursor_ConversionFunction);
+      const bool implicit =
+          converted && side.stripped().referenced().is(CXCursor_ConversionFunction);
       split_conjunction(probed, implicit ? *converted : side, parts);
     }
     if (std::ranges::any_of(parts, [&](const cursor& part) {
@@ -149,12 +150,13 @@ std::optional<clause> read_number(clause_reader& reader, const probed_annotation
                                    canonical_spelling(item.type())));
     return std::nullopt;
   }
-  return clause{probed.locate(item),
-                probed.text(item),
-                transplant(probed, item, owner, reader.parsed, reader.headers, around, reader.found),
-                clause_class::input,
-                false,
-                {}};
+  return clause{
+      probed.locate(item),
+      probed.text(item),
+      transplant(probed, item, owner, reader.parsed, reader.headers, around, reader.found),
+      clause_class::input,
+      false,
+      {}};
 }
 
 void check_tolerance(clause_reader& reader, const probed_annotation& probed) {
@@ -162,9 +164,9 @@ void check_tolerance(clause_reader& reader, const probed_annotation& probed) {
   for (const cursor& item : probed.items) {
     const auto value = item.evaluate();
     const auto* real = value ? std::get_if<double>(&*value) : nullptr;
-    const bool valid = real != nullptr
-                           ? *real >= 0 && std::isfinite(*real)
-                           : value && static_cast<std::int64_t>(std::get<std::uint64_t>(*value)) >= 0;
+    const bool valid =
+        real != nullptr ? *real >= 0 && std::isfinite(*real)
+                        : value && static_cast<std::int64_t>(std::get<std::uint64_t>(*value)) >= 0;
     if (!valid) reader.found.error(probed.locate(item), "a tolerance is a constant, zero or more");
   }
 }
@@ -179,7 +181,8 @@ void check_leases(clause_reader& reader, const variant& checked) {
 }
 
 void note_copies(const probe_result& answers, function& into) {
-  for (std::size_t i = 0; i < answers.copies.size(); ++i) into.parameters[i].copied = answers.copies[i];
+  for (std::size_t i = 0; i < answers.copies.size(); ++i)
+    into.parameters[i].copied = answers.copies[i];
 }
 
 void check_copies(clause_reader& reader, const variant& checked) {

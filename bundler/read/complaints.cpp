@@ -33,7 +33,10 @@ bool is_users(const remark& said) { return !said.in_system_header && !said.at.wh
 diagnostic in_users_terms(const std::vector<remark>& remarks, const std::string& input) {
   const remark& first = remarks.front();
   diagnostic reworded{first.at.where, severity::error, first.text, {}};
-  if (reworded.where.file.empty()) reworded.where = {input};
+  if (reworded.where.file.empty()) {  // Past the end of the input, as with a missing brace.
+    const auto cause = std::ranges::find_if(remarks, is_users);
+    reworded.where = cause != remarks.end() ? cause->at.where : place{input};
+  }
 
   if (std::ranges::any_of(remarks, [](const remark& said) {
         return said.text == "expanded from macro 'EC_DETAIL_ANNOTATE'";
@@ -44,8 +47,9 @@ diagnostic in_users_terms(const std::vector<remark>& remarks, const std::string&
     return reworded;
   }
   if (first.text.ends_with("file not found")) {
-    reworded.text += "; ecbundle takes -I flags from compile_commands.json, or from after '--', "
-                     "and a generated header needs Meson's 'depends:'";
+    reworded.text +=
+        "; ecbundle takes -I flags from compile_commands.json, or from after '--', "
+        "and a generated header needs Meson's 'depends:'";
   }
   if (first.text.find("'EC_") != std::string::npos && first.text.starts_with("unknown type name")) {
     reworded.text += "; check its spelling, and include <ec/bundle.hpp>";

@@ -48,7 +48,7 @@ std::string cursor::qualified_name() const {
 }
 
 std::string cursor::class_name() const {
-  const CXType own = clang_getNonReferenceType(type());
+  const CXType own = type();
   return own.kind == CXType_Record ? cursor(clang_getTypeDeclaration(own)).qualified_name() : "";
 }
 
@@ -72,18 +72,19 @@ std::vector<cursor> cursor::arguments() const {
   return list;
 }
 
-unsigned cursor::begin() const { return offset_of(clang_getRangeStart(clang_getCursorExtent(raw_))); }
+unsigned cursor::begin() const {
+  return offset_of(clang_getRangeStart(clang_getCursorExtent(raw_)));
+}
 
 unsigned cursor::end() const { return offset_of(clang_getRangeEnd(clang_getCursorExtent(raw_))); }
 
 std::optional<cursor> cursor::transparent_operand() const {
-  if (!is(CXCursor_ParenExpr) && !is(CXCursor_UnexposedExpr) && !is(CXCursor_BinaryOperator)) {
-    return std::nullopt;
-  }
+  if (!is(CXCursor_ParenExpr) && !is(CXCursor_UnexposedExpr)) return std::nullopt;
   const auto below = children();
   if (below.size() != 1) return std::nullopt;
-  // A binary operator with one operand is C++20's rewriting of `a != b` as `!(a == b)`.
-  const bool added = !is(CXCursor_UnexposedExpr) ||
+  // With an operator kind, it is C++20's rewriting of `a != b` as `!(a == b)`, or the like.
+  const bool added = is(CXCursor_ParenExpr) ||
+                     clang_getCursorBinaryOperatorKind(raw_) != CXBinaryOperator_Invalid ||
                      (below.front().begin() == begin() && below.front().end() == end());
   return added ? std::optional(below.front()) : std::nullopt;
 }
@@ -95,10 +96,12 @@ cursor cursor::stripped() const {
 }
 
 std::optional<constant_value> cursor::evaluate() const {
+  if (clang_isExpression(kind()) == 0) return std::nullopt;
   const CXType own = type();
-  const bool integral = own.kind == CXType_Enum || (own.kind >= CXType_Bool && own.kind <= CXType_LongLong);
-  const bool fits = clang_Type_getSizeOf(own) <= 8;
-  if (!fits || !(integral || own.kind == CXType_Float || own.kind == CXType_Double)) {
+  const bool integral =
+      own.kind == CXType_Enum || (own.kind >= CXType_Bool && own.kind <= CXType_LongLong);
+  if (!(integral || own.kind == CXType_Float || own.kind == CXType_Double) ||
+      clang_Type_getSizeOf(own) > 8) {
     return std::nullopt;
   }
   CXEvalResult result = clang_Cursor_Evaluate(raw_);

@@ -117,7 +117,8 @@ const compile_database::entry* compile_database::unity_entry_of(const fs::path& 
     const bool is_unity = each.file.filename().string().find("unity") != std::string::npos;
     if (!is_unity || !fs::exists(each.file)) continue;
     for (const std::string& piece : detail::split(read_file(each.file), "<>\"\n")) {
-      if (fs::path(piece).filename() == wanted.filename() && real(each.directory / piece) == wanted) {
+      if (fs::path(piece).filename() == wanted.filename() &&
+          real(each.directory / piece) == wanted) {
         return &each;
       }
     }

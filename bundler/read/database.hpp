@@ -21,7 +21,8 @@ class compile_database {
 
   /// The flags that compile the output, directly or in a unity file. If nothing does, those of
   /// the first of `inputs` that has an entry.
-  [[nodiscard]] std::optional<compile_flags> of_output(const std::vector<std::string>& inputs) const;
+  [[nodiscard]] std::optional<compile_flags> of_output(
+      const std::vector<std::string>& inputs) const;
 
   /// The flags of a file that has an entry: of several, the one in the output's target.
   [[nodiscard]] std::optional<compile_flags> of(const fs::path& file) const;

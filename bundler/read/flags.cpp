@@ -19,22 +19,30 @@ bool starts_with_any(std::string_view flag, std::span<const std::string_view> pr
 }
 
 // Kept, with a value that is joined on or follows.
-constexpr std::array with_value{"-I"sv,       "-D"sv,       "-U"sv,         "-isystem"sv,
-                                "-iquote"sv,  "-imacros"sv, "-idirafter"sv, "-isysroot"sv,
+constexpr std::array with_value{"-I"sv,        "-D"sv,       "-U"sv,         "-isystem"sv,
+                                "-iquote"sv,   "-imacros"sv, "-idirafter"sv, "-isysroot"sv,
                                 "--sysroot"sv, "-target"sv};
 // Kept. The -f, -m and -O flags matter because they define macros.
-constexpr std::array alone{"-std="sv,     "--std="sv,    "-f"sv,       "-m"sv,
-                           "-O"sv,        "-pthread"sv,  "-nostdinc"sv, "-stdlib="sv,
-                           "--target="sv, "--gcc-toolchain="sv, "--gcc-install-dir="sv};
+constexpr std::array alone{"-std="sv,
+                           "--std="sv,
+                           "-f"sv,
+                           "-m"sv,
+                           "-O"sv,
+                           "-pthread"sv,
+                           "-nostdinc"sv,
+                           "-stdlib="sv,
+                           "--target="sv,
+                           "--gcc-toolchain="sv,
+                           "--gcc-install-dir="sv};
 // Dropped: these load, write or print things, or mean something else to clang.
-constexpr std::array unwanted{"-fplugin"sv,      "-fpass-plugin"sv, "-fmodule"sv,  "-fprofile"sv,
-                              "-ftime-"sv,       "-fdiagnostics"sv, "-fdump"sv,    "-fsave-"sv,
-                              "-flto"sv,         "-fpch"sv,         "-fdeps"sv,    "-fpreprocessed"sv,
-                              "-fsyntax-only"sv, "-ferror-limit"sv, "-fcoverage"sv, "-ftest-coverage"sv,
-                              "-fdirectives-only"sv};
+constexpr std::array unwanted{
+    "-fplugin"sv,        "-fpass-plugin"sv,    "-fmodule"sv,      "-fprofile"sv,     "-ftime-"sv,
+    "-fdiagnostics"sv,   "-fdump"sv,           "-fsave-"sv,       "-flto"sv,         "-fpch"sv,
+    "-fdeps"sv,          "-fpreprocessed"sv,   "-fsyntax-only"sv, "-ferror-limit"sv, "-fcoverage"sv,
+    "-ftest-coverage"sv, "-fdirectives-only"sv};
 // Dropped, along with the value that follows.
-constexpr std::array unwanted_with_value{"-o"sv,      "-MF"sv,     "-MQ"sv,      "-MT"sv,
-                                         "-MJ"sv,     "-x"sv,      "-mllvm"sv,   "-Xclang"sv,
+constexpr std::array unwanted_with_value{"-o"sv,       "-MF"sv,          "-MQ"sv,    "-MT"sv,
+                                         "-MJ"sv,      "-x"sv,           "-mllvm"sv, "-Xclang"sv,
                                          "-Xlinker"sv, "-include-pch"sv, "--param"sv};
 
 void expand_response_files(const fs::path& directory, std::span<const std::string> arguments,

@@ -34,8 +34,8 @@ constexpr std::array rules{
 const annotation_rule& rule_of(const annotation& used) {
   const auto* rule = std::ranges::find(rules, used.macro, &annotation_rule::macro);
   if (rule == rules.end()) {
-    throw fatal_error(fmt::format("{} is unknown to this ecbundle, which is older than its headers",
-                                  used.macro));
+    throw fatal_error(
+        fmt::format("{} is unknown to this ecbundle, which is older than its headers", used.macro));
   }
   return *rule;
 }
@@ -59,11 +59,13 @@ std::string misuse(const marked_function& marked, const annotation& used,
   }
   if (rule.defining) {
     if (&used == defining) return {};
-    return fmt::format("a function cannot be both {} and {}; write two", defining->macro, used.macro);
+    return fmt::format("a function cannot be both {} and {}; write two", defining->macro,
+                       used.macro);
   }
   if (defining != nullptr && rule.owner == rule_of(*defining).owner) return {};
   // A variant may have a metric of its own.
-  if (defining != nullptr && used.macro == "EC_METRIC" && defining->macro == "EC_VARIANT") return {};
+  if (defining != nullptr && used.macro == "EC_METRIC" && defining->macro == "EC_VARIANT")
+    return {};
   return fmt::format("{} belongs on a {}", used.macro,
                      rule.owner == role::bundle ? "bundle; put it beside EC_BUNDLE"
                                                 : "variant; put it beside EC_VARIANT(bundle)");
@@ -91,7 +93,8 @@ std::string obstacle(unit& parsed, const marked_function& marked, role played) {
     return "is static, or has a parameter whose type is private to its file, so the generated "
            "file cannot reach it; remove 'static', or move the type to a header";
   }
-  if (clang_Cursor_isVariadic(declared) != 0) return "has a '...' parameter, which cannot be passed on";
+  if (clang_Cursor_isVariadic(declared) != 0)
+    return "has a '...' parameter, which cannot be passed on";
   if (parameters_of(declared).size() > max_parameters) {
     return fmt::format("has more than {} parameters", max_parameters);
   }
@@ -101,7 +104,8 @@ std::string obstacle(unit& parsed, const marked_function& marked, role played) {
     if (any_declaration(marked, clang_isCursorDefinition)) {
       return "has a body, but ecbundle writes that; make this body a variant with another name";
     }
-    if (clang_getCursorResultType(declared).kind == CXType_Auto) return "needs a declared result type";
+    if (clang_getCursorResultType(declared).kind == CXType_Auto)
+      return "needs a declared result type";
   } else if (needs_its_header(marked) &&
              is_source_file(parsed.locate(declared.location()).where.file)) {
     return is_template ? "is a template in a source file; move it to a header, and give that to "
@@ -124,7 +128,8 @@ std::vector<namespace_name> namespaces_of(const cursor& declared) {
 std::string written_spelling(CXType type, const std::string& canonical) {
   if (clang_isConstQualifiedType(clang_getCanonicalType(type)) != 0) return canonical;
   const std::string written = take(clang_getTypeSpelling(type));
-  const bool portable = is_plain_type(canonical) && written.find_first_of("([") == std::string::npos;
+  const bool portable =
+      is_plain_type(canonical) && written.find_first_of("([") == std::string::npos;
   return portable ? written : canonical;
 }
 
@@ -170,6 +175,9 @@ function describe(unit& parsed, const marked_function& marked, role played) {
   described.name = declared.name();
   described.is_template = declared.is(CXCursor_FunctionTemplate);
   described.is_defined = any_declaration(marked, clang_isCursorDefinition);
+  described.exported =
+      clang_getCursorVisibility(declared) == CXVisibility_Default &&
+      std::ranges::count(declared.children(), CXCursor_VisibilityAttr, &cursor::kind) != 0;
   described.from_header =
       played == role::bundle ? !is_source_file(described.where.file) : needs_its_header(marked);
   if (!described.is_template) {
@@ -181,8 +189,8 @@ function describe(unit& parsed, const marked_function& marked, role played) {
 
 void read_signature(const cursor& declared, role played, function& into) {
   const CXType type = declared.type();
-  into.is_noexcept =
-      clang_getExceptionSpecificationType(type) == CXCursor_ExceptionSpecificationKind_BasicNoexcept;
+  into.is_noexcept = clang_getExceptionSpecificationType(type) ==
+                     CXCursor_ExceptionSpecificationKind_BasicNoexcept;
   into.result = canonical_spelling(clang_getResultType(type));
   into.written_result = written_spelling(clang_getCursorResultType(declared), into.result);
   into.takes_context = played == role::variant && starts_with_context(declared);
@@ -192,7 +200,8 @@ void read_signature(const cursor& declared, role played, function& into) {
     parameter read{parameters[i].name(), canonical_spelling(adjusted), {}, passing_of(adjusted)};
     read.written = written_spelling(clang_getCursorType(parameters[i]), read.type);
     // The members of a parameter pack all have one name.
-    if (read.name.empty() || std::ranges::count(into.parameters, read.name, &parameter::name) != 0) {
+    if (read.name.empty() ||
+        std::ranges::count(into.parameters, read.name, &parameter::name) != 0) {
       read.name = fmt::format("ec_argument_{}", i);
     }
     into.parameters.push_back(std::move(read));

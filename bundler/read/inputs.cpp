@@ -41,12 +41,16 @@ std::vector<job> plan_unread_headers(const input_files& inputs, std::span<const 
   std::vector<job> list;
   for (const auto& input : inputs) {
     const std::string& file = input.first;
-    if (std::ranges::any_of(done, [&](const job& past) {
-          return past.given.contains(file) && past.read.dependencies.contains(file);
-        }) || is_source_file(file)) {
+    if (std::ranges::any_of(done,
+                            [&](const job& past) {
+                              return past.given.contains(file) &&
+                                     past.read.dependencies.contains(file);
+                            }) ||
+        is_source_file(file)) {
       continue;
     }
-    const auto same = std::ranges::find_if(list, [&](const job& j) { return j.given.contains(file); });
+    const auto same =
+        std::ranges::find_if(list, [&](const job& j) { return j.given.contains(file); });
     if (same != list.end()) {
       same->files.push_back(file);
     } else {

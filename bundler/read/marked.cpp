@@ -14,7 +14,8 @@ std::vector<std::size_t> occurrences(std::string_view text, std::string_view tok
   std::vector<std::size_t> offsets;
   for (auto at = text.find(token); at != std::string_view::npos; at = text.find(token, at + 1)) {
     const std::size_t end = at + token.size();
-    const bool inside = (at > 0 && is_word(text[at - 1])) || (end < text.size() && is_word(text[end]));
+    const bool inside =
+        (at > 0 && is_word(text[at - 1])) || (end < text.size() && is_word(text[end]));
     if (!is_word(token.front()) || !inside) offsets.push_back(at);
   }
   return offsets;
@@ -22,7 +23,8 @@ std::vector<std::size_t> occurrences(std::string_view text, std::string_view tok
 
 /// A macro's name and its parenthesised arguments, if any, at the start of `rest`.
 std::string_view macro_use(std::string_view rest) {
-  const std::size_t name = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word) - rest.begin());
+  const std::size_t name =
+      static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word) - rest.begin());
   std::size_t at = rest.find_first_not_of(" \t\r\n", name);
   if (at == std::string_view::npos || rest[at] != '(') return rest.substr(0, name);
   for (int depth = 0; at < rest.size(); ++at) {
@@ -90,10 +92,9 @@ class finder {
   }
 
   void visit(const cursor& declared) {
-    const bool is_function =
-        declared.is(CXCursor_FunctionDecl) ||
-        (declared.is(CXCursor_FunctionTemplate) &&
-         clang_getTemplateCursorKind(declared) == CXCursor_FunctionDecl);
+    const bool is_function = declared.is(CXCursor_FunctionDecl) ||
+                             (declared.is(CXCursor_FunctionTemplate) &&
+                              clang_getTemplateCursorKind(declared) == CXCursor_FunctionDecl);
     // A template's attributes belong to the function inside it, and hasAttrs does not look there.
     if (clang_Cursor_hasAttrs(declared) == 0 && !declared.is(CXCursor_FunctionTemplate)) return;
     std::vector<annotation> annotations = annotations_of(declared);
@@ -116,7 +117,8 @@ class finder {
   }
 
   void report_misuse(const cursor& declared, const annotation& first) {
-    const bool is_member = declared.is(CXCursor_CXXMethod) || declared.is(CXCursor_FunctionTemplate);
+    const bool is_member =
+        declared.is(CXCursor_CXXMethod) || declared.is(CXCursor_FunctionTemplate);
     found_.error(first.at.where,
                  fmt::format("{} belongs on a function at namespace scope, and '{}' is {}",
                              first.macro, declared.name(),
@@ -141,11 +143,13 @@ place annotation::locate(std::size_t offset) const {
   // The same occurrence of the same token, which is right unless a macro has added some.
   const std::string_view rest = std::string_view(text).substr(offset);
   const auto length = std::ranges::find_if_not(rest, is_word) - rest.begin();
-  const std::string_view token = rest.substr(0, std::max<std::size_t>(static_cast<std::size_t>(length), 1));
+  const std::string_view token =
+      rest.substr(0, std::max<std::size_t>(static_cast<std::size_t>(length), 1));
   const auto earlier = occurrences(std::string_view(text).substr(0, offset), token).size();
   const auto written = occurrences(source.substr(arguments + 1), token);
   if (written.empty()) return found;
-  for (const char c : source.substr(0, arguments + 1 + written[std::min(earlier, written.size() - 1)])) {
+  for (const char c :
+       source.substr(0, arguments + 1 + written[std::min(earlier, written.size() - 1)])) {
     found.line += c == '\n' ? 1 : 0;
     found.column = c == '\n' ? 1 : found.column + 1;
   }

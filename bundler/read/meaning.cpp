@@ -19,11 +19,13 @@ std::optional<scalar> scalar_of(CXType type) {
     return scalar_of(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
   }
   if (type.kind == CXType_Bool) return boolean;
-  if (type.kind == CXType_Pointer || type.kind == CXType_NullPtr) return scalar{family::pointer, 64};
+  if (type.kind == CXType_Pointer || type.kind == CXType_NullPtr)
+    return scalar{family::pointer, 64};
   const auto sized = [&](family kind) {
     return scalar{kind, static_cast<unsigned>(clang_Type_getSizeOf(type)) * 8};
   };
-  if (type.kind >= CXType_Char_U && type.kind <= CXType_ULongLong) return sized(family::unsigned_int);
+  if (type.kind >= CXType_Char_U && type.kind <= CXType_ULongLong)
+    return sized(family::unsigned_int);
   if (type.kind >= CXType_Char_S && type.kind <= CXType_LongLong) return sized(family::signed_int);
   if (type.kind == CXType_Float || type.kind == CXType_Double) return sized(family::floating);
   return std::nullopt;
@@ -122,6 +124,7 @@ class translator {
     if (node.is(CXCursor_CXXNullPtrLiteralExpr)) return constant(*type, std::uint64_t{0});
     if (auto understood = structure(node, *type)) return understood;
     formula unknown = term(*type, key(node), shown(node));
+    unknown.is_plain_read = probed_.parameter_index(node).has_value();
     if (node.type().kind == CXType_Enum) {
       for (const cursor& member : cursor(clang_getTypeDeclaration(node.type())).children()) {
         if (!member.is(CXCursor_EnumConstantDecl)) continue;
@@ -185,7 +188,11 @@ class translator {
       return text_equals(*object, "\"\"");
     }
     formula size = term(size_type, "size " + key(*object), shown(*object) + ".size()");
-    if (object->type().kind == CXType_Pointer) size.text = shown(*object) + "->size()";
+    if (object->type().kind == CXType_Pointer) {
+      size.text = shown(*object) + "->size()";
+    } else {
+      size.is_plain_read = probed_.parameter_index(*object).has_value();
+    }
     if (name == "size") return converted(std::move(size), type);
     if (name != "empty") return std::nullopt;
     return apply(operation::equal, boolean, std::move(size), constant(size_type, std::uint64_t{0}));
@@ -211,9 +218,10 @@ class translator {
     const std::string callee = need.referenced().qualified_name();
     const auto arguments = need.arguments();
     if (callee == "ec::cores") {
-      return apply(operation::logical_and, boolean, at_least("cores", "cores", arguments[0]),
-                   apply(operation::less_equal, boolean, conversion(arguments[0], size_type).value(),
-                         conversion(arguments[1], size_type).value()));
+      return apply(
+          operation::logical_and, boolean, at_least("cores", "cores", arguments[0]),
+          apply(operation::less_equal, boolean, conversion(arguments[0], size_type).value(),
+                conversion(arguments[1], size_type).value()));
     }
     if (callee == "ec::resource") {
       return at_least(key(unconverted(arguments[0])), shown(arguments[0]), arguments[1]);
@@ -255,7 +263,8 @@ class translator {
     std::vector<text_edit> marks;
     for (const cursor& part : node.subtree()) {
       if (const auto index = probed_.parameter_index(part)) {
-        marks.push_back({part.begin(), part.end(), {parameter_mark, static_cast<char>(*index + 1)}});
+        marks.push_back(
+            {part.begin(), part.end(), {parameter_mark, static_cast<char>(*index + 1)}});
       }
     }
     return probed_.text(node, std::move(marks));

@@ -4,10 +4,20 @@
 
 namespace ec::bundler {
 
+std::pair<unsigned, unsigned> probed_annotation::extent(const cursor& node) const {
+  // A node's own extent is wrong if it starts or ends with a comparison that C++20 has rewritten.
+  const auto limit = static_cast<unsigned>(begin + source->text.size());
+  std::pair<unsigned, unsigned> whole{limit, begin};
+  for (const cursor& part : node.subtree()) {
+    if (part.begin() < begin || part.end() > limit) continue;
+    whole = {std::min(whole.first, part.begin()), std::max(whole.second, part.end())};
+  }
+  return whole;
+}
+
 std::string probed_annotation::text(const cursor& node, std::vector<text_edit> edits) const {
-  unsigned at = node.begin();
-  const unsigned end = node.end();
-  if (at < begin || end < at || end > begin + source->text.size()) return {};
+  auto [at, end] = extent(node);
+  if (end <= at) return {};
   std::ranges::sort(edits, {}, &text_edit::begin);
   std::string result;
   for (const text_edit& edit : edits) {

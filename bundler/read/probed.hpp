@@ -23,7 +23,11 @@ struct probed_annotation {
   /// The comma-separated expressions.
   std::vector<cursor> items{};
 
-  [[nodiscard]] place locate(const cursor& node) const { return source->locate(node.begin() - begin); }
+  /// Where `node` begins and ends in the probe file.
+  [[nodiscard]] std::pair<unsigned, unsigned> extent(const cursor& node) const;
+  [[nodiscard]] place locate(const cursor& node) const {
+    return source->locate(extent(node).first - begin);
+  }
 
   /// The text of `node`, with those of `edits` that lie inside it. Empty if it was not written, as
   /// with a default argument.

@@ -25,11 +25,9 @@ bool holds_expressions(const annotation& used) {
 
 /// The expression that one element of the array was made from.
 cursor item_of(const cursor& element) {
-  const cursor construction = element.stripped();
-  const auto arguments = construction.arguments();
-  if (arguments.size() != 1) return construction;
-  cursor item = arguments.front();
-  while (item.is(CXCursor_UnexposedExpr) && item.transparent_operand()) item = item.children().front();
+  cursor item = element.class_name() == "ec_item" ? element.stripped().arguments().at(0) : element;
+  while (item.is(CXCursor_UnexposedExpr) && item.transparent_operand())
+    item = item.children().front();
   return item;
 }
 
@@ -40,8 +38,7 @@ std::string first_quoted(const std::string& text) {
 }
 
 std::string reword(const std::string& complaint, const function& declared) {
-  if (complaint.find("'ec_item'") != std::string::npos ||
-      complaint.find("'const ec_item'") != std::string::npos) {
+  if (complaint.find("ec_item'") != std::string::npos) {
     return fmt::format("a value of type '{}' is neither a condition nor a number",
                        first_quoted(complaint));
   }
@@ -73,6 +70,37 @@ void collect(const cursor& scope, std::map<std::string, cursor>& into) {
   }
 }
 
+bool nests_too_deep(const cursor& expression) {
+  std::vector<cursor> level{expression};
+  for (std::size_t depth = 0; depth <= max_clause_depth && !level.empty(); ++depth) {
+    std::vector<cursor> below;
+    for (const cursor& node : level) std::ranges::copy(node.children(), std::back_inserter(below));
+    level = std::move(below);
+  }
+  return !level.empty();
+}
+
+/// Whether the text stays inside the braces that a probe puts round it.
+bool braces_balance(std::string_view text) {
+  int depth = 0;
+  char quote = 0;
+  for (std::size_t i = 0; i < text.size() && depth >= 0; ++i) {
+    const char c = text[i];
+    // After a digit an apostrophe separates thousands.
+    const bool separator =
+        c == '\'' && i > 0 && std::isxdigit(static_cast<unsigned char>(text[i - 1])) != 0;
+    if (quote != 0) {
+      if (c == '\\') ++i;
+      if (c == quote) quote = 0;
+    } else if (c == '"' || (c == '\'' && !separator)) {
+      quote = c;
+    } else if (c == '{' || c == '}') {
+      depth += c == '{' ? 1 : -1;
+    }
+  }
+  return depth == 0;
+}
+
 /// The initialisers of each array that a probe function declares, in order.
 std::vector<std::vector<cursor>> lists_in(const cursor& probe) {
   std::vector<std::vector<cursor>> lists;
@@ -87,21 +115,30 @@ std::vector<std::vector<cursor>> lists_in(const cursor& probe) {
 probe_file::probe_file() : code_(preamble) {}
 
 std::size_t probe_file::ask(const marked_function& marked, const function& declared,
-                            const std::vector<std::string>& bindings) {
+                            const std::vector<std::string>& bindings, diagnostics& found) {
   const std::size_t ticket = questions_.size();
-  question& asked = questions_.emplace_back(question{static_cast<unsigned>(code_.size()), declared, {}});
+  question& asked =
+      questions_.emplace_back(question{static_cast<unsigned>(code_.size()), declared, {}});
   code_ += fmt::format("{}namespace ec_scope_{} {{\n{}\nvoid ec_probe_{}({}) {{\n",
                        open_namespaces(declared.namespaces), ticket, fmt::join(bindings, "\n"),
                        ticket, observed_parameters(declared));
   code_ += "const int ec_copying[] = {true";
   for (const parameter& each : declared.parameters) {
     code_ += each.passed == passing::value
-                 ? fmt::format(", __is_constructible({0}, {0}&) + __is_trivially_constructible({0}, {0}&)", type_specifier(each.type))
+                 ? fmt::format(
+                       ", __is_constructible({0}, {0}&) + __is_trivially_constructible({0}, {0}&)",
+                       type_specifier(each.type))
                  : ", 2";
   }
   code_ += "};\n";
   for (const annotation& used : marked.annotations) {
     if (!holds_expressions(used)) continue;
+    if (!braces_balance(used.text)) {
+      found.error(
+          used.at.where,
+          fmt::format("this {} is not a list of expressions: its braces do not match", used.macro));
+      continue;
+    }
     code_ += fmt::format("const ::ec_item ec_items_{}[] = {{true, ", asked.annotations.size());
     asked.annotations.push_back({&used, static_cast<unsigned>(code_.size())});
     code_ += used.text + "};\n";
@@ -130,7 +167,7 @@ void probe_file::blame(unsigned offset, const std::string& complaint, diagnostic
                           asked.declared.name, complaint));
 }
 
-std::vector<probe_result> probe_file::answers(unit& parsed, std::size_t round) {
+std::vector<probe_result> probe_file::answers(unit& parsed, std::size_t round, diagnostics& found) {
   const auto probes = declared_in_round(parsed, round);
   std::vector<probe_result> results(questions_.size());
   for (std::size_t ticket = 0; ticket < questions_.size(); ++ticket) {
@@ -151,7 +188,14 @@ std::vector<probe_result> probe_file::answers(unit& parsed, std::size_t round) {
       probed_annotation& answer = results[ticket].annotations.emplace_back(asked.annotations[i]);
       answer.parameters = probe->second.arguments();
       for (const cursor& element : std::span(lists[i + 1]).subspan(1)) {
-        answer.items.push_back(item_of(element));
+        if (nests_too_deep(element)) {
+          found.error(
+              answer.source->at.where,
+              fmt::format("this expression nests more than {} deep; call a function from a header",
+                          max_clause_depth));
+        } else {
+          answer.items.push_back(item_of(element));
+        }
       }
     }
   }

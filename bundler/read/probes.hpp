@@ -24,7 +24,7 @@ class probe_file {
 
   /// Asks about `marked`, seen as `declared` with `bindings` in scope. Returns a ticket.
   std::size_t ask(const marked_function& marked, const function& declared,
-                  const std::vector<std::string>& bindings);
+                  const std::vector<std::string>& bindings, diagnostics& found);
 
   [[nodiscard]] const std::string& code() const { return code_; }
 
@@ -32,7 +32,7 @@ class probe_file {
   void blame(unsigned offset, const std::string& complaint, diagnostics& found);
 
   /// By ticket. `round` is the one that returned `code()`.
-  std::vector<probe_result> answers(unit& parsed, std::size_t round);
+  std::vector<probe_result> answers(unit& parsed, std::size_t round, diagnostics& found);
 
  private:
   struct question {

@@ -62,10 +62,12 @@ class reader {
   std::string ask_about_clauses(unit& parsed) {
     if (!templates_.empty()) specialise(declared_in_round(parsed, fit_round));
     for (auto& each : bundles_) {
-      if (each.entity.given) each.ticket = probes_.ask(*each.marked, each.entity.declared, {});
+      if (each.entity.given)
+        each.ticket = probes_.ask(*each.marked, each.entity.declared, {}, found_);
     }
     for (auto& each : variants_) {
-      each.ticket = probes_.ask(*each.marked, each.entity.declared, each.entity.around.declarations);
+      each.ticket =
+          probes_.ask(*each.marked, each.entity.declared, each.entity.around.declarations, found_);
     }
     return marked_.empty() ? "" : probes_.code();
   }
@@ -79,7 +81,7 @@ class reader {
       return std::move(result_);
     }
     for (const auto& [offset, complaint] : said.in_probes) probes_.blame(offset, complaint, found_);
-    const std::vector<probe_result> answers = probes_.answers(parsed, clause_round);
+    const std::vector<probe_result> answers = probes_.answers(parsed, clause_round, found_);
     clause_reader clauses{parsed, headers, found_};
     for (auto& [marked, read, ticket] : bundles_) {
       if (read.given) {
@@ -114,7 +116,8 @@ class reader {
     const annotation& naming = naming_annotation(marked);
     if (played == role::helper) {
       if (given) {
-        result_.helpers.push_back({without_blanks(naming.text), naming.locate(0), declared.namespaces});
+        result_.helpers.push_back(
+            {without_blanks(naming.text), naming.locate(0), declared.namespaces});
       }
       return;
     }
@@ -149,7 +152,8 @@ class reader {
   }
 
   /// A bundle in a source file is declared anew in the generated one, which needs its types.
-  void include_types(unit& parsed, const marked_function& marked, header_map& headers, bundle& read) {
+  void include_types(unit& parsed, const marked_function& marked, header_map& headers,
+                     bundle& read) {
     if (read.declared.from_header) {
       read.around.includes.insert(read.declared.where.file);
     } else if (const auto hidden =

@@ -70,9 +70,10 @@ std::vector<clause> target_clauses(const marked_function& marked, const place& w
       if (adds_nothing(item)) continue;
       const auto features = features_of(item, flags);
       if (features.empty()) {
-        found.error(where, fmt::format("ecbundle cannot test for the target '{}'; move that code to "
-                                       "a function of its own, and guard the variant with a clause",
-                                       item));
+        found.error(where,
+                    fmt::format("ecbundle cannot test for the target '{}'; move that code to "
+                                "a function of its own, and guard the variant with a clause",
+                                item));
       }
       for (const std::string& name : features) wanted |= mask_of(*detail::find_feature(name));
     }

@@ -48,9 +48,9 @@ std::vector<std::string> template_bindings(const cursor& generic, const cursor& 
     } else if (kind == CXTemplateArgumentKind_Integral) {
       const std::string type =
           child.type().kind == CXType_Auto ? "long long" : canonical_spelling(child.type());
-      bindings.push_back(
-          fmt::format("[[maybe_unused]] constexpr auto {} = static_cast<{}>({});", name, type,
-                      clang_Cursor_getTemplateArgumentValue(specialisation, index)));
+      bindings.push_back(fmt::format("[[maybe_unused]] constexpr auto {} = static_cast<{}>({});",
+                                     name, type,
+                                     clang_Cursor_getTemplateArgumentValue(specialisation, index)));
     }
   }
   return bindings;

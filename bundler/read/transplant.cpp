@@ -87,11 +87,12 @@ struct mover {
       if (clang_EnumDecl_isScoped(enumeration) != 0) return false;
       // Like the enumerator, this promotes to int if it fits.
       const auto number = static_cast<std::int64_t>(std::get<std::uint64_t>(*value));
-      edits.push_back({node.begin(), node.end(), fmt::format("({} /* {} */)", number, node.name())});
+      edits.push_back(
+          {node.begin(), node.end(), fmt::format("({} /* {} */)", number, node.name())});
       return true;
     }
-    edits.push_back({node.begin(), node.end(),
-                     fmt::format("{} /* {} */", literal(type, *value), node.name())});
+    edits.push_back(
+        {node.begin(), node.end(), fmt::format("{} /* {} */", literal(type, *value), node.name())});
     return true;
   }
 
@@ -106,11 +107,12 @@ struct mover {
     if (parsed.locate(declared.location()).where.file.empty()) return;  // A parameter, or built in.
     if (!headers.add_declaration(declared, around.includes)) {
       const bool variable = declared.is(CXCursor_VarDecl);
-      found.error(probed.locate(node),
-                  fmt::format("'{}' is declared only in a source file, where the generated file "
-                              "cannot see it; {}move it to a header",
-                              declared.name(), variable ? "make it an arithmetic constant, or " : ""),
-                  {{parsed.locate(declared.location()).where, "declared here"}});
+      found.error(
+          probed.locate(node),
+          fmt::format("'{}' is declared only in a source file, where the generated file "
+                      "cannot see it; {}move it to a header",
+                      declared.name(), variable ? "make it an arithmetic constant, or " : ""),
+          {{parsed.locate(declared.location()).where, "declared here"}});
     } else if (is_unqualified(node) && !in_reach(declared)) {
       declare(fmt::format("using ::{};", declared.qualified_name()));
     }
@@ -145,7 +147,8 @@ struct mover {
   }
 
   void declare(std::string line) {
-    if (std::ranges::count(around.declarations, line) == 0) around.declarations.push_back(std::move(line));
+    if (std::ranges::count(around.declarations, line) == 0)
+      around.declarations.push_back(std::move(line));
   }
 };
 

@@ -89,8 +89,9 @@ bool unit::parse(const std::vector<std::string>& arguments, std::span<const roun
   CXIndexAction action = clang_IndexAction_create(index_.get());
   CXTranslationUnit whole = nullptr;
   const int status = clang_indexSourceFile(
-      action, &state, &callbacks, sizeof callbacks, CXIndexOpt_SkipParsedBodiesInSession, main_file_.path().c_str(),
-      argv.data(), static_cast<int>(argv.size()), nullptr, 0, &whole, CXTranslationUnit_None);
+      action, &state, &callbacks, sizeof callbacks, CXIndexOpt_SkipParsedBodiesInSession,
+      main_file_.path().c_str(), argv.data(), static_cast<int>(argv.size()), nullptr, 0, &whole,
+      CXTranslationUnit_None);
   clang_IndexAction_dispose(action);
   unit_ = whole;
   finished_.reset(whole);
@@ -100,7 +101,8 @@ bool unit::parse(const std::vector<std::string>& arguments, std::span<const roun
 
 position unit::locate(CXSourceLocation location) {
   position found;
-  clang_getFileLocation(location, &found.file, &found.where.line, &found.where.column, &found.offset);
+  clang_getFileLocation(location, &found.file, &found.where.line, &found.where.column,
+                        &found.offset);
   found.where.file = path_of(found.file);
   if (found.where.file.empty()) found.where = {};
   return found;

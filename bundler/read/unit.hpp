@@ -54,7 +54,8 @@ class unit {
   using round = std::function<std::string(unit&)>;
 
   /// Throws `fatal_error` if clang gives up altogether.
-  unit(std::span<const std::string> files, const compile_flags& flags, std::span<const round> rounds);
+  unit(std::span<const std::string> files, const compile_flags& flags,
+       std::span<const round> rounds);
 
   [[nodiscard]] CXTranslationUnit raw() const { return unit_; }
   [[nodiscard]] cursor root() const { return clang_getTranslationUnitCursor(unit_); }

@@ -31,7 +31,8 @@ void write_numbers(const std::string& file, const std::vector<T>& values) {
 
 demo::numbers read_numbers(const std::string& file) {
   const std::ifstream in(file, std::ios::binary);
-  if (!in || std::filesystem::is_directory(file)) throw std::runtime_error("cannot read '" + file + "'");
+  if (!in || std::filesystem::is_directory(file))
+    throw std::runtime_error("cannot read '" + file + "'");
   std::ostringstream text;
   text << in.rdbuf();
   return demo::parse_numbers(std::move(text).str(), file);
@@ -50,24 +51,27 @@ demo::numbers made_up_numbers() {
   return read;
 }
 
-/// The best of three passes, in seconds for one sort. Each pass sorts successive pieces of the file,
-/// since a branch predictor would learn a single small one by heart.
+/// The best of three passes, in seconds for one sort. Each pass sorts successive pieces of the
+/// file, since a branch predictor would learn a single small one by heart.
 template <class T, class Sort>
-double time_of(const std::vector<T>& values, std::size_t size, std::vector<T>& work, const Sort& sort) {
+double time_of(const std::vector<T>& values, std::size_t size, std::vector<T>& work,
+               const Sort& sort) {
   const std::size_t pieces = std::clamp<std::size_t>(500'000 / size, 1, values.size() / size);
   double best = HUGE_VAL;
   for (int pass = 0; pass < 3; ++pass) {
     work.assign(values.data(), values.data() + (pieces * size));
     const auto start = std::chrono::steady_clock::now();
     for (std::size_t i = 0; i < pieces; ++i) sort(std::span(work).subspan(i * size, size));
-    best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    best = std::min(
+        best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   return best / static_cast<double>(pieces);
 }
 
 std::string duration(double seconds) {
   if (seconds < 1e-6) return fmt::format("{:.0f} ns", seconds * 1e9);
-  return seconds < 1e-3 ? fmt::format("{:.1f} us", seconds * 1e6) : fmt::format("{:.1f} ms", seconds * 1e3);
+  return seconds < 1e-3 ? fmt::format("{:.1f} us", seconds * 1e6)
+                        : fmt::format("{:.1f} ms", seconds * 1e3);
 }
 
 /// Returns the sorted values.
@@ -88,7 +92,8 @@ std::vector<T> show(const std::vector<T>& values, const char* type) {
     size = std::min(step, values.size());
     const double our_time = time_of(values, size, ours, [](std::span<T> v) { ec::lib::sort(v); });
     const double their_time = time_of(values, size, theirs, standard_sort);
-    if (!std::ranges::equal(ours, theirs, [&](T a, T b) { return !nan_last(a, b) && !nan_last(b, a); })) {
+    if (!std::ranges::equal(ours, theirs,
+                            [&](T a, T b) { return !nan_last(a, b) && !nan_last(b, a); })) {
       throw std::runtime_error("the result differs from that of std::sort");
     }
     const ec::explanation why = bundle.explain(std::span(ours).first(size));

@@ -53,10 +53,12 @@ bool commas_separate(std::string_view word) {
       if (at == 0 || at + 1 == word.size() || !is_digit(word[at - 1]) || !is_digit(word[at + 1])) {
         return true;
       }
-      const auto group = std::min(word.find_first_not_of("0123456789", at + 1), word.size()) - at - 1;
+      const auto group =
+          std::min(word.find_first_not_of("0123456789", at + 1), word.size()) - at - 1;
       const auto point = word.find('.');
       if (group != 3 && std::ranges::count(word, ',') > 1) return true;
-      if (point < at && (at - point != 4 || word.find('.', at) != std::string_view::npos)) return true;
+      if (point < at && (at - point != 4 || word.find('.', at) != std::string_view::npos))
+        return true;
     }
   }
   return false;
@@ -94,8 +96,9 @@ class parser {
 
   numbers finish() && {
     if (doubtful_ && !commas_separate_) {
-      fail(*doubtful_, "could be one number or several; write decimals with a point, no thousands "
-                       "marks, and a space after a separating comma");
+      fail(*doubtful_,
+           "could be one number or several; write decimals with a point, no thousands "
+           "marks, and a space after a separating comma");
     }
     if (reals_.empty()) throw std::runtime_error(file_name_ + ": there are no numbers in it");
     if (integers_.size() == reals_.size()) return std::move(integers_);

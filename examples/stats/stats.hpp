@@ -6,7 +6,8 @@
 
 namespace stats {
 
-EC_BUNDLE EC_METRIC(v.size())
+EC_BUNDLE
+EC_METRIC(v.size())
 float sum(std::span<const float> v);
 
 }  // namespace stats

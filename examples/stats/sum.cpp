@@ -19,7 +19,8 @@ float sum_portable(std::span<const float> v) {
 }
 
 #ifdef __x86_64__
-EC_VARIANT(sum) EC_REQUIRES(v.size() >= 64, ec::cpu.avx2)
+EC_VARIANT(sum)
+EC_REQUIRES(v.size() >= 64, ec::cpu.avx2)
 [[gnu::target("avx2")]] float sum_avx2(std::span<const float> v) {
   __m256d a{}, b{}, c{}, d{};  // Four sums hide the latency of adding.
   for (; v.size() >= 16; v = v.subspan(16)) {
@@ -33,7 +34,9 @@ EC_VARIANT(sum) EC_REQUIRES(v.size() >= 64, ec::cpu.avx2)
 }
 #endif
 
-EC_VARIANT(sum) EC_REQUIRES(v.size() >= 1 << 20, ec::cores(2)) EC_RANK(1)
+EC_VARIANT(sum)
+EC_REQUIRES(v.size() >= 1 << 20, ec::cores(2))
+EC_RANK(1)
 float sum_threads(ec::context& ctx, std::span<const float> v) {
   std::atomic<double> total = 0;
   ctx.parallel_for(v.size(), [&](std::size_t begin, std::size_t end) {

@@ -18,7 +18,9 @@
 #endif
 
 /// In place of EC_VARIANT, on a function in `namespace HWY_NAMESPACE`.
-#define EC_HIGHWAY_VARIANT(bundle) EC_VARIANT(bundle) EC_DETAIL_HIGHWAY_CLAUSE(HWY_NAMESPACE)
+#define EC_HIGHWAY_VARIANT(bundle) \
+  EC_VARIANT(bundle)               \
+  EC_DETAIL_HIGHWAY_CLAUSE(HWY_NAMESPACE)
 
 // The x86 targets have target attributes, from which ecbundle takes their requirements.
 #ifdef __aarch64__

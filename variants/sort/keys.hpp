@@ -1,5 +1,6 @@
 // Floating-point values are sorted as integers. That gives NaN and -0.0 a definite place, and keeps
-// them, and the infinities, from vqsort, whose floating-point minimum and padding would change them.
+// them, and the infinities, from vqsort, whose floating-point minimum and padding would change
+// them.
 #pragma once
 
 #include <bit>

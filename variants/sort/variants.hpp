@@ -10,13 +10,17 @@
 namespace ec::lib::detail {
 
 template <class T>
-EC_VARIANT(sort) EC_REQUIRES(values.size() <= 24) EC_RANK(1)
+EC_VARIANT(sort)
+EC_REQUIRES(values.size() <= 24)
+EC_RANK(1)
 void sort_small(std::span<T> values) {
   with_keys(values, [](auto keys) { insertion_sort(keys); });
 }
 
 template <class T>
-EC_VARIANT(sort) EC_REQUIRES(values.size() >= 1 << 16, ec::cores(2)) EC_RANK(1)
+EC_VARIANT(sort)
+EC_REQUIRES(values.size() >= 1 << 16, ec::cores(2))
+EC_RANK(1)
 void sort_threads(context& ctx, std::span<T> values) {
   with_keys(
       values, [&](auto keys) { split_sort(ctx, keys); },
@@ -25,13 +29,15 @@ void sort_threads(context& ctx, std::span<T> values) {
 
 // vqsort picks its own instructions, and with vectors narrower than these it gains little.
 template <class T>
-EC_VARIANT(sort) EC_REQUIRES(ec::cpu.avx2 || ec::cpu.neon)
+EC_VARIANT(sort)
+EC_REQUIRES(ec::cpu.avx2 || ec::cpu.neon)
 void sort_vqsort(std::span<T> values) {
   with_keys(values, [](auto keys) { vector_sort(keys); });
 }
 
 template <class T>
-EC_VARIANT(sort) EC_REFERENCE
+EC_VARIANT(sort)
+EC_REFERENCE
 void sort_portable(std::span<T> values) {
   with_keys(values, [](auto keys) { std::sort(keys.begin(), keys.end()); });
 }

@@ -7,24 +7,34 @@
 
 namespace ec::detail {
 
-/// The process-wide count of a resource. `used` exceeds `capacity` only if that was lowered.
+/// The process-wide count of a resource. It is exceeded only if `capacity` was lowered.
+///
+/// Atomic read-modify-writes are most of the cost of a lease, and a plain counter takes two. So one
+/// holder at a time keeps its amount in a word of its own, `first`, and gives it back with a store;
+/// all others share `rest`. Each writes its word and then reads the other, so of two that race for
+/// the last unit at least one sees the conflict and backs off.
 struct stock {
-  std::atomic<std::size_t> used{0};
+  std::atomic<std::size_t> first{0};
+  std::atomic<std::size_t> rest{0};
   std::atomic<std::size_t> capacity{0};
 
-  bool take(std::size_t amount) {
+  bool take_first(std::size_t amount) {
     const std::size_t most = capacity.load(std::memory_order_relaxed);
-    if (amount > most) return false;
-    // Guessing "unused" saves a load in the common case: a failed exchange does the load.
-    std::size_t before = 0;
-    while (!used.compare_exchange_weak(before, before + amount, std::memory_order_acquire,
-                                       std::memory_order_relaxed)) {
-      if (before > most - amount) return false;
-    }
-    return true;
+    if (amount - 1 >= most) return false;  // Zero too, which `first` could not tell from vacancy.
+    std::size_t vacant = 0;
+    if (rest.load() > most - amount || !first.compare_exchange_strong(vacant, amount)) return false;
+    if (rest.load() <= most - amount) [[likely]]
+      return true;
+    give_first();
+    return false;
   }
 
-  void give(std::size_t amount) { used.fetch_sub(amount, std::memory_order_release); }
+  void give_first() { first.store(0, std::memory_order_release); }
+
+  bool take(std::size_t amount);
+  void give(std::size_t amount) { rest.fetch_sub(amount, std::memory_order_release); }
+
+  [[nodiscard]] std::size_t used() const { return first.load() + rest.load(); }
 };
 
 /// One scope's part of a stock, which the calls nested in the scope draw on, from any thread.
@@ -38,15 +48,21 @@ struct share {
   std::size_t ceiling;
   std::size_t lent;  // Accessed through std::atomic_ref, so that a share is trivial to construct.
 
-  EC_API bool lend(std::size_t amount);
-  EC_API void take_back(std::size_t amount);
+  /// Whether `held` is in the stock's `first`.
+  bool is_first;
 
-  bool draw(std::size_t amount) const {
-    return enclosing != nullptr ? enclosing->lend(amount) : source->take(amount);
-  }
+  /// For a nested call.
+  bool lend(std::size_t amount);
+  void take_back(std::size_t amount);
 
-  void put_back(std::size_t amount) const {
-    enclosing != nullptr ? enclosing->take_back(amount) : source->give(amount);
+  /// From the enclosing share, or the stock.
+  [[nodiscard]] bool draw(std::size_t amount) const;
+  EC_API void put_back(std::size_t amount) const;
+
+  void release() const {
+    if (is_first) [[likely]]
+      return source->give_first();
+    put_back(held);
   }
 };
 

@@ -7,6 +7,7 @@
 #include <ec/detail/counter.hpp>
 #include <span>
 #include <string>
+#include <utility>
 
 namespace ec::detail {
 
@@ -64,18 +65,15 @@ class lease : public frame {
 
   /// Takes `amount` of `source` from the enclosing frames, or else from the process.
   bool take(stock& source, std::size_t amount) {
-    share* enclosing = nullptr;
-    if (parent != nullptr && !find_share(*parent, source, enclosing)) return false;
-    share& added = share_storage_[shares.size()];
-    added = {&source, enclosing, amount, all, 0};
-    if (!added.draw(amount)) return false;
-    shares = {share_storage_.data(), shares.size() + 1};
+    if (parent != nullptr || !source.take_first(amount)) [[unlikely]]
+      return take_shared(source, amount);
+    add(source, nullptr, amount, true);
     return true;
   }
 
   /// Undoes the last successful `take`.
   void put_back_last() {
-    shares.back().put_back(shares.back().held);
+    shares.back().release();
     shares = shares.first(shares.size() - 1);
   }
 
@@ -86,8 +84,9 @@ class lease : public frame {
 
   /// Leaves the lease empty, and ready for another attempt.
   void release() noexcept {
-    if (holdings_ != nullptr) release_holdings();
-    while (!shares.empty()) put_back_last();
+    if (holdings_ != nullptr) [[unlikely]]
+      release_holdings();
+    for (const share& part : std::exchange(shares, {})) part.release();
   }
 
   /// Records why a need cannot be met, if anyone is asking. `reason()` makes the text.
@@ -99,11 +98,18 @@ class lease : public frame {
 
   /// Finds the nearest share of `source` at or above `from`, or leaves `found` alone if there is
   /// none. False if a limit puts `source` out of reach.
-  EC_API static bool find_share(frame& from, const stock& source, share*& found);
+  static bool find_share(frame& from, const stock& source, share*& found);
 
   std::string* why = nullptr;
 
  private:
+  void add(stock& source, share* enclosing, std::size_t amount, bool is_first) {
+    const std::size_t count = shares.size();
+    share_storage_[count] = {&source, enclosing, amount, all, 0, is_first};
+    shares = {share_storage_.data(), count + 1};
+  }
+
+  EC_API bool take_shared(stock& source, std::size_t amount);
   EC_API void release_holdings() noexcept;
 
   holding* holdings_ = nullptr;

@@ -57,13 +57,15 @@ struct bundle_record {
   std::span<const char* const> settings;
   std::span<const char* const> resources;
 
-  /// Bit i is set when variant i is not disabled and its configuration clauses hold. Zero sends
-  /// calls to the runtime: at first, after `ec::set`, and while tracing or preferring a variant.
-  std::atomic<std::uint64_t> enabled{0};
+  /// Tells the wrapper which variants it may go to by itself: bit i is set when variant i is not
+  /// disabled and its configuration clauses hold. Zero sends every call to the runtime: at first,
+  /// after `ec::set`, and while tracing or preferring a variant.
+  void (*publish)(std::uint64_t open);
+
   std::atomic<bundle_state*> state{nullptr};
 };
 
-/// How many variants `enabled` has room for. Later ones are reached through the runtime.
+/// How many variants `publish` has room for. Later ones are reached through the runtime.
 inline constexpr std::size_t inline_variants = 64;
 
 /// Lists a generated file's bundles in `ec::bundles()` for as long as that file is loaded.

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <ec/bundle.hpp>
 #include <ec/context.hpp>
+#include <ec/detail/counted.hpp>
+#include <ec/detail/jump_table.hpp>
 #include <ec/detail/selection.hpp>
 #include <type_traits>
 #include <utility>
@@ -70,13 +72,13 @@ struct calls<Result(Params...)> {
       selection choice(Bundle);
       try {
         lease held;
-        if ((Needs(args...).acquire(held) && ...)) return Invoke(held, args...);
+        if ((acquire(Needs(args...), held) && ...)) return Invoke(held, args...);
       } catch (const declined& why) {
         choice.note_decline(Bundle.variants[Index], why);
       }
       return run<Result>(choice, args...);
     } else {
-      if (lease held; (Needs(args...).acquire(held) && ...)) [[likely]] {
+      if (lease held; (acquire(Needs(args...), held) && ...)) [[likely]] {
         return Invoke(held, args...);
       }
       return dispatch<Bundle>(static_cast<Params&&>(args)...);
@@ -94,7 +96,7 @@ struct calls<Result(Params...)> {
                    std::index_sequence<I...> /*indices*/) {
     const auto value = Clause(argument<Params>(args[I])...);
     if constexpr (std::is_base_of_v<need, std::remove_const_t<decltype(value)>>) {
-      return value.acquire(*held);
+      return acquire(value, *held);
     } else {
       return value;
     }

@@ -10,16 +10,20 @@
 
 namespace ec::lib {
 
-EC_BUNDLE EC_METRIC(values.size())
+EC_BUNDLE
+EC_METRIC(values.size())
 EC_API void sort(std::span<std::int32_t> values);
 
-EC_BUNDLE EC_METRIC(values.size())
+EC_BUNDLE
+EC_METRIC(values.size())
 EC_API void sort(std::span<std::int64_t> values);
 
-EC_BUNDLE EC_METRIC(values.size())
+EC_BUNDLE
+EC_METRIC(values.size())
 EC_API void sort(std::span<float> values);
 
-EC_BUNDLE EC_METRIC(values.size())
+EC_BUNDLE
+EC_METRIC(values.size())
 EC_API void sort(std::span<double> values);
 
 }  // namespace ec::lib

@@ -1,0 +1,24 @@
+wanted = get_option('benchmarks')
+google_benchmark = dependency('benchmark', required: wanted, disabler: true)
+ratios = declare_dependency(
+  link_with: static_library('ratios', 'ratios.cpp', include_directories: private_include,
+    dependencies: google_benchmark),
+  include_directories: private_include,
+  dependencies: [ecbundle_dep, google_benchmark],
+)
+
+if host_machine.cpu_family() == 'x86_64'
+  call_sources = files('call/callees.hpp', 'call/callees.cpp')
+  benchmark('call', executable('call-benchmark', 'call/main.cpp', 'call/highway.cpp', call_sources,
+      custom_target(input: call_sources, output: 'call_bundles.cpp', depfile: 'call_bundles.d',
+        command: generate),
+      # At two nanoseconds, where the linker happens to put a function would otherwise decide.
+      cpp_args: ['-falign-functions=64', '-falign-loops=64'],
+      dependencies: [ratios, dependency('libhwy', required: wanted, disabler: true),
+        dependency('volk', required: wanted, disabler: true)]),
+    timeout: 300)
+endif
+
+benchmark('generate',
+  executable('generate-benchmark', 'generate.cpp', '../tests/support/process.cpp', dependencies: ratios),
+  args: [ecbundle, meson.project_source_root()], timeout: 600)

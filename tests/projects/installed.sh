@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# examples/stats against `meson install`: building, rebuilding, and as a unity build.
+source "$(dirname "$0")/common.sh"
+install_package
+cp -r "$SOURCE_ROOT/examples/stats" app
+cat >> app/sum.cpp <<'END'
+#ifdef EXTRA
+namespace stats {
+EC_VARIANT(sum) EC_RANK(9) EC_REQUIRES(v.size() == 10)
+float sum_extra(std::span<const float> v) { return sum_portable(v); }
+}
+#endif
+END
+
+meson setup build app -Dwerror=true -Dwarning_level=3
+ninja -C build
+check_stats build/app
+expect "no work to do" ninja -C build
+libraries=$(ldd build/app)
+[[ $libraries == *libecbundle* ]] || fail "the runtime is not linked"
+! grep -Ei 'llvm|clang|z3|mpi|opencl|cuda|xrt' <<<"$libraries" || fail "it links a heavy library"
+
+# A changed flag regenerates.
+meson configure build -Dcpp_args=-DEXTRA
+ninja -C build
+expect "-> sum_extra" build/app
+
+meson setup unity app -Dunity=on -Dcpp_args=-DEXTRA
+ninja -C unity
+expect "-> sum_extra" unity/app
+
+mkdir sorter
+cat > sorter/meson.build <<'END'
+project('sorter', 'cpp', default_options: ['cpp_std=c++20'])
+executable('sorter', 'main.cpp', dependencies: dependency('ecbundle-lib'))
+END
+cat > sorter/main.cpp <<'END'
+#include <cstdio>
+#include <ec/lib/sort.hpp>
+int main() {
+  int values[] = {3, 1, 2};
+  ec::lib::sort(values);
+  std::printf("%d %d %d\n", values[0], values[1], values[2]);
+}
+END
+meson setup sorter/build sorter
+ninja -C sorter/build
+expect "1 2 3" sorter/build/sorter
+expect "sort_vqsort" ecbundle list "$(find "$prefix" -name libecbundle-lib.so)"

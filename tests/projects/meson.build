@@ -1,0 +1,19 @@
+# Whole builds, as a user would do them. These are the slow tests.
+project_test = {
+  'env': {'SOURCE_ROOT': meson.project_source_root(), 'BUILD_ROOT': meson.project_build_root()},
+  'suite': 'projects',
+  'timeout': 900,
+}
+test('wrap', find_program('wrap.sh'), priority: 1, kwargs: project_test)
+test('cmake', find_program('cmake.sh'), kwargs: project_test)
+if highway.found() and highway_contrib.found()
+  test('installed', find_program('installed.sh'), kwargs: project_test)
+  foreach compiler : ['g++', 'clang++-19']
+    test('highway-' + compiler, find_program('highway.sh'), args: compiler, kwargs: project_test)
+  endforeach
+  if host_machine.cpu_family() == 'x86_64' and not get_option('examples').disabled()
+    test('old-cpus', find_program('old_cpus.sh'), args: [stats_example, dot_example, demo],
+      kwargs: project_test)
+    test('aarch64', find_program('aarch64.sh'), args: ecbundle, kwargs: project_test)
+  endif
+endif
