@@ -15,7 +15,7 @@ std::string_view variable(const char* name) {
 }
 
 /// Names hold no blanks, so blanks separate them as well.
-std::vector<std::string> name_list(const char* name) { return split(variable(name), ",; \t\r\n"); }
+std::vector<std::string> names_in(const char* name) { return split(variable(name), ",; \t\r\n"); }
 
 bool switched_on(const char* name) {
   const std::string value = lowercase(trim(variable(name)));
@@ -31,8 +31,8 @@ const feature_info* named_feature(std::string_view item) {
 environment_options read_environment() {
   environment_options options;
   options.trace = switched_on("EC_TRACE");
-  options.preferred = name_list("EC_PREFER");
-  for (std::string& item : name_list("EC_DISABLE")) {
+  options.preferred = names_in("EC_PREFER");
+  for (std::string& item : names_in("EC_DISABLE")) {
     if (const feature_info* feature = named_feature(item)) {
       options.hidden_cpu |= mask_of(*feature);
     } else {
