@@ -31,13 +31,17 @@ runtime = library('ecbundle', dispatch_sources, resources_sources,
   # Workers and fork handlers outlive any dlclose.
   link_args: '-Wl,-z,nodelete',
   cpp_args: '-fno-semantic-interposition',
+  override_options: 'unity=off',
   soversion: '0',
   install: true,
 )
+# For commands that Meson does not build itself, such as nvcc's. pkg-config has the same variable.
+include_variable = {'includedir': meson.current_source_dir() / 'include'}
 ecbundle_dep = declare_dependency(
   link_with: runtime,
   include_directories: public_include,
   dependencies: dependency('threads'),
+  variables: include_variable,
 )
 meson.override_dependency('ecbundle', ecbundle_dep)
 
@@ -46,16 +50,22 @@ generate_with_warnings = [ecbundle, 'generate', '-o', '@OUTPUT@', '--depfile', '
 generate = generate_with_warnings + (get_option('werror') ? ['--werror'] : [])
 
 # In a subproject the optional parts are static, so that a parent that installs itself needs none.
-optional_part = {
-  'target_type': top_level ? 'library' : 'static_library',
+optional_static_part = {
+  'target_type': 'static_library',
   'gnu_symbol_visibility': 'inlineshidden',
+  'override_options': 'unity=off',
   'build_by_default': top_level,
   'install': top_level,
 }
-if top_level
-  optional_part += {'soversion': '0', 'install_rpath': '$ORIGIN'}
+optional_part = optional_static_part
+if top_level and get_option('default_library') != 'static'
+  optional_part += {'target_type': 'shared_library', 'soversion': '0', 'install_rpath': '$ORIGIN'}
 endif
 
+back_ends = {}
+foreach part : ['opencl', 'cuda', 'xrt', 'devices']
+  subdir('resources' / part)
+endforeach
 subdir('variants')
 
 if top_level

@@ -22,3 +22,28 @@ endif
 benchmark('generate',
   executable('generate-benchmark', 'generate.cpp', '../tests/support/process.cpp', dependencies: ratios),
   args: [ecbundle, meson.project_source_root()], timeout: 600)
+
+loop_sources = files('parallel/loops.hpp', 'parallel/loops.cpp')
+benchmark('parallel', executable('parallel-benchmark', 'parallel/main.cpp', loop_sources,
+    custom_target(input: loop_sources, output: 'loop_bundles.cpp', depfile: 'loop_bundles.d',
+      command: generate),
+    dependencies: [ratios, dependency('tbb', required: wanted, disabler: true)]),
+  timeout: 300)
+
+# The device benchmarks have no host variants, which leaves holes.
+kernel_sources = files('opencl/kernels.hpp', 'opencl/kernels.cpp')
+benchmark('opencl', executable('opencl-benchmark', 'opencl/main.cpp', kernel_sources,
+    custom_target(input: kernel_sources, output: 'opencl_bundles.cpp', depfile: 'opencl_bundles.d',
+      command: generate_with_warnings),
+    dependencies: [ratios, ecbundle_opencl_dep]),
+  timeout: 300)
+
+if ecbundle_cuda_dep.found()
+  benchmark('cuda', executable('cuda-benchmark', 'cuda/main.cpp',
+      custom_target(input: 'cuda/kernels.cu', output: 'kernels.o', depfile: 'kernels.d',
+        command: compile_cuda),
+      custom_target(input: ['cuda/kernels.hpp', 'cuda/kernels.cu'], output: 'cuda_bundles.cpp',
+        depfile: 'cuda_bundles.d', command: generate_with_warnings),
+      dependencies: [ratios, ecbundle_cuda_dep]),
+    timeout: 300)
+endif

@@ -34,6 +34,13 @@ bool judge(const char* what, double figure, double target, const char* unit) {
   return met;
 }
 
+void add_warm(const std::string& name, const std::function<void()>& call) {
+  call();
+  benchmark::RegisterBenchmark(name.c_str(), [call](benchmark::State& state) {
+    for ([[maybe_unused]] auto iteration : state) call();
+  })->UseRealTime();
+}
+
 int run(int argc, char** argv, std::initializer_list<ratio> ratios) {
   // Many short repetitions in random order, so that a noisy spell falls on all alike.
   std::vector<std::string> flags{argv[0], "--benchmark_repetitions=401",

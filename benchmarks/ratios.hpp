@@ -1,7 +1,9 @@
 // Runs Google Benchmark's registered benchmarks interleaved, and judges ratios between them.
 #pragma once
 
+#include <functional>
 #include <initializer_list>
+#include <string>
 
 namespace bench {
 
@@ -11,6 +13,9 @@ struct ratio {
   /// The most that `ours / peer` may be; 0 to report the ratio without a target.
   double target = 0;
 };
+
+/// Registers a call that takes microseconds or more, after making it once.
+void add_warm(const std::string& name, const std::function<void()>& call);
 
 /// Compares medians of wall-clock time. Returns 1 if a target is missed.
 int run(int argc, char** argv, std::initializer_list<ratio> ratios);

@@ -32,9 +32,10 @@ config.set_quoted('EC_INCLUDE_FROM_BIN', run_command(relative_to_bindir,
   get_option('prefix') / get_option('includedir'), check: true).stdout().strip())
 config.set_quoted('EC_GCC_INCLUDE_DIR',
   gcc.found() ? run_command(gcc, '-print-file-name=include', check: true).stdout().strip() : '')
-configure_file(output: 'config.hpp', configuration: config)
 lib_from_bin = run_command(relative_to_bindir, get_option('prefix') / get_option('libdir'),
   check: true).stdout().strip()
+config.set_quoted('EC_LIB_FROM_BIN', lib_from_bin)
+configure_file(output: 'config.hpp', configuration: config)
 
 static_runtime = get_option('default_library') == 'static'
 ecbundle = executable('ecbundle',
@@ -42,12 +43,14 @@ ecbundle = executable('ecbundle',
   'cli/json.cpp',
   'cli/list.cpp',
   'cli/main.cpp',
+  'cli/resources.cpp',
   'diagnostics.cpp',
   'emit/emit.cpp',
   'emit/layout.cpp',
   'emit/tables.cpp',
   'emit/wrapper.cpp',
   'files.cpp',
+  'installation.cpp',
   'link.cpp',
   'model.cpp',
   'rank/counterexample.cpp',
@@ -83,7 +86,7 @@ ecbundle = executable('ecbundle',
   link_whole: static_runtime ? runtime : [],
   export_dynamic: static_runtime,
   # The time goes into libclang and Z3, so optimising this code harder only slows its build.
-  override_options: get_option('optimization') in ['2', '3'] ? ['optimization=1'] : [],
+  override_options: ['unity=off'] + (get_option('optimization') in ['2', '3'] ? ['optimization=1'] : []),
   install: top_level,
   install_rpath: '$ORIGIN' / lib_from_bin + ':' + llvm_root / 'lib',
 )

@@ -69,14 +69,17 @@ std::vector<variant> any_bundle::applicable_to(detail::arguments args) const {
   return found;
 }
 
-variant any_bundle::select_for(detail::arguments args) const {
-  for (const detail::candidate& tried : current_ranking(*state_)) {
-    if (can_run(tried, args)) return variant(*tried.variant);
+variant any_bundle::select_into(detail::arguments args, detail::lease& held) const {
+  for (;;) {
+    for (const detail::candidate& tried : current_ranking(*state_)) {
+      if (judge(tried, args, held).result == outcome::applicable) return variant(*tried.variant);
+    }
+    // If the explanation finds one after all, a resource has come free meanwhile.
+    const explanation account = explain_for(args);
+    if (std::ranges::count(account.verdicts, outcome::selected, &verdict::outcome) == 0) {
+      throw no_variant(account.str());
+    }
   }
-  const explanation account = explain_for(args);
-  const auto freed = std::ranges::find(account.verdicts, outcome::selected, &verdict::outcome);
-  if (freed != account.verdicts.end()) return freed->variant;
-  throw no_variant(account.str());
 }
 
 explanation any_bundle::explain_for(detail::arguments args) const {
@@ -86,7 +89,12 @@ explanation any_bundle::explain_for(detail::arguments args) const {
     detail::lease held;
     held.why = &refusal;
     const detail::judgement judged = judge(tried, args, held);
-    account.verdicts.push_back(word(tried, judged, std::move(refusal)));
+    verdict& said = account.verdicts.emplace_back(word(tried, judged, std::move(refusal)));
+    const std::scoped_lock lock(detail::runtime_mutex());
+    if (said.outcome == outcome::applicable && !tried.variant->last_decline.empty()) {
+      said.note += (said.note.empty() ? "" : "; ") +
+                   ("it declined an earlier call: " + tried.variant->last_decline);
+    }
   }
   return with_selection(std::move(account));
 }

@@ -19,6 +19,8 @@ struct variant_state {
   std::vector<std::string> requirements;
   bool disabled;
   bool preferred;
+  /// Why it last declined, in any call. Guarded by the runtime's lock.
+  mutable std::string last_decline{};
 };
 
 struct candidate {

@@ -44,6 +44,10 @@ const variant_record& selection::next(arguments args, lease& held) {
 
 void selection::note_decline(const variant_record& variant, const declined& why) {
   declines_.push_back({&variant, why.what()});
+  const std::scoped_lock lock(runtime_mutex());
+  for (const variant_state& each : state_of(bundle_).variants) {
+    if (each.record == &variant) each.last_decline = why.what();
+  }
 }
 
 }  // namespace ec::detail

@@ -34,14 +34,13 @@ bool names_resource(const std::string& item, const name_list& resources) {
 std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
   name_list variants;
   name_list settings;
-  name_list resources = resource_names();
+  const name_list resources = known_resource_names(bundles);
   for (const bundle_state* bundle : bundles) {
     const bundle_record& record = *bundle->record;
     for (const variant_record& variant : record.variants) {
       variants.emplace_back(variant.qualified_name);
     }
     settings.insert(settings.end(), record.settings.begin(), record.settings.end());
-    resources.insert(resources.end(), record.resources.begin(), record.resources.end());
   }
   name_list hideable = variants;
   hideable.insert(hideable.end(), resources.begin(), resources.end());
@@ -77,6 +76,14 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
 }  // namespace
 
 void declare_resource_name(std::string name) { resource_names().push_back(std::move(name)); }
+
+name_list known_resource_names(std::span<bundle_state* const> bundles) {
+  name_list known = resource_names();
+  for (const bundle_state* bundle : bundles) {
+    known.insert(known.end(), bundle->record->resources.begin(), bundle->record->resources.end());
+  }
+  return known;
+}
 
 void warn_of_typos_once(std::span<bundle_state* const> bundles) {
   static bool done = false;

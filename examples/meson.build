@@ -14,6 +14,12 @@ if highway.found()
     include_directories: 'highway', dependencies: [ecbundle_dep, highway])
 endif
 
-demo_numbers = files('demo/numbers.cpp')
-demo = executable('ec-demo', 'demo/main.cpp', demo_numbers,
+# Likewise devices/. Its CUDA and XRT variants are built by the tests.
+scale_sources = files('devices/scale.hpp', 'devices/portable.cpp', 'devices/opencl.cpp')
+executable('scale-example', 'devices/main.cpp', scale_sources,
+  custom_target(input: scale_sources, output: 'scale_bundles.cpp', depfile: 'scale_bundles.d',
+    command: generate),
+  dependencies: ecbundle_opencl_dep)
+
+demo = executable('ec-demo', 'demo/main.cpp', 'demo/numbers.cpp',
   dependencies: [ecbundle_lib_dep, dependency('fmt', required: get_option('examples'), disabler: true)])

@@ -20,7 +20,7 @@ class part_scope {
  public:
   part_scope(frame& whole, std::size_t first, std::size_t count)
       : cores_{.members = whole.cores->members.subspan(first, count), .bound = whole.cores->bound},
-        frame_{.parent = &whole, .shares = {}, .cores = &cores_},
+        frame_{.parent = &whole, .shares = {}, .cores = &cores_, .is_part = true},
         guard_(frame_) {}
 
   frame& get() { return frame_; }

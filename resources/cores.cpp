@@ -12,6 +12,10 @@
 namespace ec::detail {
 namespace {
 
+bool is_hidden(core_index core) {
+  return environment().hides_resource("core:" + std::to_string(machine().cores()[core].os_id));
+}
+
 /// Which cores are taken, process-wide. Guarded by the runtime's lock.
 struct core_ledger {
   std::vector<core_status> cores;
@@ -22,10 +26,8 @@ struct core_ledger {
 
   core_ledger() : everyone(machine().cores().size()) {
     std::iota(everyone.begin(), everyone.end(), core_index{0});
-    for (const core_info& core : machine().cores()) {
-      const bool hidden = environment().hides_resource("core:" + std::to_string(core.os_id));
-      cores.push_back({.leased = false, .in_service = !hidden});
-    }
+    for (const core_index core : everyone)
+      cores.push_back({.leased = false, .in_service = !is_hidden(core)});
     pthread_atfork(nullptr, nullptr, [] {
       auto& ledger = lazy<core_ledger>();
       for (core_status& core : ledger.cores) core.leased = false;
@@ -170,7 +172,7 @@ core_status status_of_core(core_index core) {
 
 void set_core_in_service(core_index core, bool in_service) {
   const std::scoped_lock lock(runtime_mutex());
-  lazy<core_ledger>().cores[core].in_service = in_service;
+  lazy<core_ledger>().cores[core].in_service = in_service && !is_hidden(core);
 }
 
 bool acquire(const cores_need& wanted, lease& into) {

@@ -28,9 +28,21 @@ void free_all_in_child() {
 
 constinit std::array<std::atomic<named_stock*>, 64> stock_table{};
 
-void pool::update() {
-  count.capacity.store(hidden || !withdrawn.empty() ? 0 : capacity.value_or(0));
+std::string pool::unavailability() const {
+  const std::scoped_lock lock(runtime_mutex());
+  if (hidden) return "hidden by EC_DISABLE";
+  if (!capacity) return "not declared by ec::define_resource";
+  if (withdrawn && !withdrawn->empty()) return *withdrawn;
+  return *capacity == 0 ? "its capacity is 0" : "";
 }
+
+void pool::set_in_service(bool in_service) {
+  withdrawn = in_service ? "" : "out of service";
+  if (failures != nullptr) *failures = 0;
+  update();
+}
+
+void pool::update() { count.capacity.store(unavailability().empty() ? *capacity : 0); }
 
 pool& pool_named(std::string_view name) {
   const std::scoped_lock lock(runtime_mutex());
@@ -59,15 +71,14 @@ std::vector<pool*> all_pools() {
 
 std::string refusal(const pool& source, const lease& into) {
   const std::scoped_lock lock(runtime_mutex());
-  if (!source.capacity) return "not declared by ec::define_resource";
-  if (source.hidden) return "hidden by EC_DISABLE";
-  if (!source.withdrawn.empty()) return source.withdrawn;
+  if (std::string reason = source.unavailability(); !reason.empty()) return reason;
   share* enclosing = nullptr;
   if (into.parent != nullptr && !lease::find_share(*into.parent, source.count, enclosing)) {
     return "outside this scope's limit";
   }
   const std::size_t free = *source.capacity - std::min(*source.capacity, source.count.used());
   std::string text = std::to_string(free) + " free of " + std::to_string(*source.capacity);
+  if (source.failures != nullptr) text = "busy (" + text + ")";
   for (; enclosing != nullptr; enclosing = enclosing->enclosing) {
     if (enclosing->ceiling != all) {
       return text + ", and this scope's limit is " + std::to_string(enclosing->ceiling);
@@ -91,6 +102,7 @@ void define_resource(std::string_view name, std::size_t capacity) {
   detail::pool& declared = detail::pool_named(name);
   declared.capacity = capacity;
   declared.update();
+  for (detail::pool* device : declared.members) define_resource(device->name, capacity);
 }
 
 }  // namespace ec

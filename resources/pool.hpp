@@ -12,10 +12,19 @@ namespace ec::detail {
 struct pool : named_stock {
   /// Unset until declared.
   std::optional<std::size_t> capacity;
-  /// Why it is out of service; empty while it is in.
-  std::string withdrawn;
+  /// Why it is out of service, or empty. Unset until someone has said.
+  std::optional<std::string> withdrawn;
   bool hidden = false;
 
+  /// It stands for a kind of device, and these are the devices.
+  bool is_kind = false;
+  std::vector<pool*> members;
+  /// A device's run of failures.
+  std::atomic<unsigned>* failures = nullptr;
+
+  /// Why none of it can be leased, whoever asks; or empty.
+  [[nodiscard]] std::string unavailability() const;
+  void set_in_service(bool in_service);
   /// Brings `count` into line with the other members.
   void update();
 };

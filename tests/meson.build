@@ -14,6 +14,10 @@ test_support = declare_dependency(
 
 subdir('dispatch')
 subdir('resources')
+subdir('devices')
+subdir('opencl')
+subdir('cuda')
+subdir('xrt')
 subdir('property')
 subdir('lib')
 if build_tool

@@ -29,6 +29,21 @@ json describe(const verdict& said) {
           {"enabled", enabled},           {"reason", enabled ? "" : said.reason()}};
 }
 
+json or_null(const std::optional<std::size_t>& number) { return number ? json(*number) : json(); }
+
+json describe(const std::vector<unit_report>& units) {
+  json list = json::array();
+  for (const unit_report& unit : units) {
+    list.push_back({{"name", unit.name},
+                    {"model", unit.model},
+                    {"capacity", unit.capacity},
+                    {"free_memory", or_null(unit.free_memory)},
+                    {"nearby_cores", unit.nearby_cores},
+                    {"unavailable", unit.unavailable}});
+  }
+  return list;
+}
+
 }  // namespace
 
 std::string generation_json(const std::vector<bundle>& ranked, const diagnostics& found,
@@ -66,6 +81,31 @@ std::string listing_json(const std::vector<any_bundle>& bundles) {
                     {"variants", variants}});
   }
   return dump({{"bundles", list}});
+}
+
+std::string resources_json(const resource_report& report) {
+  json cores = json::array();
+  for (const core_report& core : report.cores) {
+    cores.push_back({{"id", core.id},
+                     {"package", core.package},
+                     {"numa_node", core.numa_node},
+                     {"l3_cache", core.l3_cache},
+                     {"l2_cache", core.l2_cache},
+                     {"numa_bytes", core.numa_bytes},
+                     {"l3_bytes", core.l3_bytes},
+                     {"l2_bytes", core.l2_bytes},
+                     {"in_service", core.in_service}});
+  }
+  json kinds = json::array();
+  for (const kind_report& kind : report.kinds) {
+    kinds.push_back(
+        {{"name", kind.name}, {"devices", describe(kind.devices)}, {"missing", kind.missing}});
+  }
+  return dump({{"cpu_features", report.cpu_features},
+               {"cores", cores},
+               {"core_quota", or_null(report.core_quota)},
+               {"counted", describe(report.counted)},
+               {"kinds", kinds}});
 }
 
 }  // namespace ec::bundler

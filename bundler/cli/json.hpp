@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ec/introspect.hpp>
+#include <ec/resources.hpp>
 
 #include "bundler/model.hpp"
 
@@ -11,5 +12,7 @@ std::string generation_json(const std::vector<bundle>& ranked, const diagnostics
                             const file_names& names);
 
 std::string listing_json(const std::vector<any_bundle>& bundles);
+
+std::string resources_json(const resource_report& report);
 
 }  // namespace ec::bundler

@@ -8,14 +8,6 @@
 namespace ec::bundler {
 namespace {
 
-void load(const std::string& library) {
-  if (!fs::exists(library)) throw fatal_error(fmt::format("'{}': no such file", library));
-  // An absolute path, so that the loader does not go searching for another of the same name.
-  if (dlopen(fs::absolute(library).c_str(), RTLD_LAZY) == nullptr) {
-    throw fatal_error(fmt::format("cannot load '{}' as a shared library: {}", library, dlerror()));
-  }
-}
-
 void print(const any_bundle& listed) {
   fmt::print("{}  ({}:{})\n", listed.id(), listed.location().file, listed.location().line);
   if (!listed.metric().empty()) fmt::print("  metric: {}\n", listed.metric());
@@ -40,8 +32,16 @@ void print(const any_bundle& listed) {
 
 }  // namespace
 
+void load_library(const std::string& library) {
+  if (!fs::exists(library)) throw fatal_error(fmt::format("'{}': no such file", library));
+  // An absolute path, so that the loader does not go searching for another of the same name.
+  if (dlopen(fs::absolute(library).c_str(), RTLD_LAZY) == nullptr) {
+    throw fatal_error(fmt::format("cannot load '{}' as a shared library: {}", library, dlerror()));
+  }
+}
+
 void list(const std::string& library, bool json) {
-  load(library);
+  load_library(library);
   const std::vector<any_bundle> loaded = bundles();
   if (loaded.empty()) {
     throw fatal_error(

@@ -5,7 +5,9 @@
 
 namespace ec::bundler {
 
-/// Loads the library, which runs its initialisers. Throws `fatal_error`.
+/// Runs its initialisers. Throws `fatal_error`.
+void load_library(const std::string& library);
+
 void list(const std::string& library, bool json);
 
 }  // namespace ec::bundler

@@ -8,6 +8,7 @@
 
 #include "bundler/cli/generate.hpp"
 #include "bundler/cli/list.hpp"
+#include "bundler/cli/resources.hpp"
 #include "bundler/config.hpp"
 
 namespace {
@@ -64,6 +65,13 @@ int run(int argc, char** argv) {
       ->required();
   listing->add_flag("--json", json, "Print JSON");
 
+  std::vector<std::string> libraries;
+  CLI::App* probing = app.add_subcommand(
+      "resources", "Show the cores and devices, and why each missing kind is missing");
+  probing->add_option("LIBRARIES", libraries,
+                      "Shared libraries that declare resources or kinds of their own");
+  probing->add_flag("--json", json, "Print JSON");
+
   char** const end = argv + argc;
   char** const dashes = std::find(argv, end, std::string_view("--"));
   const bool has_flags = dashes != end && std::string_view(argv[1]) == "generate";
@@ -79,7 +87,7 @@ int run(int argc, char** argv) {
   }
 
   if (generating->parsed()) return generate(options);
-  list(library, json);
+  probing->parsed() ? show_resources(libraries, json) : list(library, json);
   return 0;
 }
 

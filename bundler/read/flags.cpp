@@ -49,7 +49,9 @@ void expand_response_files(const fs::path& directory, std::span<const std::strin
                            words& into, unsigned depth = 0) {
   constexpr unsigned deepest = 8;
   for (const std::string& argument : arguments) {
-    if (argument.starts_with("-Wp,")) {
+    if (argument.starts_with("-isystem=")) {  // As nvcc spells it.
+      into.insert(into.end(), {"-isystem", argument.substr(argument.find('=') + 1)});
+    } else if (argument.starts_with("-Wp,")) {
       std::ranges::copy(detail::split(argument.substr(4), ","), std::back_inserter(into));
     } else if (!argument.starts_with('@')) {
       into.push_back(argument);

@@ -6,19 +6,45 @@
 #include <optional>
 
 #include "bundler/config.hpp"
+#include "bundler/installation.hpp"
 #include "bundler/read/cursor.hpp"
 #include "dispatch/cpu_table.hpp"
+#include "dispatch/text.hpp"
 
 namespace ec::bundler {
 namespace {
 
-/// Where <ec/bundle.hpp> is, for runs whose flags do not say.
-std::string own_headers() {
+/// The CUDA toolkit: where the flags find its headers, or else where CUDA_PATH or nvcc is.
+fs::path cuda_root(const compile_flags& flags) {
+  std::vector<fs::path> below_root;
+  for (std::string_view flag : flags.flags) {
+    for (const std::string_view prefix : {"-isystem", "-I"}) {
+      if (flag.starts_with(prefix)) flag.remove_prefix(prefix.size());
+    }
+    below_root.push_back(flags.directory / flag);
+  }
+  if (const char* root = std::getenv("CUDA_PATH")) below_root.push_back(fs::path(root) / "include");
+  const char* path = std::getenv("PATH");
+  for (const std::string& directory : detail::split(path != nullptr ? path : "", ":"))
+    below_root.emplace_back(directory);
+  below_root.emplace_back("/usr/local/cuda/bin");
   std::error_code ignored;
-  const fs::path installed =
-      fs::read_symlink("/proc/self/exe", ignored).parent_path() / EC_INCLUDE_FROM_BIN;
-  return fs::exists(installed / "ec/bundle.hpp") ? installed.lexically_normal().string()
-                                                 : EC_SOURCE_INCLUDE_DIR;
+  for (const fs::path& directory : below_root) {
+    const fs::path root = fs::weakly_canonical(directory / "..", ignored);
+    if (fs::exists(root / "include/cuda_runtime.h", ignored) &&
+        fs::exists(root / "bin/nvcc", ignored))
+      return root;
+  }
+  throw fatal_error(
+      "reading a .cu file takes the CUDA toolkit; put nvcc on PATH, or set CUDA_PATH");
+}
+
+std::vector<std::string> language_arguments(const compile_flags& flags, const fs::path& file) {
+  const std::string extension = detail::lowercase(file.extension().string());
+  if (extension != ".cu" && extension != ".cuh") return {"-xc++"};
+  const fs::path root = cuda_root(flags);
+  return {"-xcuda",   "--cuda-host-only",    "-nocudalib", "--cuda-path=" + root.string(),
+          "-isystem", root / "include/cccl", "-idirafter", own_headers() / "ec/detail/cuda_shim"};
 }
 
 /// The names that `code` declares, or nothing if clang cannot start with these flags.
@@ -58,8 +84,9 @@ std::string macro_of(const detail::feature_info& feature) {
 
 }  // namespace
 
-std::vector<std::string> clang_arguments(const compile_flags& flags, const fs::path& /*file*/) {
-  std::vector<std::string> arguments{"-xc++", "-std=c++20"};
+std::vector<std::string> clang_arguments(const compile_flags& flags, const fs::path& file) {
+  std::vector<std::string> arguments = language_arguments(flags, file);
+  arguments.emplace_back("-std=c++20");
   arguments.insert(arguments.end(), flags.flags.begin(), flags.flags.end());
   arguments.insert(arguments.end(),
                    {"-working-directory", flags.directory, "-D__ECBUNDLE__", "-idirafter",

@@ -14,6 +14,11 @@ namespace detail {
 struct frame;
 }
 
+class device;         // <ec/device.hpp>
+class cuda_device;    // <ec/cuda.hpp>
+class opencl_device;  // <ec/opencl.hpp>
+class xrt_device;     // <ec/xrt.hpp>
+
 /// Each way of running returns when all of its work has ended. If bodies throw, the first
 /// exception reaches the caller. A bundle called from a body chooses among that body's cores.
 class context {
@@ -29,6 +34,18 @@ class context {
 
   /// The operating system's number for core `index` of `cores()`, or -1 if none is leased.
   [[nodiscard]] EC_API int core_id(std::size_t index) const;
+
+  /// The device that a clause has leased; `index` tells several of one kind apart, in the order of
+  /// their clauses. Throws `std::logic_error` if there is no such clause.
+  [[nodiscard]] EC_API cuda_device& cuda(std::size_t index = 0) const;
+  [[nodiscard]] EC_API opencl_device& opencl(std::size_t index = 0) const;
+  [[nodiscard]] EC_API xrt_device& xrt(std::size_t index = 0) const;
+
+  /// The same for any kind. `Device` is the class that the kind makes.
+  template <class Device = ec::device>
+  [[nodiscard]] Device& device(std::string_view kind, std::size_t index = 0) const {
+    return static_cast<Device&>(leased(kind, index));
+  }
 
   /// Calls `body(begin, end)` on disjoint ranges that cover [0, n), concurrently. After a body
   /// throws, ranges that have not started are skipped.
@@ -83,6 +100,7 @@ class context {
     }
   }
 
+  [[nodiscard]] EC_API ec::device& leased(std::string_view kind, std::size_t index) const;
   EC_API void run_ranges(std::size_t n, detail::function_ref<void(std::size_t, std::size_t)> body);
   EC_API void run_parts(std::size_t parts, const double* weights,
                         detail::function_ref<void(std::size_t, context&)> body);

@@ -34,4 +34,11 @@ class EC_API no_variant : public error {
   using error::error;
 };
 
+/// A device failed while it held the only right copy of some data, so no other variant can take
+/// over.
+class EC_API data_lost : public error {
+ public:
+  using error::error;
+};
+
 }  // namespace ec

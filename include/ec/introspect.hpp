@@ -2,8 +2,10 @@
 #pragma once
 
 #include <ec/bundle.hpp>
+#include <ec/detail/buffer_range.hpp>
 #include <ec/detail/selection.hpp>
 #include <ec/explanation.hpp>
+#include <ec/preparation.hpp>
 #include <ec/variant.hpp>
 #include <string>
 #include <string_view>
@@ -34,7 +36,9 @@ class EC_API any_bundle {
 
  protected:
   [[nodiscard]] std::vector<variant> applicable_to(detail::arguments args) const;
-  [[nodiscard]] variant select_for(detail::arguments args) const;
+  [[nodiscard]] variant select_into(detail::arguments args, detail::lease& held) const;
+  [[nodiscard]] preparation prepare_for(detail::arguments args,
+                                        std::span<const detail::buffer_range> buffers) const;
   [[nodiscard]] explanation explain_for(detail::arguments args) const;
   [[nodiscard]] detail::selection restricted_to(const variant& only) const;
 
@@ -59,7 +63,8 @@ class bundle<Result(Params...)> : public any_bundle {
 
   /// The variant that a call would try first. Throws `ec::no_variant`.
   [[nodiscard]] variant select(detail::observed<Params>... args) const {
-    return select_for(detail::addresses(args...).data());
+    detail::lease held;
+    return select_into(detail::addresses(args...).data(), held);
   }
 
   /// Each variant, and what ruled it out.
@@ -67,9 +72,17 @@ class bundle<Result(Params...)> : public any_bundle {
     return explain_for(detail::addresses(args...).data());
   }
 
+  /// Decides now. If the choice is a device variant, starts building its programs, and uploading
+  /// the `ec::buffer`s among the arguments, in the background. Throws `ec::no_variant`.
+  preparation prepare(detail::observed<Params>... args) const {
+    const std::array<detail::buffer_range, sizeof...(Params)> buffers{
+        detail::range_if_buffer(args)...};
+    return prepare_for(detail::addresses(args...).data(), buffers);
+  }
+
   /// Runs `chosen` with its resources. Throws `ec::no_variant` if it cannot run or declines, and
   /// `std::invalid_argument` if it belongs to another bundle.
-  Result call(const variant& chosen, Params... args) const {  // NOLINT(modernize-use-nodiscard)
+  Result call(const variant& chosen, Params... args) const {
     detail::selection choice = restricted_to(chosen);
     return detail::run<Result>(choice, args...);
   }

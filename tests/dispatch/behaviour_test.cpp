@@ -8,8 +8,10 @@
 
 #include "dispatch/cpu_table.hpp"
 #include "tests/support/check.hpp"
+#include "tests/support/threads.hpp"
 
 using namespace demo;
+using test::elsewhere;
 using test::has;
 using test::message_of;
 
@@ -19,14 +21,6 @@ const std::string best_general = ec::cpu.avx2 || ec::cpu.neon ? "wide" : "portab
 const std::string from_initialiser = pick(1) + " " + ec::bundle_of<pick>().name();
 
 void nothing() {}
-
-/// A call from another thread, which does not share the caller's leases.
-template <class Call>
-auto elsewhere(const Call& call) {
-  decltype(call()) result;
-  std::thread([&] { result = call(); }).join();
-  return result;
-}
 
 }  // namespace
 

@@ -6,6 +6,7 @@ project_test = {
 }
 test('wrap', find_program('wrap.sh'), priority: 1, kwargs: project_test)
 test('cmake', find_program('cmake.sh'), kwargs: project_test)
+test('devices-example', find_program('devices.sh'), kwargs: project_test)
 if highway.found() and highway_contrib.found()
   test('installed', find_program('installed.sh'), kwargs: project_test)
   foreach compiler : ['g++', 'clang++-19']

@@ -12,7 +12,7 @@
 namespace ec::detail {
 
 struct core_set;    // resources/core_set.hpp
-struct device_use;  // resources/device_use.hpp
+struct device_use;  // resources/devices/state.hpp
 
 struct frame {
   frame* parent = nullptr;
@@ -24,6 +24,8 @@ struct frame {
   device_use* devices = nullptr;
   /// A limit: what is not among `shares` is out of reach.
   bool closed = false;
+  /// One part of a parallel region of its parent.
+  bool is_part = false;
 };
 
 // Initial-exec makes this one load even in a shared library, at a cost of 8 bytes of static TLS.
@@ -55,7 +57,7 @@ struct holding {
 class lease : public frame {
  public:
   // share_storage_ stays uninitialised: this is on the path of every call that leases.
-  lease() : frame{current_frame, {}, nullptr, nullptr, false} { current_frame = this; }
+  lease() : frame{current_frame, {}, nullptr, nullptr, false, false} { current_frame = this; }
   lease(const lease&) = delete;
   lease& operator=(const lease&) = delete;
   ~lease() {

@@ -1,0 +1,170 @@
+// CUDA devices, through the runtime API. cudart finds the driver by itself, so this runs without
+// one.
+#include <ec/cuda.hpp>
+#include <stdexcept>
+#include <utility>
+
+namespace ec {
+namespace {
+
+thread_local const cuda_stream_scope* adopted_stream = nullptr;
+
+std::string describe(cudaError_t status) {
+  return std::string(cudaGetErrorString(status)) + " (" + cudaGetErrorName(status) + ")";
+}
+
+fault fault_of(cudaError_t status, fault otherwise) {
+  switch (status) {
+    case cudaErrorMemoryAllocation: return fault::memory;
+    case cudaErrorInvalidConfiguration:
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorInvalidPtx:
+    case cudaErrorLaunchOutOfResources:
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorUnsupportedPtxVersion: return fault::program;
+    default: return otherwise;
+  }
+}
+
+class driver final : public cuda_device {
+ public:
+  driver(device_description description, int ordinal, int arch)
+      : cuda_device(std::move(description), ordinal), arch_(arch) {}
+
+  std::string shortcoming(const device_need& wanted) override {
+    if (adopted_stream != nullptr && adopted_stream->ordinal() != ordinal()) {
+      return "the caller's stream is on another device";
+    }
+    const int least = wanted.demands<cuda_demands>().min_arch;
+    if (arch_ >= least) return {};
+    return "its architecture is " + std::to_string(arch_) + ", and " + std::to_string(least) +
+           " is needed";
+  }
+
+  std::optional<std::size_t> free_memory() override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+    return free;
+  }
+
+  std::intptr_t enter() override {
+    int previous = 0;
+    check(cudaGetDevice(&previous), "asking for the current device");
+    if (previous != ordinal()) check(cudaSetDevice(ordinal()), "making it current");
+    return previous;
+  }
+
+  void leave(std::intptr_t entered) noexcept override {
+    // Asked again, because the variant may have changed it.
+    int current = -1;
+    if (cudaGetDevice(&current) != cudaSuccess || current != entered)
+      cudaSetDevice(static_cast<int>(entered));
+  }
+
+  /// Making the context is the slow part of a first call.
+  void prepare(const device_need& /*wanted*/, std::string_view /*source_file*/) override {
+    check(cudaSetDevice(ordinal()), "making it current");
+  }
+
+  void* allocate(std::size_t bytes, int /*bank*/) override {
+    void* block = nullptr;
+    const cudaError_t status = cudaMalloc(&block, bytes);
+    if (status != cudaSuccess) check(status, "allocating " + std::to_string(bytes) + " bytes");
+    return block;
+  }
+
+  void deallocate(void* block) noexcept override { cudaFree(block); }
+
+  void upload(void* block, std::size_t offset, const void* from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(static_cast<char*>(block) + offset, from, bytes, cudaMemcpyHostToDevice,
+                          stream()),
+          "uploading", fault::transfer);
+  }
+
+  void download(void* block, std::size_t offset, void* to, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, static_cast<char*>(block) + offset, bytes, cudaMemcpyDeviceToHost,
+                          stream()),
+          "reading back", fault::transfer);
+    check(cudaStreamSynchronize(stream()), "reading back", fault::transfer);
+  }
+
+  void drain() override { check(cudaStreamSynchronize(stream()), "waiting for the stream"); }
+
+ private:
+  int arch_;
+};
+
+class cuda_kind final : public device_kind {
+ public:
+  cuda_kind() : device_kind("cuda", false) {}
+
+  std::vector<std::unique_ptr<device>> discover() override {
+    int count = 0;
+    if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
+      cudaGetLastError();
+      throw error(status == cudaErrorInsufficientDriver
+                      ? "there is no NVIDIA driver, or it is too old for CUDA " +
+                            std::to_string(CUDART_VERSION / 1000)
+                      : describe(status));
+    }
+    std::vector<std::unique_ptr<device>> found;
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+      cudaDeviceProp properties{};
+      if (cudaGetDeviceProperties(&properties, ordinal) != cudaSuccess) continue;
+      std::array<char, 32> address{};
+      cudaDeviceGetPCIBusId(address.data(), static_cast<int>(address.size()), ordinal);
+      found.push_back(std::make_unique<driver>(device_description{.model = properties.name,
+                                                                  .id = std::to_string(ordinal),
+                                                                  .pci_address = address.data()},
+                                               ordinal,
+                                               (properties.major * 10) + properties.minor));
+    }
+    return found;
+  }
+};
+
+device_kind& kind() {
+  static auto* const only = new cuda_kind;
+  return *only;
+}
+
+/// So that `ec::resources()` lists it. Nothing is probed yet.
+[[gnu::constructor]] void announce() { kind(); }
+
+}  // namespace
+
+device_need cuda(const cuda_demands& demands) { return kind().need(demands.memory, demands); }
+
+cuda_device& context::cuda(std::size_t index) const { return device<cuda_device>("cuda", index); }
+
+cudaStream_t cuda_device::stream() const {
+  const bool adopted = adopted_stream != nullptr && adopted_stream->ordinal() == ordinal_;
+  return adopted ? adopted_stream->stream() : cudaStreamPerThread;
+}
+
+void cuda_device::check(cudaError_t status, std::string_view what, fault step) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // So that the caller's next check does not find it.
+  fail(fault_of(status, step), std::string(what) + ": " + describe(status));
+}
+
+cuda_stream_scope::cuda_stream_scope(cudaStream_t stream)
+    : stream_(stream), outer_(std::exchange(adopted_stream, this)) {
+  if (cudaGetDevice(&ordinal_) != cudaSuccess) cudaGetLastError();
+}
+
+cuda_stream_scope::~cuda_stream_scope() { adopted_stream = outer_; }
+
+device& detail::cuda_owner_of(const void* address) {
+  cudaPointerAttributes attributes{};
+  if (cudaPointerGetAttributes(&attributes, address) != cudaSuccess) cudaGetLastError();
+  if (attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged) {
+    for (device* each : kind().devices()) {
+      if (static_cast<cuda_device*>(each)->ordinal() == attributes.device) return *each;
+    }
+  }
+  throw std::invalid_argument("ec::cuda_adopt: that address is not in a CUDA device's memory");
+}
+
+}  // namespace ec

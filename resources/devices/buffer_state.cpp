@@ -1,0 +1,190 @@
+#include "resources/devices/buffer_state.hpp"
+
+#include <boost/icl/interval_set.hpp>
+#include <cstdlib>
+#include <list>
+
+#include "resources/devices/state.hpp"
+#include "resources/devices/transaction.hpp"
+#include "resources/devices/transfers.hpp"
+
+namespace ec::detail {
+namespace {
+
+using interval = boost::icl::right_open_interval<std::size_t>;
+using byte_set = boost::icl::interval_set<std::size_t, std::less, interval>;
+
+interval bytes_of(const buffer_range& range) { return {range.offset, range.offset + range.bytes}; }
+
+}  // namespace
+
+class buffer_state : public std::enable_shared_from_this<buffer_state> {
+ public:
+  struct copy {
+    device* owner;
+    block memory;
+    bool adopted;
+    byte_set valid{};
+  };
+
+  // calloc, so that pages which the host never touches are never made.
+  explicit buffer_state(std::size_t bytes)
+      : whole(0, bytes), on_host(whole), storage_(std::calloc(bytes + buffer_alignment, 1)) {
+    if (storage_ == nullptr) throw std::bad_alloc();
+    const auto address = reinterpret_cast<std::uintptr_t>(storage_);
+    host = static_cast<std::byte*>(storage_) + (-address % buffer_alignment);
+  }
+
+  buffer_state(const buffer_state&) = delete;
+  buffer_state& operator=(const buffer_state&) = delete;
+
+  ~buffer_state() {
+    try {
+      flush();
+    } catch (
+        const error&) {  // NOLINT(bugprone-empty-catch): `buffer::flush` is there to report it.
+    }
+    for (const copy& each : copies) {
+      if (!each.adopted) each.owner->state().blocks.give(each.memory);
+    }
+    std::free(storage_);
+  }
+
+  copy* find(const device* owner, int bank) {
+    const auto found = std::ranges::find_if(
+        copies, [&](const copy& each) { return each.owner == owner && each.memory.bank == bank; });
+    return found != copies.end() ? &*found : nullptr;
+  }
+
+  void bring_to_host(const byte_set& wanted) {
+    std::string failure = "a kernel failed while it held the only copy";
+    for (const copy& source : copies) {
+      const byte_set pieces = (wanted - on_host) & source.valid;
+      if (pieces.empty()) continue;
+      try {
+        // The job that is running may be on another device, and has not failed.
+        const transaction::suspension not_its_failure;
+        const visit_device visiting(*source.owner);
+        for (const interval& piece : pieces) {
+          download(*source.owner, source.memory.handle, piece.lower(), host + piece.lower(),
+                   piece.upper() - piece.lower());
+          on_host += piece;
+        }
+      } catch (const error& cause) {
+        failure = cause.what();
+      }
+    }
+    if (!contains(on_host, wanted))
+      throw data_lost("an ec::buffer's data cannot be read: " + failure);
+  }
+
+  void bring_to(copy& target, const interval& wanted) {
+    const byte_set missing = byte_set(wanted) - target.valid;
+    if (missing.empty()) return;
+    bring_to_host(missing);
+    for (const interval& piece : missing) {
+      upload(*target.owner, target.memory.handle, piece.lower(), host + piece.lower(),
+             piece.upper() - piece.lower());
+    }
+    // Other threads will rely on it, and the host may be written next.
+    target.owner->drain();
+    target.valid += missing;
+  }
+
+  void invalidate(const interval& changed) {
+    blank = false;
+    on_host -= changed;
+    for (copy& each : copies) each.valid -= changed;
+  }
+
+  void flush() {
+    for (copy& each : copies) {
+      if (!each.adopted || contains(each.valid, whole)) continue;
+      const visit_device visiting(*each.owner);
+      bring_to(each, whole);
+    }
+  }
+
+  /// Recursive, because a transfer that fails makes its job rescue this very buffer.
+  std::recursive_mutex mutex;
+  const interval whole;
+  std::byte* host;
+  byte_set on_host;
+  std::list<copy> copies;
+  bool blank = true;
+
+ private:
+  void* storage_;
+};
+
+std::shared_ptr<buffer_state> make_buffer(std::size_t count, std::size_t element_bytes) {
+  if (count > PTRDIFF_MAX / element_bytes) throw std::bad_array_new_length();
+  return std::make_shared<buffer_state>(count * element_bytes);
+}
+
+void* host_memory(const buffer_range& range, access use) {
+  if (range.bytes == 0) return nullptr;
+  buffer_state& state = *range.state;
+  const std::scoped_lock lock(state.mutex);
+  if (use != access::out) state.bring_to_host(byte_set(bytes_of(range)));
+  if (use != access::in) {
+    state.invalidate(bytes_of(range));
+    state.on_host += bytes_of(range);
+  }
+  return state.host + range.offset;
+}
+
+void adopt_block(buffer_state& state, device& owner, void* block) {
+  state.invalidate(state.whole);
+  state.copies.push_back({&owner, {block, state.whole.upper(), 0}, true, byte_set(state.whole)});
+}
+
+void flush_adopted(buffer_state& state) {
+  const std::scoped_lock lock(state.mutex);
+  state.flush();
+}
+
+void* residence::place(bool with_data) const {
+  buffer_state& state = *range.state;
+  const std::scoped_lock lock(state.mutex);
+  buffer_state::copy* there = state.find(target, bank);
+  if (there == nullptr) {
+    const block memory = target->state().blocks.take(state.whole.upper(), bank);
+    there = &state.copies.emplace_back(buffer_state::copy{target, memory, false});
+  }
+  if (with_data) state.bring_to(*there, bytes_of(range));
+  return there->memory.handle;
+}
+
+void residence::written() const {
+  const std::scoped_lock lock(range.state->mutex);
+  range.state->invalidate(bytes_of(range));
+  range.state->find(target, bank)->valid += bytes_of(range);
+}
+
+void residence::spoiled(bool needed) const {
+  const std::scoped_lock lock(range.state->mutex);
+  range.state->find(target, bank)->valid -= bytes_of(range);
+  if (needed) return;
+  byte_set nowhere(bytes_of(range));
+  for (const auto& each : range.state->copies) nowhere -= each.valid;
+  range.state->on_host += nowhere;
+}
+
+bool rescue(const buffer_range& range) noexcept {
+  try {
+    host_memory(range, access::in);
+    return true;
+  } catch (const data_lost&) {
+    return false;
+  }
+}
+
+bool is_blank(buffer_state& state) {
+  const std::scoped_lock lock(state.mutex);
+  return state.blank;
+}
+
+std::shared_ptr<buffer_state> keep_alive(buffer_state& state) { return state.shared_from_this(); }
+
+}  // namespace ec::detail

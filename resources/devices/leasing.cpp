@@ -1,0 +1,127 @@
+// Choosing a device for a clause, and handing it to the variant.
+#include <algorithm>
+#include <stdexcept>
+
+#include "resources/core_set.hpp"
+#include "resources/devices/state.hpp"
+
+namespace ec {
+namespace detail {
+namespace {
+
+void release_device(holding& erased) noexcept {
+  const std::unique_ptr<device_use> use(static_cast<device_use*>(&erased));
+  if (use->used && !use->failed) use->target->state().failures = 0;
+  if (!use->target->state().kind->orphaned) use->target->leave(use->entered);
+}
+
+/// Why a device that is current lacks the memory for a need, or empty.
+std::string memory_shortage(device& target, const device_need& wanted) {
+  if (wanted.memory == 0) return {};
+  // Asked each time, since other processes use it too. Blocks kept for reuse can be given up.
+  const auto free = target.free_memory();
+  const std::size_t usable = free ? *free + target.state().blocks.idle_bytes() : all;
+  if (usable >= wanted.memory) return {};
+  return std::to_string(usable) + " bytes of memory are free, and " +
+         std::to_string(wanted.memory) + " are needed";
+}
+
+bool try_device(device& target, const device_need& wanted, lease& into) {
+  pool& leases = *target.state().leases;
+  auto use = std::make_unique<device_use>();
+  if (!into.take(leases.count, 1)) return into.refuse([&] { return refusal(leases, into); });
+
+  bool entered = false;
+  const auto back_out = [&] {
+    if (entered) target.leave(use->entered);
+    into.put_back_last();
+  };
+  try {
+    // Entering can make a context, so it waits until the device is known to be of the right sort.
+    std::string why_not = target.shortcoming(wanted);
+    if (why_not.empty()) {
+      use->entered = target.enter();
+      entered = true;
+      why_not = memory_shortage(target, wanted);
+    }
+    if (!why_not.empty()) {
+      back_out();
+      return into.refuse([&] { return why_not; });
+    }
+    if (wanted.min_cores != 0 &&
+        !lease_cores({wanted.min_cores, wanted.max_cores, domain::machine, cores_near(target)},
+                     into)) {
+      back_out();
+      return false;
+    }
+  } catch (const error& failure) {
+    back_out();
+    return into.refuse([&] { return failure.what(); });
+  } catch (...) {
+    back_out();
+    throw;
+  }
+  use->release = release_device;
+  use->target = &target;
+  use->wanted = wanted;
+  use->next_device = into.devices;
+  into.devices = use.get();
+  into.hold(*use.release());
+  return true;
+}
+
+bool held_above(const device& target, const lease& into) {
+  bool held = false;
+  for_each_use(into.parent, [&](const device_use& use) { held = held || use.target == &target; });
+  return held;
+}
+
+}  // namespace
+
+bool acquire(const device_need& wanted, lease& into) {
+  kind_state& kind = wanted.kind->state();
+  // With no device this is the whole cost of the clause, so the reason is left unworded.
+  const bool known_absent = kind.probed && kind.devices.empty();
+  if (known_absent || !kind.obstacle().empty()) return into.refuse([&] { return kind.obstacle(); });
+
+  std::string reasons;
+  // A nested call stays on its caller's device, where the data is likely to be.
+  for (const bool callers : {true, false}) {
+    for (device* target : kind.devices) {
+      if (held_above(*target, into) != callers) continue;
+      if (try_device(*target, wanted, into)) {
+        if (into.why != nullptr) into.why->clear();
+        return true;
+      }
+      if (into.why == nullptr) continue;
+      const std::string prefix = target->name() + ": ";
+      reasons +=
+          (reasons.empty() ? "" : "; ") + (into.why->starts_with(prefix) ? "" : prefix) + *into.why;
+    }
+  }
+  return into.refuse([&] { return reasons; });
+}
+
+}  // namespace detail
+
+ec::device& context::leased(std::string_view kind, std::size_t index) const {
+  // A part of a split context has the devices of the whole. The list is in reverse order.
+  const detail::frame* owner = frame_;
+  while (owner != nullptr && owner->is_part) owner = owner->parent;
+  const auto is_wanted = [&](const detail::device_use* use) {
+    return use->target->state().kind->name == kind;
+  };
+  std::size_t count = 0;
+  detail::device_use* const first = owner != nullptr ? owner->devices : nullptr;
+  for (const auto* use = first; use != nullptr; use = use->next_device)
+    count += is_wanted(use) ? 1U : 0U;
+  for (auto* use = first; use != nullptr; use = use->next_device) {
+    if (!is_wanted(use) || --count != index) continue;
+    use->used = true;
+    return *use->target;
+  }
+  throw std::logic_error("this variant has leased no such '" + std::string(kind) +
+                         "' device; add that clause to its EC_REQUIRES");
+}
+
+}  // namespace ec

@@ -1,0 +1,120 @@
+// `bundle::prepare`: choosing now, and building and uploading on a thread of its own.
+#include <pthread.h>
+#include <unistd.h>
+
+#include <ec/introspect.hpp>
+#include <future>
+#include <thread>
+
+#include "resources/devices/buffer_state.hpp"
+#include "resources/devices/state.hpp"
+#include "resources/lazy.hpp"
+
+namespace ec {
+
+struct detail::background_task {
+  std::shared_future<void> ended;
+  /// A forked child has the future, but not the thread.
+  pid_t process = getpid();
+
+  [[nodiscard]] bool running() const {
+    return process == getpid() &&
+           ended.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+  }
+  void wait() const {
+    if (running()) ended.wait();
+  }
+};
+
+namespace {
+
+using detail::background_task;
+
+/// Held while preparing, so that `fork` does not happen while a buffer is locked.
+struct background_lock {
+  std::mutex mutex;
+
+  background_lock() {
+    const auto unlock = [] { detail::lazy<background_lock>().mutex.unlock(); };
+    pthread_atfork([] { detail::lazy<background_lock>().mutex.lock(); }, unlock, unlock);
+  }
+};
+
+/// A thread waits for its preparations when it ends. For the one that calls `exit` that comes
+/// before any static destructor, and so before a driver's compiler is torn down under them.
+struct started_here {
+  std::vector<std::shared_ptr<background_task>> tasks;
+
+  ~started_here() {
+    for (const auto& task : tasks) task->wait();
+  }
+};
+
+struct errand {
+  std::vector<std::pair<device*, device_need>> devices;
+  std::vector<std::pair<std::shared_ptr<detail::buffer_state>, detail::buffer_range>> buffers;
+  std::string source_file;
+
+  void run() const {
+    for (const auto& [target, wanted] : devices) {
+      try {
+        const detail::visit_device visiting(*target);
+        target->prepare(wanted, source_file);
+        // With several devices, there is no telling which gets what.
+        if (devices.size() > 1 || target->description().banked) continue;
+        for (const auto& [owner, range] : buffers) {
+          if (range.offset % target->description().alignment != 0) continue;
+          (void)detail::residence{range, target, 0}.place(true);
+        }
+      } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the call will meet it too.
+      }
+    }
+  }
+};
+
+std::shared_ptr<background_task> start(errand work) {
+  thread_local started_here started;
+  std::erase_if(started.tasks, [](const auto& task) { return !task->running(); });
+  std::promise<void> ended;
+  auto task = std::make_shared<background_task>(background_task{ended.get_future()});
+  std::mutex& one_at_a_time = detail::lazy<background_lock>().mutex;
+  std::thread([work = std::move(work), ended = std::move(ended), &one_at_a_time]() mutable {
+    {
+      const std::scoped_lock lock(one_at_a_time);
+      work.run();
+      work = {};  // It may be a buffer's last owner.
+    }
+    ended.set_value();
+  }).detach();
+  return started.tasks.emplace_back(std::move(task));
+}
+
+}  // namespace
+
+void preparation::wait() const {
+  if (task_ != nullptr) task_->wait();
+}
+
+preparation any_bundle::prepare_for(detail::arguments args,
+                                    std::span<const detail::buffer_range> buffers) const {
+  errand work;
+  std::optional<variant> chosen;
+  {
+    // Given back at once, or the call that this is for would find the device busy.
+    detail::lease held;
+    chosen = select_into(args, held);
+    for (const auto* use = held.devices; use != nullptr; use = use->next_device) {
+      work.devices.emplace_back(use->target, use->wanted);
+    }
+  }
+  if (work.devices.empty()) return {*chosen, nullptr};
+  work.source_file = chosen->location().file;
+  for (const detail::buffer_range& range : buffers) {
+    // One that was never written is surely an output.
+    if (range.bytes != 0 && !is_blank(*range.state))
+      work.buffers.emplace_back(keep_alive(*range.state), range);
+  }
+  return {*chosen, start(std::move(work))};
+}
+
+}  // namespace ec

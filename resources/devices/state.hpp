@@ -1,0 +1,95 @@
+// The runtime's side of devices and their kinds. Never freed.
+#pragma once
+
+#include <atomic>
+#include <ec/device.hpp>
+#include <mutex>
+
+#include "resources/devices/block_cache.hpp"
+#include "resources/pool.hpp"
+
+namespace ec::detail {
+
+class transaction;
+
+struct device_state {
+  explicit device_state(device& owner, device_description described)
+      : description(std::move(described)), blocks(owner) {}
+
+  device_description description;
+  std::string name;
+  kind_state* kind = nullptr;
+  /// Counts its leases.
+  pool* leases = nullptr;
+  block_cache blocks;
+  /// Launch and transfer faults since its last success.
+  std::atomic<unsigned> failures{0};
+
+  // Guarded by the runtime's lock.
+  std::string last_failure;
+  std::optional<std::vector<int>> nearby_cores;
+};
+
+struct kind_state {
+  std::string name;
+  /// Stands for the whole kind: hidden, out of service, or with a capacity for each device.
+  pool* gate = nullptr;
+  bool survives_fork = true;
+  /// The objects that can discover it: one for each library that links its back end statically.
+  /// Guarded by the runtime's lock.
+  std::vector<device_kind*> sources;
+
+  std::mutex probing;
+  std::atomic<bool> probe_started{false};
+  /// Once set, `devices` and `missing` never change.
+  std::atomic<bool> probed{false};
+  std::vector<device*> devices;
+  std::string missing;
+  /// This is a forked child, in which the devices cannot be used.
+  std::atomic<bool> orphaned{false};
+
+  /// Why the kind cannot be used at all, or empty. Probes, unless it is hidden or out of service.
+  std::string obstacle();
+};
+
+/// Sorted by name.
+std::vector<kind_state*> all_kinds();
+
+/// Empty if it is not known where the device is.
+const std::vector<int>& cores_near(device& target);
+
+/// A device in a lease.
+struct device_use : holding {
+  device* target;
+  device_need wanted;
+  device_use* next_device;
+  std::intptr_t entered;
+  /// The variant has asked its context for it. A lease that only answers `explain` proves nothing.
+  std::atomic<bool> used{false};
+  std::atomic<bool> failed{false};
+  /// A job has committed a change to in-out data, so the variant can no longer decline.
+  std::atomic<bool> changed_arguments{false};
+};
+
+/// Calls `visit(device_use&)` for each device that `from` or a frame above it has leased.
+template <class Visit>
+void for_each_use(const frame* from, const Visit& visit) {
+  for (; from != nullptr; from = from->parent) {
+    for (device_use* use = from->devices; use != nullptr; use = use->next_device) visit(*use);
+  }
+}
+
+/// Makes a device current on this thread, for work outside a lease.
+class visit_device {
+ public:
+  explicit visit_device(device& target);
+  visit_device(const visit_device&) = delete;
+  visit_device& operator=(const visit_device&) = delete;
+  ~visit_device() { target_.leave(entered_); }
+
+ private:
+  device& target_;
+  std::intptr_t entered_ = 0;
+};
+
+}  // namespace ec::detail
