@@ -63,7 +63,8 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
   // A program may read settings that no clause names, so only a near miss counts as a typo.
   for (const auto& [name, value] : options.settings) {
     const std::string known = nearest(name, settings);
-    if (!known.empty() && known != name && edit_distance(lowercase(name), lowercase(known)) <= 2) {
+    const bool close = 3 * edit_distance(lowercase(name), lowercase(known)) <= name.size();
+    if (!known.empty() && known != name && close) {
       unknown("EC_SET: unknown setting", name, settings);
     }
   }

@@ -9,38 +9,38 @@
 
 namespace ec::detail {
 
-class alignas(64) worker {
+class worker {
  public:
-  /// Moves from idle to reserved, starting the thread if need be.
+  /// Takes the worker if it is free, starting its thread if need be.
   bool reserve(core_index core) {
-    std::uint32_t seen = idle;
-    while (!state_.compare_exchange_weak(seen, reserved | (seen & sleeper_bit),
-                                         std::memory_order_acquire)) {
-      if ((seen & ~sleeper_bit) != idle) return false;
-    }
+    if (reserved_.exchange(true, std::memory_order_acquire)) return false;
     if (!has_thread_) {
       core_ = core;
       has_thread_ = start_thread();
     }
-    if (!has_thread_) state_.store(idle, std::memory_order_release);
+    if (!has_thread_) reserved_.store(false, std::memory_order_release);
     return has_thread_;
   }
 
   void post(crew& job, std::size_t argument) {
     job_.store(&job, std::memory_order_relaxed);
     argument_ = argument;
-    if ((state_.exchange(posted, std::memory_order_release) & sleeper_bit) != 0)
-      futex_wake(&state_);
+    const std::uint32_t before = state_.exchange(posted, std::memory_order_release);
+    if ((before & sleeper_bit) != 0) futex_wake(&state_);
   }
 
   bool withdraw(const crew& job) {
     std::uint32_t seen = posted;
-    return job_.load(std::memory_order_relaxed) == &job &&
-           state_.compare_exchange_strong(seen, idle, std::memory_order_acq_rel);
+    if (job_.load(std::memory_order_relaxed) != &job ||
+        !state_.compare_exchange_strong(seen, idle, std::memory_order_relaxed)) {
+      return false;
+    }
+    reserved_.store(false, std::memory_order_release);
+    return true;
   }
 
  private:
-  static constexpr std::uint32_t idle = 0, reserved = 1, posted = 2, running = 3;
+  static constexpr std::uint32_t idle = 0, posted = 1;
 
   bool start_thread() {
     // The application's signals are for its own threads. Faults stay with the thread at fault.
@@ -64,17 +64,27 @@ class alignas(64) worker {
     machine().unbind_thread();  // Its creator may have been pinned.
     for (bool pinned = false;;) {
       std::uint32_t seen = wait_for_post();
-      if (!state_.compare_exchange_strong(seen, running, std::memory_order_acquire)) continue;
+      // A loop so short that its caller is done by now would only wait for us to join and leave.
+      linger();
+      if (!state_.compare_exchange_strong(seen, idle, std::memory_order_acquire)) continue;
       crew& job = *job_.load(std::memory_order_relaxed);
       if (pinned != job.cores_.bound) {
         pinned = job.cores_.bound;
         pinned ? machine().bind_thread(core_) : machine().unbind_thread();
       }
       job.perform(argument_);
-      // Idle first: the moment that the count is complete, the caller may want this worker again.
-      state_.store(idle, std::memory_order_release);
+      // Free first: the moment that the count is complete, the caller may want this worker again.
+      reserved_.store(false, std::memory_order_release);
       futex_word* const ended = &job.ended_;
       if ((ended->fetch_add(1, std::memory_order_acq_rel) & sleeper_bit) != 0) futex_wake(ended);
+    }
+  }
+
+  /// About as long as it takes a cache line to move between cores.
+  static void linger() {
+    using clock = std::chrono::steady_clock;
+    const auto until = clock::now() + std::chrono::nanoseconds(100);
+    while (clock::now() < until) {
     }
   }
 
@@ -90,7 +100,9 @@ class alignas(64) worker {
     return posted;
   }
 
-  futex_word state_{idle};
+  /// The worker polls this, so each write moves its cache line; the rest is kept off that line.
+  alignas(64) futex_word state_{idle};
+  alignas(64) std::atomic<bool> reserved_{false};
   std::atomic<crew*> job_{nullptr};
   std::size_t argument_ = 0;
   core_index core_ = 0;

@@ -28,6 +28,18 @@ void add(const char* name, Loop loop) {
   })->UseRealTime();
 }
 
+/// `parallel_for` alone, on cores that a variant holds already.
+void add_held(const char* name, std::size_t n) {
+  benchmark::RegisterBenchmark(name, [n](benchmark::State& state) {
+    settle();
+    on_two_cores([&](ec::context& ctx) {
+      const auto loop = [&] { ctx.parallel_for(n, [](std::size_t, std::size_t) {}); };
+      for (int warm = 0; warm < 200; ++warm) loop();
+      for ([[maybe_unused]] auto iteration : state) loop();
+    });
+  })->UseRealTime();
+}
+
 /// Returns only when two threads are in it, so that neither pool can win by not waking.
 void meet(std::atomic<int>& arrived) {
   ++arrived;
@@ -53,6 +65,9 @@ int main(int argc, char** argv) {
   const bool idle = bench::judge("CPU time in an idle second", idle_cost(), 1, " ms");
 
   const tbb::global_control two(tbb::global_control::max_allowed_parallelism, 2);
+  add_held("ec_held_1000", 1000);
+  add_held("ec_held_2", 2);
+  // These include the call of a bundle, and its lease of the cores.
   add("ec_empty_1000", [] { empty_loop(1000); });
   add("ec_empty_2", [] { empty_loop(2); });
   add("tbb_empty_1000", [] { tbb::parallel_for(range(0, 1000), [](const range&) {}); });
@@ -70,7 +85,10 @@ int main(int argc, char** argv) {
     tbb::parallel_for(range(0, 2), [&](const range&) { meet(arrived); }, tbb::static_partitioner());
   });
   const int status = bench::run(argc, argv,
-                                {{"ec_empty_1000", "tbb_empty_1000", 1},
+                                {{"ec_held_1000", "tbb_empty_1000", 1},
+                                 {"ec_held_1000", "tbb_static_1000", 1},
+                                 {"ec_held_2", "tbb_empty_2", 1},
+                                 {"ec_empty_1000", "tbb_empty_1000", 1},
                                  {"ec_empty_1000", "tbb_static_1000", 1},
                                  {"ec_empty_2", "tbb_empty_2", 1},
                                  {"ec_both_threads", "tbb_both_threads", 1}});

@@ -59,9 +59,10 @@ class EC_API cuda_job : public device_job {
 
   shape shape_of(const work_size& work);
   void started(cudaError_t status);
-  void confirm() override;
+  void confirm(bool drained) override;
 
   cuda_device& device_;
+  cudaError_t earlier_error_;
 };
 
 /// What `ctx.cuda()` gives.

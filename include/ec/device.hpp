@@ -114,6 +114,10 @@ class EC_API device {
   virtual void deallocate(void* block) noexcept;
   virtual void upload(void* block, std::size_t offset, const void* from, std::size_t bytes);
   virtual void download(void* block, std::size_t offset, void* to, std::size_t bytes);
+  /// Optional: a download into memory of the driver's own, which saves a copy of large in-out data.
+  /// Returns null to have `download` used instead.
+  virtual const void* map_result(void* block, std::size_t bytes);
+  virtual void unmap_result(void* block, const void* mapped) noexcept;
   /// Waits for all that this thread has queued.
   virtual void drain();
 

@@ -50,8 +50,9 @@ class EC_API device_job {
   /// The memory bank for a kernel's argument.
   virtual int bank_of(std::size_t argument);
 
-  /// Waits for the kernels, and fails if one did. By default, `device::drain`.
-  virtual void confirm();
+  /// Waits for the kernels, and fails if one did. `drained` says that a download has waited
+  /// already.
+  virtual void confirm(bool drained);
 
  private:
   template <class T>

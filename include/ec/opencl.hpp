@@ -69,7 +69,7 @@ class EC_API opencl_job : public device_job {
   void enqueue(detail::opencl_kernel& kernel, const work_size& work,
                std::span<const detail::kernel_argument> arguments);
   cl_mem handle_of(const detail::kernel_argument& memory);
-  void confirm() override;
+  void confirm(bool drained) override;
 
   opencl_device& device_;
   std::vector<cl_event> kernels_;

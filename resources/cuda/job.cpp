@@ -4,7 +4,8 @@
 
 namespace ec {
 
-cuda_job::cuda_job(cuda_device& target) : device_job(target), device_(target) {}
+cuda_job::cuda_job(cuda_device& target)
+    : device_job(target), device_(target), earlier_error_(cudaPeekAtLastError()) {}
 
 cuda_job::shape cuda_job::shape_of(const work_size& work) {
   const work_size grouped = work.is_grouped()      ? work
@@ -24,10 +25,12 @@ void cuda_job::started(cudaError_t status) {
   launched();
 }
 
-void cuda_job::confirm() {
-  // A launch with <<<...>>> reports its refusal nowhere else.
-  device_.check(cudaGetLastError(), "launching a kernel");
-  device_.drain();
+void cuda_job::confirm(bool drained) {
+  // A launch with <<<...>>> reports its refusal nowhere else. An error that the caller left there
+  // is not ours to act on, or to clear.
+  if (cudaPeekAtLastError() != earlier_error_)
+    device_.check(cudaGetLastError(), "launching a kernel");
+  device_job::confirm(drained);
 }
 
 }  // namespace ec

@@ -62,6 +62,8 @@ std::intptr_t device::enter() { return 0; }
 void device::leave(std::intptr_t /*entered*/) noexcept {}
 void device::prepare(const device_need& /*wanted*/, std::string_view /*source_file*/) {}
 void device::deallocate(void* /*block*/) noexcept {}
+const void* device::map_result(void* /*block*/, std::size_t /*bytes*/) { return nullptr; }
+void device::unmap_result(void* /*block*/, const void* /*mapped*/) noexcept {}
 void device::drain() {}
 
 void* device::allocate(std::size_t /*bytes*/, int /*bank*/) {

@@ -63,6 +63,7 @@ transaction::transaction(device& target)
 transaction::~transaction() {
   if (open_) undo();
   for (const piece& each : pieces_) {
+    if (each.mapped != nullptr) target_.unmap_result(each.temporary.handle, each.mapped);
     if (each.temporary.handle != nullptr) target_.state().blocks.give(each.temporary);
   }
   // Usually the first, but jobs need not end in the order in which they began.
@@ -98,7 +99,7 @@ bool transaction::holds_input(const piece& written) const {
   });
 }
 
-void transaction::commit(function_ref<void()> confirm) {
+void transaction::commit(function_ref<void(bool)> confirm) {
   require_open();
   // A pure output is read straight into place: if that fails, the next variant overwrites it.
   const auto goes_aside = [&](const piece& each) { return each.in_buffer() || holds_input(each); };
@@ -107,16 +108,17 @@ void transaction::commit(function_ref<void()> confirm) {
   };
   std::size_t aside = 0;
   for (piece& each : pieces_) {
-    if (comes_back(each) && goes_aside(each))
-      each.staged_at = std::exchange(aside, aside + each.request.bytes);
+    if (!comes_back(each) || !goes_aside(each)) continue;
+    each.mapped = map_result(target_, each.temporary.handle, each.request.bytes);
+    if (each.mapped == nullptr) each.staged_at = std::exchange(aside, aside + each.request.bytes);
   }
   const staging_area staging(aside);
   for (const piece& each : pieces_) {
-    if (!comes_back(each)) continue;
+    if (!comes_back(each) || each.mapped != nullptr) continue;
     download(target_, each.temporary.handle, 0,
              goes_aside(each) ? staging.at(each.staged_at) : each.request.host, each.request.bytes);
   }
-  confirm();
+  confirm(std::ranges::any_of(pieces_, comes_back));
 
   // Nothing can fail from here on.
   open_ = false;
@@ -129,7 +131,8 @@ void transaction::commit(function_ref<void()> confirm) {
     } else if (goes_aside(each)) {
       void* to =
           each.in_buffer() ? host_memory(each.request.buffer, access::out) : each.request.host;
-      std::memcpy(to, staging.at(each.staged_at), each.request.bytes);
+      std::memcpy(to, each.mapped != nullptr ? each.mapped : staging.at(each.staged_at),
+                  each.request.bytes);
     }
   }
   if (changed_input) for_each_use(frame_, [](device_use& use) { use.changed_arguments = true; });
@@ -174,12 +177,14 @@ device_job::device_job(device& target)
 device_job::~device_job() = default;
 
 void device_job::commit() {
-  transaction_->commit([&] { confirm(); });
+  transaction_->commit([&](bool drained) { confirm(drained); });
 }
 
 void device_job::launched() { transaction_->launched(); }
 int device_job::bank_of(std::size_t /*argument*/) { return 0; }
-void device_job::confirm() { transaction_->target().drain(); }
+void device_job::confirm(bool drained) {
+  if (!drained) transaction_->target().drain();
+}
 
 device_span<std::byte> device_job::place_bytes(const detail::memory_request& request,
                                                std::size_t index) {

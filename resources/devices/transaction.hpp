@@ -19,7 +19,7 @@ class transaction {
 
   device_span<std::byte> place(const memory_request& request, int bank);
   void launched() { launched_ = pieces_.size(); }
-  void commit(function_ref<void()> confirm);
+  void commit(function_ref<void(bool)> confirm);
 
   /// Undoes this thread's open transactions on a device that has just failed, and brings their
   /// inputs to the host. False if some cannot be had.
@@ -43,7 +43,8 @@ class transaction {
     int bank;
     /// Set unless the kernel works on a buffer's own block.
     block temporary{};
-    /// Where in the staging area its result waits.
+    /// Where its result waits for the commit: in the driver's memory, or in the staging area.
+    const void* mapped = nullptr;
     std::size_t staged_at = 0;
 
     [[nodiscard]] bool in_buffer() const { return request.buffer.state != nullptr; }

@@ -37,4 +37,10 @@ void detail::download(device& source, void* block, std::size_t offset, void* to,
   downloaded.add(bytes);
 }
 
+const void* detail::map_result(device& source, void* block, std::size_t bytes) {
+  const void* mapped = source.map_result(block, bytes);
+  if (mapped != nullptr) downloaded.add(bytes);
+  return mapped;
+}
+
 }  // namespace ec

@@ -7,5 +7,6 @@ namespace ec::detail {
 
 void upload(device& target, void* block, std::size_t offset, const void* from, std::size_t bytes);
 void download(device& source, void* block, std::size_t offset, void* to, std::size_t bytes);
+const void* map_result(device& source, void* block, std::size_t bytes);
 
 }  // namespace ec::detail

@@ -116,6 +116,22 @@ class driver final : public opencl_device {
           "reading back", fault::transfer);
   }
 
+  const void* map_result(void* block, std::size_t bytes) override {
+    // Below this, unmapping costs more than the copy that is saved.
+    constexpr std::size_t worthwhile = std::size_t{128} << 10;
+    if (bytes < worthwhile) return nullptr;
+    cl_int status = CL_SUCCESS;
+    const void* mapped = clEnqueueMapBuffer(queue_, static_cast<cl_mem>(block), CL_TRUE,
+                                            CL_MAP_READ, 0, bytes, 0, nullptr, nullptr, &status);
+    check(status, "reading back", fault::transfer);
+    return mapped;
+  }
+
+  void unmap_result(void* block, const void* mapped) noexcept override {
+    clEnqueueUnmapMemObject(queue_, static_cast<cl_mem>(block), const_cast<void*>(mapped), 0,
+                            nullptr, nullptr);
+  }
+
   void drain() override { check(clFinish(queue_), "waiting for the queue"); }
 
  private:

@@ -89,9 +89,8 @@ void opencl_job::enqueue(detail::opencl_kernel& kernel, const work_size& work,
   launched();
 }
 
-void opencl_job::confirm() {
-  // After a download this returns at once: the queue is in order.
-  device_.drain();
+void opencl_job::confirm(bool drained) {
+  device_job::confirm(drained);
   // A queue can drain without complaint, though a kernel in it has crashed.
   for (cl_event each : kernels_) {
     cl_int outcome = CL_COMPLETE;

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 mock_cuda::machine& mock_cuda::state = *new mock_cuda::machine;
 using mock_cuda::state;
@@ -12,7 +13,8 @@ extern "C" {
 cudaError_t cudaGetDeviceCount(int* count) { return *count = 2, cudaSuccess; }
 cudaError_t cudaGetDevice(int* device) { return *device = state.current, cudaSuccess; }
 cudaError_t cudaSetDevice(int device) { return state.current = device, cudaSuccess; }
-cudaError_t cudaGetLastError() { return cudaSuccess; }
+cudaError_t cudaGetLastError() { return std::exchange(state.last_error, cudaSuccess); }
+cudaError_t cudaPeekAtLastError() { return state.last_error; }
 const char* cudaGetErrorString(cudaError_t /*error*/) { return "injected"; }
 const char* cudaGetErrorName(cudaError_t /*error*/) { return "mock"; }
 cudaError_t cudaStreamCreate(cudaStream_t* stream) {

@@ -16,6 +16,7 @@ struct machine {
   std::array<std::size_t, 2> free_bytes{1 << 20, 1 << 30};
   /// The function that fails, or "".
   std::string failing;
+  cudaError_t last_error = cudaSuccess;
   /// Of the last launch.
   std::size_t threads = 0;
   cudaStream_t stream = nullptr;

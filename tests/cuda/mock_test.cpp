@@ -52,3 +52,11 @@ TEST_CASE("a fault at any step falls back, and explain says why") {
     ec::set_in_service("cuda:1", true);
   }
 }
+
+TEST_CASE("an error that the caller has not collected is left for it") {
+  const floats x{2};
+  floats y{1};
+  state.last_error = cudaErrorInvalidValue;
+  CHECK(on_cuda::saxpy(3, x, y) == 0);
+  CHECK(cudaGetLastError() == cudaErrorInvalidValue);
+}

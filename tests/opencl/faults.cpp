@@ -52,6 +52,17 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
   return CL_OUT_OF_RESOURCES;
 }
 
+void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                         cl_map_flags flags, size_t offset, size_t size, cl_uint waits,
+                         const cl_event* list, cl_event* event, cl_int* status) {
+  if (faults::failing != __func__) {
+    return REAL(clEnqueueMapBuffer)(queue, buffer, blocking, flags, offset, size, waits, list,
+                                    event, status);
+  }
+  *status = CL_OUT_OF_RESOURCES;
+  return nullptr;
+}
+
 cl_int clGetEventInfo(cl_event event, cl_event_info what, size_t size, void* value,
                       size_t* written) {
   if (faults::failing != "kernel") return REAL(clGetEventInfo)(event, what, size, value, written);

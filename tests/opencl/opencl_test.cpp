@@ -69,14 +69,15 @@ TEST_CASE_FIXTURE(first_device, "slices work at any offset") {
 }
 
 TEST_CASE_FIXTURE(first_device, "a fault at any step falls back, and explain says why") {
-  std::size_t size = 1000;
+  std::size_t size = 100;
   for (const auto& [failing, said] :
        {std::pair{"clCreateBuffer", "bytes: CL_MEM_OBJECT_ALLOCATION_FAILURE"},
         {"clEnqueueWriteBuffer", "uploading: CL_OUT_OF_RESOURCES"},
         {"clEnqueueNDRangeKernel", "launching kernel 'saxpy': CL_OUT_OF_RESOURCES"},
         {"kernel", "running a kernel: CL_OUT_OF_RESOURCES"},
-        {"clEnqueueReadBuffer", "reading back: CL_OUT_OF_RESOURCES"}}) {
-    size *= 3;  // So that no cached block will do.
+        {"clEnqueueReadBuffer", "reading back: CL_OUT_OF_RESOURCES"},
+        {"clEnqueueMapBuffer", "reading back: CL_OUT_OF_RESOURCES"}}) {
+    size *= 3;  // So that no cached block will do, and the last is large enough to be mapped.
     faults::failing = failing;
     CHECK_FALSE(try_saxpy(size));
     faults::failing.clear();
