@@ -28,7 +28,7 @@ std::string function::signature() const { return result + " " + parameter_types(
 std::optional<std::string> look_up(const std::string& name, const std::vector<namespace_name>& from,
                                    const std::set<std::string>& known) {
   for (std::size_t depth = from.size() + 1; depth-- > 0;) {
-    const std::string candidate = prefix_of(std::span(from).first(depth)) + name;
+    std::string candidate = prefix_of(std::span(from).first(depth)) + name;
     if (known.contains(candidate)) return candidate;
   }
   const auto matches = [&](const std::string& qualified) { return detail::names(name, qualified); };

@@ -9,7 +9,7 @@ namespace {
 
 /// The shortest tail of a variant's qualified name that no other variant of the bundle has.
 std::string short_name(const variant& named, const bundle& of) {
-  const std::string qualified = named.declared.qualified_name();
+  std::string qualified = named.declared.qualified_name();
   for (auto cut = qualified.rfind("::"); cut != std::string::npos;
        cut = qualified.rfind("::", cut - 1)) {
     std::string tail = qualified.substr(cut + 2);

@@ -29,7 +29,7 @@ class writer {
   void line_from(const place& origin, std::string_view code) {
     line("#line {} {}\n{}", origin.line, string_literal(names_(origin.file)), code);
     // By macro, so that the text does not depend on the name of the output.
-    line("#line {} __BASE_FILE__", lines_ + 2);
+    line("#line {} EC_DETAIL_THIS_FILE", lines_ + 2);
   }
 
   /// An initialiser for `ec::location`.

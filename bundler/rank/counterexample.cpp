@@ -83,7 +83,7 @@ z3::expr simplest(const unknown& each, std::vector<z3::expr>& conditions, z3::mo
     }
   }
   z3::expr value = witness.eval(each.value, true);
-  conditions.push_back({value.ctx(), Z3_mk_eq(value.ctx(), each.value, value)});
+  conditions.emplace_back(value.ctx(), Z3_mk_eq(value.ctx(), each.value, value));
   return value;
 }
 

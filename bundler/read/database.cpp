@@ -69,7 +69,7 @@ compile_database::compile_database(const fs::path& file, const fs::path& output)
 }
 
 std::optional<fs::path> compile_database::find(const fs::path& output) {
-  const fs::path name = "compile_commands.json";
+  fs::path name = "compile_commands.json";
   if (fs::exists(name)) return name;
   if (output.empty()) return std::nullopt;
   for (fs::path at = real(output); at.has_relative_path();) {

@@ -126,7 +126,9 @@ std::vector<namespace_name> namespaces_of(const cursor& declared) {
 
 /// As written, unless that has parts, such as `decltype(a)`, that mean nothing elsewhere.
 std::string written_spelling(CXType type, const std::string& canonical) {
-  if (clang_isConstQualifiedType(clang_getCanonicalType(type)) != 0) return canonical;
+  // A `const` or `__restrict` on the parameter itself would get in the way of passing it on.
+  const CXType whole = clang_getCanonicalType(type);
+  if (clang_equalTypes(whole, clang_getUnqualifiedType(whole)) == 0) return canonical;
   const std::string written = take(clang_getTypeSpelling(type));
   const bool portable =
       is_plain_type(canonical) && written.find_first_of("([") == std::string::npos;

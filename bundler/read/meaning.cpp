@@ -209,7 +209,7 @@ class translator {
   }
 
   formula availability(const cursor& need) {
-    const formula itself = term(boolean, key(need), shown(need));
+    formula itself = term(boolean, key(need), shown(need));
     if (!need.is(CXCursor_CallExpr)) return itself;
     // A refinement, such as `.sharing(...)`, implies what it refines.
     if (const auto base = receiver_of(need); base && is_need(*base)) {
@@ -238,7 +238,7 @@ class translator {
     const cursor node = written.stripped();
     if (const auto index = probed_.parameter_index(node)) return fmt::format("${}", *index);
     if (node.is(CXCursor_NamespaceRef)) return {};
-    const std::string type = canonical_spelling(node.type());
+    std::string type = canonical_spelling(node.type());
     if (node.is(CXCursor_TypeRef)) return type;
     if (const auto known = node.evaluate()) {
       return std::visit([&](auto number) { return fmt::format("{} {}", type, number); }, *known);

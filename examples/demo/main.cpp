@@ -35,7 +35,10 @@ demo::numbers read_numbers(const std::string& file) {
     throw std::runtime_error("cannot read '" + file + "'");
   std::ostringstream text;
   text << in.rdbuf();
-  return demo::parse_numbers(std::move(text).str(), file);
+  std::string notes;
+  demo::numbers read = demo::parse_numbers(std::move(text).str(), file, notes);
+  std::fputs(notes.c_str(), stderr);
+  return read;
 }
 
 demo::numbers made_up_numbers() {

@@ -76,11 +76,15 @@ void for_each_token(std::string_view line, std::size_t number, std::string_view 
 
 class parser {
  public:
-  explicit parser(const std::string& file_name) : file_name_(file_name) {}
+  parser(const std::string& file_name, std::string& notes) : file_name_(file_name), notes_(notes) {}
 
   void read_line(std::string_view line, std::size_t number) {
-    line = line.substr(0, line.find('#'));
-    if (reals_.empty() && is_heading(line)) return;
+    // Not any '#': a spreadsheet's #N/A must not vanish.
+    line = line == "#" ? "" : line.substr(0, line.find("# "));
+    if (reals_.empty() && is_heading(line)) {
+      notes_ += about({line, number, 1}, "is taken for a heading\n");
+      return;
+    }
     for_each_token(line, number, " \t;", [&](const token& word) {
       if (word.text.find(',') == std::string_view::npos) return;
       commas_separate_ = commas_separate_ || commas_separate(word.text);
@@ -109,19 +113,24 @@ class parser {
   /// It starts with a word, and not with something that was meant as a number.
   static bool is_heading(std::string_view line) {
     const auto first = line.find_first_not_of(separators);
-    if (first == std::string_view::npos) return true;
+    if (first == std::string_view::npos) return false;
     const std::string_view word = line.substr(first, line.find_first_of(separators, first) - first);
     return !parse<double>(word) && std::isalpha(static_cast<unsigned char>(word.front())) != 0;
   }
 
-  [[noreturn]] void fail(const token& word, const std::string& problem) const {
+  [[nodiscard]] std::string about(const token& word, const std::string& remark) const {
     std::string shown(word.text.substr(0, 40));
     std::ranges::replace_if(shown, [](char c) { return c >= 0 && c < ' '; }, '?');
-    throw std::runtime_error(file_name_ + ":" + std::to_string(word.line) + ":" +
-                             std::to_string(word.column) + ": '" + shown + "' " + problem);
+    return file_name_ + ":" + std::to_string(word.line) + ":" + std::to_string(word.column) +
+           ": '" + shown + "' " + remark;
+  }
+
+  [[noreturn]] void fail(const token& word, const std::string& problem) const {
+    throw std::runtime_error(about(word, problem));
   }
 
   const std::string& file_name_;
+  std::string& notes_;
   std::vector<double> reals_;
   std::vector<std::int64_t> integers_;
   std::optional<token> doubtful_;
@@ -130,9 +139,9 @@ class parser {
 
 }  // namespace
 
-numbers parse_numbers(std::string text, const std::string& file_name) {
+numbers parse_numbers(std::string text, const std::string& file_name, std::string& notes) {
   text = normalised(std::move(text));
-  parser reading(file_name);
+  parser reading(file_name, notes);
   std::size_t number = 0;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));

@@ -49,7 +49,7 @@ class EC_API cuda_job : public device_job {
   };
 
   template <class T>
-  static const T& for_kernel(const T& value) {
+  static T for_kernel(const T& value) {
     return value;
   }
   template <class T>

@@ -39,10 +39,10 @@ class buffer_state : public std::enable_shared_from_this<buffer_state> {
   buffer_state& operator=(const buffer_state&) = delete;
 
   ~buffer_state() {
+    // `buffer::flush` is there for those who want to hear of a failure.
     try {
       flush();
-    } catch (
-        const error&) {  // NOLINT(bugprone-empty-catch): `buffer::flush` is there to report it.
+    } catch (const error&) {  // NOLINT(bugprone-empty-catch)
     }
     for (const copy& each : copies) {
       if (!each.adopted) each.owner->state().blocks.give(each.memory);

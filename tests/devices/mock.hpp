@@ -55,7 +55,7 @@ class board : public ec::device {
   };
 
   template <class T>
-  static const T& for_kernel(const T& value) {
+  static T for_kernel(const T& value) {
     return value;
   }
   template <class T>

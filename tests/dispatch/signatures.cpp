@@ -71,6 +71,12 @@ int (*awkward_null(int (* /*f*/)(int), const int (& /*a*/)[3], const int* /*p*/,
   return nullptr;
 }
 
+EC_VARIANT(restricted)
+EC_REQUIRES(p != nullptr)
+int restricted_read(const int* __restrict p, volatile int* sink) { return *p; }
+EC_VARIANT(restricted)
+int restricted_null(const int* p, volatile int* __restrict sink) { return -1; }
+
 EC_VARIANT(no_arguments)
 void no_arguments_only() { ec::set("no_arguments", "ran"); }
 

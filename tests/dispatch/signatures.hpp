@@ -56,6 +56,9 @@ EC_BUNDLE
 auto awkward(int (*callback)(int), const int (&three)[3], const int* const, bool) -> int (*)(int);
 
 EC_BUNDLE
+int restricted(const int* __restrict p, volatile int* __restrict sink);
+
+EC_BUNDLE
 void no_arguments();
 
 EC_BUNDLE

@@ -31,6 +31,8 @@ TEST_CASE("default arguments, references and awkward types") {
     CHECK(&element(v, 1) == &v[1]);
     element(v, 4) = 9;
     CHECK(v == std::vector{1, 2, 0, 0, 9});
+    CHECK(restricted(&v[1], nullptr) == 2);
+    CHECK(restricted(nullptr, nullptr) == -1);
     const auto negate = +[](int n) { return -n; };
     CHECK(awkward(negate, {1, 2, 3}, nullptr, true)(5) == -5);
     CHECK_FALSE(static_cast<bool>(awkward(negate, {1, 2, 4}, nullptr, true)));

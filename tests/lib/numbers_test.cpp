@@ -10,8 +10,15 @@ using test::has;
 
 namespace {
 
+std::string notes;
+
+demo::numbers parse(const std::string& text) {
+  notes.clear();
+  return demo::parse_numbers(text, "f", notes);
+}
+
 std::string complaint(const std::string& text) {
-  return test::message_of<std::runtime_error>([&] { demo::parse_numbers(text, "f"); });
+  return test::message_of<std::runtime_error>([&] { parse(text); });
 }
 
 }  // namespace
@@ -29,18 +36,23 @@ TEST_CASE("files as people save them give the same numbers") {
         "2\0"
         "0\0"s}) {
     INFO(text);
-    CHECK((demo::parse_numbers(text, "f") == expected));
+    CHECK((parse(text) == expected));
   }
-  CHECK((demo::parse_numbers("1.5,2e3,7", "f") == demo::numbers(std::vector{1.5, 2000.0, 7.0})));
-  CHECK((demo::parse_numbers("9007199254740993", "f") ==
-         demo::numbers(std::vector<std::int64_t>{9007199254740993})));
+  CHECK((parse("1.5,2e3,7") == demo::numbers(std::vector{1.5, 2000.0, 7.0})));
+  CHECK((parse("9007199254740993") == demo::numbers(std::vector<std::int64_t>{9007199254740993})));
 }
 
 TEST_CASE("what is not a number, or is ambiguous, is refused with its place") {
   CHECK(complaint("1\n2 x3\n") == has("f:2:3: 'x3' is not a number"));
+  CHECK(complaint("1\n#N/A\n") == has("f:2:1: '#N/A' is not a number"));
   CHECK(complaint("1e999") == has("f:1:1"));
   CHECK(complaint("title\n") == has("no numbers"));
   for (const char* text : {"1,5\n2,25\n", "1,234,567", "1,234.5", "1.234,5", "\"1,5\""}) {
     CHECK(complaint(text) == has("could be one number or several"));
   }
+}
+
+TEST_CASE("a line that is skipped as a heading is mentioned") {
+  CHECK((parse("n/a\n\n4\n") == demo::numbers(std::vector<std::int64_t>{4})));
+  CHECK(notes == "f:1:1: 'n/a' is taken for a heading\n");
 }

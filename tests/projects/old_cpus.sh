@@ -12,7 +12,7 @@ expect $'sum of 1000 = 250\nstats::sum(std::span<const float>) -> sum_portable' 
 expect "-> N_SSSE3::dot_simd" "${nehalem[@]}" "${program[1]}"
 expect "n = 2000: sort_portable" "${nehalem[@]}" "${program[2]}" numbers.txt
 
-haswell=(qemu-x86_64 -cpu Haswell,check=off)
+haswell=(qemu-x86_64 -cpu "Haswell,check=off")
 expect "-> sum_avx2" "${haswell[@]}" "${program[0]}"
 expect "-> N_AVX2::dot_simd" "${haswell[@]}" "${program[1]}"
 expect "n = 2000: sort_vqsort" "${haswell[@]}" "${program[2]}" numbers.txt
