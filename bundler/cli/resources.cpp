@@ -92,6 +92,12 @@ void print_unit(const unit_report& unit, std::string_view indent) {
 }  // namespace
 
 void show_resources(const std::vector<std::string>& libraries, bool json) {
+  // PoCL uses hwloc too, and aborts on a substitute machine with no memory. So the cores are read
+  // first, and the drivers then see the real one.
+  (void)resources();
+  unsetenv("HWLOC_SYNTHETIC");
+  unsetenv("HWLOC_XMLFILE");
+
   for (const std::string& library : libraries) load_library(library);
   const std::vector<kind_report> absent = load_back_ends();
   resource_report report = resources();

@@ -14,6 +14,8 @@ namespace {
 using detail::bitstream;
 using detail::guarded;
 
+constexpr std::size_t page = 4096;
+
 /// An xclbin has no room for a longer name.
 using kernel_name = std::array<char, 64>;
 
@@ -59,8 +61,10 @@ class driver final : public xrt_device {
   }
 
   void* allocate(std::size_t bytes, int bank) override {
+    // XRT hands the size to aligned_alloc, which wants a multiple of the alignment.
+    const std::size_t whole_pages = std::max(bytes, (bytes + page - 1) / page * page);
     return guarded(*this, fault::memory, "allocating " + std::to_string(bytes) + " bytes", [&] {
-      return new ::xrt::bo(card_, bytes, static_cast<::xrt::memory_group>(bank));
+      return new ::xrt::bo(card_, whole_pages, static_cast<::xrt::memory_group>(bank));
     });
   }
 
@@ -97,7 +101,6 @@ class driver final : public xrt_device {
 };
 
 std::unique_ptr<device> open_card(unsigned index, device_description described) {
-  constexpr std::size_t page = 4096;
   ::xrt::device card(index);
   described.alignment = page;
   described.banked = true;

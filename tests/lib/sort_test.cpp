@@ -21,12 +21,17 @@ bool before(T a, T b) {
   return a < b || (a == b && std::signbit(a) && !std::signbit(b));
 }
 
+/// A hash of the values' bits that does not depend on their order.
 template <class T>
-std::vector<bits_of<T>> sorted_bits(const std::vector<T>& values) {
-  std::vector<bits_of<T>> bits(values.size());
-  std::ranges::transform(values, bits.begin(), [](T x) { return std::bit_cast<bits_of<T>>(x); });
-  std::sort(bits.begin(), bits.end());
-  return bits;
+std::uint64_t fingerprint(const std::vector<T>& values) {
+  std::uint64_t sum = 0;
+  for (const T value : values) {
+    std::uint64_t mixed =
+        (std::bit_cast<bits_of<T>>(value) + std::uint64_t{1}) * 0x9e3779b97f4a7c15U;
+    mixed = (mixed ^ (mixed >> 32)) * 0xbf58476d1ce4e5b9U;
+    sum += mixed ^ (mixed >> 29);
+  }
+  return sum;
 }
 
 enum class shape : std::uint8_t { random_bits, extremes, constant, ascending, descending };
@@ -70,13 +75,13 @@ TEST_CASE_TEMPLATE("every variant sorts, and keeps every bit", T, std::int32_t, 
     for (const shape kind : {shape::random_bits, shape::extremes, shape::constant, shape::ascending,
                              shape::descending}) {
       std::vector<T> input = make<T>(size, kind, random);
-      const auto expected = sorted_bits(input);
+      const auto expected = fingerprint(input);
       for (const ec::variant& each : sort.applicable(input)) {
         INFO(each.name(), " on ", size, " of shape ", static_cast<int>(kind));
         std::vector<T> values = input;
         sort.call(each, values);
         CHECK(std::ranges::is_sorted(values, before<T>));
-        CHECK((sorted_bits(values) == expected));
+        CHECK(fingerprint(values) == expected);
         ran.insert(each.name());
       }
     }

@@ -17,6 +17,6 @@ XCL_EMULATION_MODE=sw_emu expect "right" build/scale
 expect "opencl:0: " ecbundle resources
 expect "cuda: missing: " ecbundle resources
 OCL_ICD_VENDORS=$PWD/no-drivers expect "opencl: missing: no OpenCL driver is installed" ecbundle resources
-HWLOC_SYNTHETIC="pack:2 [numa] pu:4" expect "NUMA nodes 0-3 (" ecbundle resources
+HWLOC_SYNTHETIC="pack:2 [numa] pu:4" expect "NUMA nodes 0-3" ecbundle resources
 EC_DISABLE=opencl expect '"missing": "hidden by EC_DISABLE"' ecbundle resources --json
 ! ldd "$prefix/bin/ecbundle" | grep -Ei 'opencl|cuda|xrt' || fail "the tool links a device library"

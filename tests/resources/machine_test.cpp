@@ -26,7 +26,10 @@ TEST_CASE("only the cores in the affinity mask are used") {
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET(static_cast<std::size_t>(here), &one);
-    sched_setaffinity(0, sizeof one, &one);
+    // Every thread, as `taskset` would have it: a sanitizer has started one of its own.
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+      sched_setaffinity(std::stoi(thread.path().filename()), sizeof one, &one);
+    }
     const auto cores = ec::resources().cores;
     return cores.size() == 1 && cores[0].id == here && hold::free_cores() == 1;
   }));
