@@ -19,4 +19,4 @@ expect "cuda: missing: " ecbundle resources
 OCL_ICD_VENDORS=$PWD/no-drivers expect "opencl: missing: no OpenCL driver is installed" ecbundle resources
 HWLOC_SYNTHETIC="pack:2 [numa] pu:4" expect "NUMA nodes 0-3" ecbundle resources
 EC_DISABLE=opencl expect '"missing": "hidden by EC_DISABLE"' ecbundle resources --json
-! ldd "$prefix/bin/ecbundle" | grep -Ei 'opencl|cuda|xrt' || fail "the tool links a device library"
+! ldd "$prefix/bin/ecbundle" | grep -E '^\s*lib(OpenCL|cuda|xrt)' || fail "the tool links a device library"

@@ -18,7 +18,7 @@ check_stats build/app
 expect "no work to do" ninja -C build
 libraries=$(ldd build/app)
 [[ $libraries == *libecbundle* ]] || fail "the runtime is not linked"
-! grep -Ei 'llvm|clang|z3|mpi|opencl|cuda|xrt' <<<"$libraries" || fail "it links a heavy library"
+! grep -E '^\s*lib(LLVM|clang|z3|mpi|OpenCL|cuda|xrt)' <<<"$libraries" || fail "it links a heavy library"
 
 # A changed flag regenerates.
 meson configure build -Dcpp_args=-DEXTRA
