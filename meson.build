@@ -23,8 +23,9 @@ endif
 
 subdir('dispatch')
 subdir('resources')
+subdir('planning/plan')
 
-runtime = library('ecbundle', dispatch_sources, resources_sources,
+runtime = library('ecbundle', dispatch_sources, resources_sources, plan_sources,
   include_directories: private_include,
   dependencies: resources_dependencies,
   gnu_symbol_visibility: 'inlineshidden',
@@ -45,10 +46,6 @@ ecbundle_dep = declare_dependency(
 )
 meson.override_dependency('ecbundle', ecbundle_dep)
 
-subdir('bundler')
-generate_with_warnings = [ecbundle, 'generate', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@', '@INPUT@']
-generate = generate_with_warnings + (get_option('werror') ? ['--werror'] : [])
-
 # In a subproject the optional parts are static, so that a parent that installs itself needs none.
 optional_static_part = {
   'target_type': 'static_library',
@@ -61,6 +58,11 @@ optional_part = optional_static_part
 if top_level and get_option('default_library') != 'static'
   optional_part += {'target_type': 'shared_library', 'soversion': '0', 'install_rpath': '$ORIGIN'}
 endif
+
+subdir('planning')
+subdir('bundler')
+generate_with_warnings = [ecbundle, 'generate', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@', '@INPUT@']
+generate = generate_with_warnings + (get_option('werror') ? ['--werror'] : [])
 
 back_ends = {}
 foreach part : ['opencl', 'cuda', 'xrt', 'devices']

@@ -23,6 +23,14 @@ benchmark('generate',
   executable('generate-benchmark', 'generate.cpp', '../tests/support/process.cpp', dependencies: ratios),
   args: [ecbundle, meson.project_source_root()], timeout: 600)
 
+planned_sources = files('planning/kernels.hpp', 'planning/kernels.cpp')
+benchmark('planning', executable('planning-benchmark', 'planning/main.cpp', planned_sources,
+    '../tests/support/process.cpp',
+    custom_target(input: planned_sources, output: 'planned_bundles.cpp', depfile: 'planned_bundles.d',
+      command: generate),
+    dependencies: [ratios, ecbundle_planning_dep]),
+  args: [ecbundle, ecbundle_lib], timeout: 600)
+
 loop_sources = files('parallel/loops.hpp', 'parallel/loops.cpp')
 benchmark('parallel', executable('parallel-benchmark', 'parallel/main.cpp', loop_sources,
     custom_target(input: loop_sources, output: 'loop_bundles.cpp', depfile: 'loop_bundles.d',

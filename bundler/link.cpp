@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "bundler/helpers.hpp"
 #include "dispatch/text.hpp"
 
 namespace ec::bundler {
@@ -89,6 +90,16 @@ class linker {
     const auto candidates =
         overloads(each.bundle_name, declared.namespaces, each.bundle_name_at, !each.given);
     if (candidates.empty()) return;
+    if (const bundle& first = *candidates.front(); !first.interface_of.empty()) {
+      if (!each.given) return;
+      found_.error(
+          each.bundle_name_at,
+          fmt::format("'{}' is an interface, and has the variants of its bundle; name that "
+                      "instead: EC_VARIANT({})",
+                      each.bundle_name, first.interface_of),
+          {{first.declared.where, "declared here"}});
+      return;
+    }
     const auto match = std::ranges::find_if(candidates, [&](const bundle* b) {
       return b->declared.signature() == declared.signature();
     });
@@ -104,6 +115,43 @@ class linker {
                    {{(*match)->declared.where, "declared here"}});
     } else {
       report_mismatch(each, candidates);
+    }
+  }
+
+  /// Turns the name in each EC_INTERFACE into an id.
+  void resolve_interfaces() {
+    for (auto& [id, each] : bundles_) {
+      if (!each.given || each.interface_of.empty()) continue;
+      const function& declared = each.declared;
+      const auto candidates =
+          overloads(each.interface_of, declared.namespaces, each.interface_of_at);
+      const auto match = std::ranges::find_if(candidates, [&](const bundle* b) {
+        return b->declared.signature() == declared.signature();
+      });
+      if (match != candidates.end() && (*match)->given && (*match)->interface_of.empty()) {
+        each.interface_of = (*match)->declared.id();
+      } else if (!candidates.empty()) {
+        const bundle& named = match != candidates.end() ? **match : *candidates.front();
+        found_.error(
+            each.interface_of_at,
+            fmt::format("interface '{}' cannot lead to '{}': {}", declared.name, each.interface_of,
+                        match == candidates.end() ? difference(declared, named.declared)
+                        : named.given             ? "that is an interface too; name its bundle"
+                                                  : "this run was not given its file; add that"),
+            {{named.declared.where, "declared here"}});
+      }
+    }
+  }
+
+  /// Gives it to the overloads or the variants that it names.
+  void attach(const helper& each) {
+    const auto& from = each.declared.namespaces;
+    std::vector<bundle*> named = overloads(each.target, from, {}, true);
+    if (!named.empty()) return attach_to_overloads(each, named);
+    std::vector<bundle*> everything;
+    for (auto& [id, one] : bundles_) everything.push_back(&one);
+    if (!each.is_adapter || !attach_to_variants(each, everything)) {
+      overloads(each.target, from, each.target_at);
     }
   }
 
@@ -156,6 +204,16 @@ class linker {
   std::set<std::string> names_;
 };
 
+void check_fallback(const bundle& linked, diagnostics& found) {
+  const function& declared = linked.declared;
+  if (!linked.must_not_fail() || std::ranges::any_of(linked.variants, &variant::always_runs))
+    return;
+  found.error(declared.where,
+              fmt::format("bundle '{}' is {}, so it cannot throw ec::no_variant; add an "
+                          "unconditional variant that never declines",
+                          declared.name, declared.is_noexcept ? "noexcept" : "extern \"C\""));
+}
+
 void check(bundle& linked, diagnostics& found) {
   const function& declared = linked.declared;
   std::vector<variant>& variants = linked.variants;
@@ -169,11 +227,8 @@ void check(bundle& linked, diagnostics& found) {
   } else if (variants.size() > max_variants) {
     found.error(declared.where, fmt::format("bundle '{}' has {} variants, and the limit is {}",
                                             declared.name, variants.size(), max_variants));
-  } else if (linked.must_not_fail() && std::ranges::none_of(variants, &variant::always_runs)) {
-    found.error(declared.where,
-                fmt::format("bundle '{}' is {}, so it cannot throw ec::no_variant; add an "
-                            "unconditional variant that never declines",
-                            declared.name, declared.is_noexcept ? "noexcept" : "extern \"C\""));
+  } else {
+    check_fallback(linked, found);
   }
   if (const auto twin = std::ranges::adjacent_find(variants, {}, name); twin != variants.end()) {
     found.error(twin[1].declared.where,
@@ -198,13 +253,29 @@ std::vector<bundle> link(program read, diagnostics& found) {
   std::vector<variant> variants = distinct(std::move(read.variants), found);
   const std::set<place> fitted = joining.templates_that_fit(variants);
   for (variant& each : variants) joining.attach(std::move(each), fitted);
-  for (const helper& each : read.helpers) {
-    joining.overloads(each.bundle_name, each.namespaces, each.bundle_name_at);
-  }
+  joining.resolve_interfaces();
+  for (const helper& each : distinct(std::move(read.helpers))) joining.attach(each);
   std::vector<bundle> bundles = std::move(joining).finish();
   if (found.failed()) return bundles;  // A bundle would lack variants only as an echo.
-  for (bundle& each : bundles) check(each, found);
+  for (bundle& each : bundles) {
+    if (each.interface_of.empty()) check(each, found);
+  }
   return bundles;
+}
+
+void complete_interfaces(std::vector<bundle>& ranked, diagnostics& found) {
+  for (bundle& each : ranked) {
+    if (each.interface_of.empty()) continue;
+    const bundle& base = *std::ranges::lower_bound(ranked, each.interface_of, {},
+                                                   [](const bundle& b) { return b.declared.id(); });
+    each.variants = base.variants;
+    if (!each.metric) each.metric = base.metric;
+    if (!each.key) each.key = base.key;
+    if (!each.tolerance) each.tolerance = base.tolerance;
+    if (each.adapters.empty()) each.adapters = base.adapters;
+    if (each.checks.empty()) each.checks = base.checks;
+    check_fallback(each, found);
+  }
 }
 
 }  // namespace ec::bundler

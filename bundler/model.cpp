@@ -25,6 +25,19 @@ std::string function::parameter_types() const {
 
 std::string function::signature() const { return result + " " + parameter_types(); }
 
+bool bundle::is_plannable() const {
+  return metric || !adapters.empty() || std::ranges::any_of(variants, [](const variant& each) {
+           return each.metric || !each.adapters.empty();
+         });
+}
+
+std::size_t bundle::reference() const {
+  const auto last = std::ranges::max_element(variants, {}, [](const variant& each) {
+    return std::tuple(each.is_reference, each.always_runs(), each.unconditional(), &each);
+  });
+  return static_cast<std::size_t>(last - variants.begin());
+}
+
 std::optional<std::string> look_up(const std::string& name, const std::vector<namespace_name>& from,
                                    const std::set<std::string>& known) {
   for (std::size_t depth = from.size() + 1; depth-- > 0;) {

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <ec/detail/records.hpp>
+#include <ec/detail/planning.hpp>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -47,6 +48,8 @@ struct function {
   place where;
   std::vector<namespace_name> namespaces;
   std::string name;
+  /// Its key in `program::definitions`.
+  std::string usr;
   std::string result;
   std::string written_result;
   /// Without the `ec::context&`.
@@ -91,6 +94,35 @@ struct clause {
   formula meaning;
 };
 
+/// An EC_METRIC or EC_PLAN_KEY, and the function whose parameters it is over.
+struct measure {
+  clause expression;
+  function owner;
+  surroundings around;
+  /// Of what it calls.
+  std::set<std::string> uses;
+};
+
+/// An EC_ADAPTER or EC_CHECK function.
+struct helper {
+  function declared;
+  bool is_adapter = false;
+  /// As written: a bundle, or for an adapter perhaps a variant.
+  std::string target;
+  place target_at;
+  /// A template whose first parameter cannot be deduced, and is to be the bundle's element type.
+  bool takes_element_type = false;
+  /// Its name for the linker, if a plain declaration in the generated file would not find it.
+  std::string symbol;
+  /// Nothing promises that `symbol` is linked.
+  bool is_weak = false;
+  std::set<include> includes;
+  /// Copies of the types that it needs from its source file, each in its namespaces.
+  std::string mirrored;
+  /// Why the generated file cannot call it, or empty.
+  std::string obstacle;
+};
+
 struct variant {
   function declared;
   /// As written in EC_VARIANT.
@@ -107,6 +139,9 @@ struct variant {
   bool is_reference = false;
   std::set<std::string> settings;
   std::set<std::string> resources;
+  std::optional<measure> metric;
+  std::vector<helper> adapters;
+  detail::fingerprint code = 0;
 
   [[nodiscard]] bool unconditional() const {
     return std::ranges::all_of(clauses, [](const clause& c) { return c.meaning.is_true(); });
@@ -117,27 +152,46 @@ struct variant {
 struct bundle {
   function declared;
   bool given = false;
-  std::optional<clause> metric;
-  surroundings around;
+  /// For an EC_INTERFACE, the bundle as written; once linked, its id.
+  std::string interface_of{};
+  place interface_of_at{};
+  std::optional<measure> metric{};
+  std::optional<measure> key{};
+  std::optional<detail::tolerance> tolerance{};
+  surroundings around{};
   /// Empty until linked; in static order once ranked.
-  std::vector<variant> variants;
+  std::vector<variant> variants{};
+  std::vector<helper> adapters{};
+  std::vector<helper> checks{};
+  /// As in `planning_record`.
+  detail::fingerprint axes = 0;
+  detail::fingerprint inputs = 0;
+  detail::fingerprint standard = 0;
 
+  /// Whether a plan can have anything to say about it.
+  [[nodiscard]] bool is_plannable() const;
+  /// Of a ranked bundle: the position of the variant that the others are checked against.
+  [[nodiscard]] std::size_t reference() const;
   /// It cannot throw `ec::no_variant` at its caller.
   [[nodiscard]] bool must_not_fail() const { return declared.is_noexcept || declared.c_linkage; }
 };
 
-/// An EC_ADAPTER or EC_CHECK function.
-struct helper {
-  std::string bundle_name;
-  place bundle_name_at;
-  std::vector<namespace_name> namespaces;
+/// A function, variable or type of the user's own.
+struct definition {
+  detail::fingerprint code = 0;
+  /// Those that it names.
+  std::set<std::string> uses;
 };
+
+using definition_map = std::map<std::string, definition>;
 
 /// All that was found in some files.
 struct program {
   std::vector<bundle> bundles;
   std::vector<variant> variants;
   std::vector<helper> helpers;
+  /// By clang's name for each, which is the same in every file.
+  definition_map definitions;
   /// Every file that was read.
   std::set<std::string> dependencies;
 };

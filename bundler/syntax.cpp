@@ -15,6 +15,20 @@ std::string observed_type(const parameter& observed) {
   return (base.starts_with("const ") || base.ends_with("*const") ? "" : "const ") + base + "&";
 }
 
+/// clang prints a template argument with no suffix even if it fits no signed type, as in the
+/// parameters of std::mt19937_64.
+std::string with_suffixes(std::string type) {
+  constexpr std::size_t signed_digits = 18;
+  for (std::size_t at = 0; (at = type.find_first_of("< ", at)) != std::string::npos;) {
+    const std::size_t end = type.find_first_not_of("0123456789", ++at);
+    if (end != std::string::npos && end - at > signed_digits && type[end] != 'U' &&
+        type[end] != 'L' && std::stoull(type.substr(at, end - at)) > INT64_MAX) {
+      type.insert(end, "U");
+    }
+  }
+  return type;
+}
+
 bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }
 
 }  // namespace
@@ -30,7 +44,12 @@ bool is_plain_type(std::string_view type) {
 }
 
 std::string type_specifier(const std::string& type) {
-  return is_plain_type(type) ? type : "::ec::detail::same<" + type + ">";
+  return with_suffixes(is_plain_type(type) ? type : "::ec::detail::same<" + type + ">");
+}
+
+std::string function_type(const function& declared, std::string_view name) {
+  return fmt::format("{}{}{}", type_specifier(declared.result), name,
+                     with_suffixes(declared.parameter_types()));
 }
 
 std::string observed_parameters(const function& declared) {
@@ -56,6 +75,17 @@ std::string open_namespaces(std::span<const namespace_name> namespaces) {
 
 std::string close_namespaces(std::span<const namespace_name> namespaces) {
   return namespaces.empty() ? "" : "}  // namespace " + namespaces.back().name + "\n";
+}
+
+std::string in_mirror(std::span<const namespace_name> namespaces, const std::string& code) {
+  std::string text;
+  for (std::size_t depth = 1; depth <= namespaces.size(); ++depth) {
+    const std::string real = absolute_prefix(namespaces.first(depth));
+    text += fmt::format("{}namespace {} {{ using namespace {};\n",
+                        namespaces[depth - 1].is_inline ? "inline " : "",
+                        namespaces[depth - 1].name, real.substr(0, real.size() - 2));
+  }
+  return text + code + std::string(namespaces.size(), '}') + "\n";
 }
 
 std::string absolute_prefix(std::span<const namespace_name> namespaces) {

@@ -16,12 +16,19 @@ bool is_plain_type(std::string_view type);
 /// `type`, wrapped if need be so that a name can follow it.
 std::string type_specifier(const std::string& type);
 
+/// "float(int, float)", with `name` between the two parts.
+std::string function_type(const function& declared, std::string_view name = {});
+
 /// The parameters as a clause sees them; agrees with `ec::detail::observed`.
 std::string observed_parameters(const function& declared);
 
 /// "namespace a::inline b {\n" and its closing brace; nothing for the global namespace.
 std::string open_namespaces(std::span<const namespace_name> namespaces);
 std::string close_namespaces(std::span<const namespace_name> namespaces);
+
+/// `code` in namespaces that have the given names, and see what the real ones declare, but lie
+/// inside the current one.
+std::string in_mirror(std::span<const namespace_name> namespaces, const std::string& code);
 
 /// "::a::b::"
 std::string absolute_prefix(std::span<const namespace_name> namespaces);

@@ -3,12 +3,17 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+
+#include <cstring>
 #elif defined(__aarch64__)
 #include <sys/auxv.h>
+
+#include <fstream>
 #endif
 
 #include "dispatch/cpu_table.hpp"
 #include "dispatch/environment.hpp"
+#include "dispatch/text.hpp"
 
 namespace ec::detail {
 namespace {
@@ -43,6 +48,17 @@ std::uint64_t read_xcr0() {
   return low;
 }
 
+}  // namespace
+
+std::string cpu_model() {
+  const std::array parts{cpuid<0x80000002, 0>(), cpuid<0x80000003, 0>(), cpuid<0x80000004, 0>()};
+  std::array<char, sizeof parts + 1> brand{};
+  std::memcpy(brand.data(), parts.data(), sizeof parts);
+  // A hypervisor may give several generations one name, but not one family and model.
+  constexpr unsigned family_and_model = 0x0fff0ff0;
+  return std::string(trim(brand.data())) + " #" + digits_of(cpuid<1, 0>().eax & family_and_model);
+}
+
 std::uint64_t hardware_features() {
   std::uint64_t word = if_set(cpuid<1, 0>().ecx, 25, cpu_bit::aes);
 #define EC_DETECT(name, base, spelling, leaf, subleaf, reg, bit) \
@@ -52,6 +68,15 @@ std::uint64_t hardware_features() {
 }
 
 #elif defined(__aarch64__)
+
+}  // namespace
+
+std::string cpu_model() {
+  // Not the register itself: that is of whichever core, big or little, this thread is on.
+  std::string id;
+  std::ifstream("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1") >> id;
+  return "MIDR " + id;
+}
 
 std::uint64_t hardware_features() {
   std::uint64_t word = if_set(getauxval(AT_HWCAP), 3, cpu_bit::aes);
@@ -63,11 +88,12 @@ std::uint64_t hardware_features() {
 
 #else
 
+}  // namespace
+
+std::string cpu_model() { return {}; }
 std::uint64_t hardware_features() { return 0; }
 
 #endif
-
-}  // namespace
 
 std::uint64_t cpu_word = 0;
 

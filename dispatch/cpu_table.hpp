@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <ec/cpu.hpp>
+#include <string>
 #include <string_view>
 
 namespace ec::detail {
@@ -64,5 +65,11 @@ constexpr std::uint64_t enabled_by_os(std::uint64_t word, std::uint64_t xcr0) {
   if ((xcr0 & zmm_state) != zmm_state) word &= ~mask_of(cpu_bit::avx512f);
   return without_unfounded(word);
 }
+
+/// What the CPU has and the operating system allows, whatever EC_DISABLE hides.
+std::uint64_t hardware_features();
+
+/// The CPU's own name for itself.
+std::string cpu_model();
 
 }  // namespace ec::detail

@@ -1,5 +1,6 @@
 #include "dispatch/environment.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 
@@ -48,6 +49,8 @@ environment_options read_environment() {
       options.settings.emplace_back(trim(text.substr(0, equals)), trim(text.substr(equals + 1)));
     }
   }
+  options.plan_file = trim(variable("EC_PLAN"));
+  options.plan_off = lowercase(options.plan_file) == "off";
   return options;
 }
 
@@ -67,6 +70,11 @@ const environment_options& environment() {
 void print_line(std::string_view text) {
   const std::string line = "ecbundle: " + std::string(text) + "\n";
   std::fwrite(line.data(), 1, line.size(), stderr);
+}
+
+void warn_of_plan_once(std::string_view why) {
+  static std::atomic<bool> warned{false};
+  if (!warned.exchange(true)) print_line(printable(why));
 }
 
 }  // namespace ec::detail

@@ -18,14 +18,20 @@ struct environment_options {
   std::uint64_t hidden_cpu = 0;
   std::vector<std::pair<std::string, std::string>> settings;
   std::vector<std::string> malformed_settings;
+  /// EC_PLAN: a file, or empty for the cache.
+  std::string plan_file;
+  bool plan_off = false;
 
   /// Whether EC_DISABLE names this resource, in any letter case.
   [[nodiscard]] bool hides_resource(std::string_view name) const;
 };
 
-const environment_options& environment();
+EC_API const environment_options& environment();
 
 /// Writes "ecbundle: `text`" and a newline to standard error in one piece.
 void print_line(std::string_view text);
+
+/// Says why a plan cannot be used, unless this process has already said so of one.
+void warn_of_plan_once(std::string_view why);
 
 }  // namespace ec::detail

@@ -14,6 +14,7 @@ std::string describe(const verdict& said) {
     case outcome::unsatisfied: return said.clause + " is false";
     case outcome::unavailable: return said.clause + " is unavailable";
     case outcome::declined: return "declined";
+    case outcome::rejected: return "rejected by the plan";
   }
   return {};
 }

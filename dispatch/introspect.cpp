@@ -36,7 +36,8 @@ std::string_view any_bundle::metric() const { return state_->record->metric; }
 
 std::vector<variant> any_bundle::variants() const {
   std::vector<variant> ranked;
-  for (const detail::candidate& each : current_ranking(*state_)) ranked.emplace_back(*each.variant);
+  for (const detail::candidate& each : current_ranking(*state_).usual)
+    ranked.emplace_back(*each.variant);
   return ranked;
 }
 
@@ -52,9 +53,10 @@ variant any_bundle::find(std::string_view name) const {
 
 explanation any_bundle::explain_configuration() const {
   explanation account{id(), {}};
-  for (const detail::candidate& tried : current_ranking(*state_)) {
+  for (const detail::candidate& tried : current_ranking(*state_).usual) {
     detail::judgement judged{outcome::applicable};
     if (tried.unmet != nullptr) judged = {outcome::unsatisfied, tried.unmet};
+    if (tried.rejection != nullptr) judged = {outcome::rejected};
     if (tried.variant->disabled) judged = {outcome::disabled};
     account.verdicts.push_back(word(tried, judged));
   }
@@ -63,15 +65,16 @@ explanation any_bundle::explain_configuration() const {
 
 std::vector<variant> any_bundle::applicable_to(detail::arguments args) const {
   std::vector<variant> found;
-  for (const detail::candidate& tried : current_ranking(*state_)) {
-    if (can_run(tried, args)) found.emplace_back(*tried.variant);
+  for (const detail::candidate& tried : detail::call_order(current_ranking(*state_), args)) {
+    const variant each(*tried.variant);
+    if (std::ranges::count(found, each) == 0 && can_run(tried, args)) found.push_back(each);
   }
   return found;
 }
 
 variant any_bundle::select_into(detail::arguments args, detail::lease& held) const {
   for (;;) {
-    for (const detail::candidate& tried : current_ranking(*state_)) {
+    for (const detail::candidate& tried : detail::call_order(current_ranking(*state_), args)) {
       if (judge(tried, args, held).result == outcome::applicable) return variant(*tried.variant);
     }
     // If the explanation finds one after all, a resource has come free meanwhile.
@@ -84,12 +87,17 @@ variant any_bundle::select_into(detail::arguments args, detail::lease& held) con
 
 explanation any_bundle::explain_for(detail::arguments args) const {
   explanation account{id(), {}};
-  for (const detail::candidate& tried : current_ranking(*state_)) {
+  const detail::call_order order(current_ranking(*state_), args);
+  for (const detail::candidate& tried : order) {
+    const auto earlier =
+        std::ranges::find(account.verdicts, variant(*tried.variant), &verdict::variant);
+    if (earlier != account.verdicts.end() && earlier->outcome == outcome::applicable) continue;
     std::string refusal;
     detail::lease held;
     held.why = &refusal;
     const detail::judgement judged = judge(tried, args, held);
-    verdict& said = account.verdicts.emplace_back(word(tried, judged, std::move(refusal)));
+    add_verdict(account, word(tried, judged, std::move(refusal)), tried, order, held);
+    verdict& said = account.verdicts.back();
     const std::scoped_lock lock(detail::runtime_mutex());
     if (said.outcome == outcome::applicable && !tried.variant->last_decline.empty()) {
       said.note += (said.note.empty() ? "" : "; ") +
@@ -99,11 +107,31 @@ explanation any_bundle::explain_for(detail::arguments args) const {
   return with_selection(std::move(account));
 }
 
-detail::selection any_bundle::restricted_to(const variant& only) const {
-  if (only.state_->bundle != state_) {
-    throw std::invalid_argument(only.id() + " is not a variant of " + id());
+std::optional<std::chrono::duration<double>> any_bundle::estimate_for(
+    const variant& which, detail::arguments args) const {
+  const detail::variant_state& wanted = own(which);
+  const detail::call_order order(current_ranking(*state_), args);
+  std::optional<double> seconds = order.seconds(wanted, nullptr);
+  if (!seconds) return std::nullopt;
+  for (const detail::candidate& tried : order) {
+    detail::lease held;
+    if (tried.variant != &wanted || judge(tried, args, held).result != outcome::applicable)
+      continue;
+    seconds = order.seconds(wanted, &held);
+    break;
   }
-  return detail::selection(*state_->record, only.state_->record);
+  return seconds ? std::optional(std::chrono::duration<double>(*seconds)) : std::nullopt;
+}
+
+const detail::variant_state& any_bundle::own(const variant& which) const {
+  if (which.state_->bundle != state_) {
+    throw std::invalid_argument(which.id() + " is not a variant of " + id());
+  }
+  return *which.state_;
+}
+
+detail::selection any_bundle::restricted_to(const variant& only) const {
+  return detail::selection(*state_->record, own(only).record);
 }
 
 std::vector<any_bundle> bundles() {

@@ -2,6 +2,7 @@
 
 #include "dispatch/cpu_table.hpp"
 #include "dispatch/environment.hpp"
+#include "dispatch/text.hpp"
 
 namespace ec::detail {
 namespace {
@@ -19,6 +20,7 @@ bool hidden_feature(std::string_view clause) {
 
 judgement judge(const candidate& tried, arguments args, lease& held) {
   if (tried.variant->disabled) return {outcome::disabled};
+  if (tried.rejection != nullptr) return {outcome::rejected};
   const auto clauses = tried.variant->record->clauses;
   for (const clause_record& clause : clauses) {
     if (&clause == tried.unmet ||
@@ -26,6 +28,7 @@ judgement judge(const candidate& tried, arguments args, lease& held) {
       return {outcome::unsatisfied, &clause};
     }
   }
+  held.bounds = tried.bounds ? &*tried.bounds : nullptr;
   for (const clause_record& clause : clauses) {
     if (clause.kind == clause_class::resource && !clause.test(args, &held)) {
       held.release();
@@ -42,10 +45,22 @@ verdict word(const candidate& tried, judgement judged, std::string note) {
     said.clause = judged.clause->text;
     said.where = judged.clause->where;
     if (hidden_feature(said.clause)) said.note = "hidden by EC_DISABLE";
+  } else if (judged.result == outcome::rejected) {
+    said.note = *tried.rejection;
   } else if (judged.result == outcome::applicable && tried.variant->preferred) {
     said.note = "named in EC_PREFER";
   }
   return said;
+}
+
+void add_verdict(explanation& account, verdict said, const candidate& tried,
+                 const call_order& order, const lease& held) {
+  const bool runs = said.outcome == outcome::applicable;
+  if (const auto seconds = runs ? order.seconds(*tried.variant, &held) : std::nullopt) {
+    said.note += (said.note.empty() ? "" : "; ") + ("planned at " + duration_text(*seconds));
+  }
+  std::erase_if(account.verdicts, [&](const verdict& old) { return old.variant == said.variant; });
+  account.verdicts.push_back(std::move(said));
 }
 
 }  // namespace ec::detail

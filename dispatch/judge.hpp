@@ -16,9 +16,14 @@ struct judgement {
 
 /// Tests the clauses left to right, and resources last. `held` has the variant's resources if it
 /// is applicable, and is empty otherwise.
-judgement judge(const candidate& tried, arguments args, lease& held);
+EC_API judgement judge(const candidate& tried, arguments args, lease& held);
 
 /// Puts a judgement into words. `note` is the reason given by a resource or a decline.
-verdict word(const candidate& tried, judgement judged, std::string note = {});
+EC_API verdict word(const candidate& tried, judgement judged, std::string note = {});
+
+/// Adds a verdict on one step of `order`, with the planned time on `held` if it is applicable. It
+/// replaces one on the same variant with other resources.
+void add_verdict(explanation& account, verdict said, const candidate& tried,
+                 const call_order& order, const lease& held);
 
 }  // namespace ec::detail

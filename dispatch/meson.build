@@ -6,6 +6,7 @@ dispatch_sources = files(
   'introspect.cpp',
   'judge.cpp',
   'lease.cpp',
+  'ranking.cpp',
   'registry.cpp',
   'selection.cpp',
   'setting.cpp',

@@ -4,14 +4,18 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <ec/detail/planning.hpp>
 #include <memory>
 
 #include "dispatch/environment.hpp"
+#include "dispatch/plan.hpp"
 #include "dispatch/text.hpp"
 #include "dispatch/typos.hpp"
 
 namespace ec::detail {
 namespace {
+
+std::atomic<call_watcher> watching{nullptr};
 
 std::vector<bundle_state*>& all_bundles() {
   static auto* const bundles = new std::vector<bundle_state*>;
@@ -30,6 +34,7 @@ variant_state describe(const variant_record& record, const bundle_state& bundle)
   variant_state state{
       .record = &record,
       .bundle = &bundle,
+      .index = static_cast<std::size_t>(&record - bundle.record->variants.data()),
       .name = record.name,
       .id = record.qualified_name + bundle.id.substr(bundle.name.size()),
       .traits = {record.traits.begin(), record.traits.end()},
@@ -58,16 +63,21 @@ const clause_record* first_unmet(const variant_record& variant) {
   return nullptr;
 }
 
-/// For `bundle_record::publish`: zero unless the static order is the right one.
-std::uint64_t open_variants(const ranking& order) {
-  if (environment().trace) return 0;
-  std::uint64_t word = 0;
-  for (std::size_t i = 0; i < std::min(order.size(), inline_variants); ++i) {
-    const variant_state& variant = *order[i].variant;
-    if (variant.record != &variant.bundle->record->variants[i]) return 0;
-    if (!variant.disabled && order[i].unmet == nullptr) word |= std::uint64_t{1} << i;
+std::vector<candidate> usual_order(const bundle_state& bundle) {
+  std::vector<candidate> order;
+  std::optional<candidate> last_resort;
+  for (const variant_state& variant : bundle.variants) {
+    const candidate each{&variant, first_unmet(*variant.record),
+                         *bundle.plan != nullptr ? (*bundle.plan)->rejection(variant) : nullptr};
+    // A bundle that cannot throw must run something, if all else fails.
+    if (each.rejection != nullptr && variant.record->indispensable) {
+      last_resort = candidate{&variant};
+    } else {
+      order.push_back(each);
+    }
   }
-  return word;
+  if (last_resort) order.push_back(*last_resort);
+  return order;
 }
 
 }  // namespace
@@ -113,16 +123,22 @@ const ranking& current_ranking(bundle_state& bundle) {
     });
   }
 
-  ranking order;
-  for (const variant_state& variant : bundle.variants) {
-    order.push_back({&variant, first_unmet(*variant.record)});
+  if (!bundle.plan) {
+    const planning_record* planning = bundle.record->planning;
+    bundle.plan = planning != nullptr ? planning->load(*bundle.record) : nullptr;
   }
-  auto kept = std::ranges::find(bundle.rankings, order);
-  if (kept == bundle.rankings.end()) kept = bundle.rankings.insert(kept, std::move(order));
+
+  std::vector<candidate> order = usual_order(bundle);
+  auto kept = std::ranges::find_if(bundle.rankings, [&](const ranking& known) {
+    return known.plan == *bundle.plan && known.usual == order;
+  });
+  if (kept == bundle.rankings.end()) {
+    kept = bundle.rankings.emplace(kept, std::move(order), *bundle.plan);
+  }
   // An unregistered bundle is still called by late destructors, but no longer hears of `ec::set`.
   if (bundle.loaded) {
     bundle.current.store(&*kept, std::memory_order_release);
-    bundle.record->publish(open_variants(*kept));
+    if (!environment().trace && current_watcher() == nullptr) kept->publish(*bundle.record);
   }
   return *kept;
 }
@@ -130,9 +146,16 @@ const ranking& current_ranking(bundle_state& bundle) {
 void invalidate_rankings() {
   for (bundle_state* bundle : all_bundles()) {
     // Only a loaded bundle has a ranking.
-    if (bundle->current.exchange(nullptr) != nullptr) bundle->record->publish(0);
+    if (bundle->current.exchange(nullptr) != nullptr) bundle->record->publish(0, nullptr);
   }
 }
+
+void watch_calls(call_watcher watcher) {
+  const std::scoped_lock lock(runtime_mutex());
+  if (watching.exchange(watcher) != watcher) invalidate_rankings();
+}
+
+call_watcher current_watcher() { return watching.load(std::memory_order_relaxed); }
 
 std::vector<bundle_state*> loaded_bundles() {
   std::vector<bundle_state*> loaded = all_bundles();
@@ -150,7 +173,7 @@ registration::~registration() {
     bundle_state& state = state_of(*record);
     state.loaded = false;
     state.current.store(nullptr, std::memory_order_relaxed);
-    record->publish(0);
+    record->publish(0, nullptr);
   }
 }
 

@@ -8,11 +8,15 @@
 #include <string>
 #include <vector>
 
+#include "dispatch/ranking.hpp"
+
 namespace ec::detail {
 
 struct variant_state {
   const variant_record* record;
   const bundle_state* bundle;
+  /// Its position in the static order.
+  std::size_t index;
   std::string name;
   std::string id;
   std::vector<std::string> traits;
@@ -23,23 +27,14 @@ struct variant_state {
   mutable std::string last_decline{};
 };
 
-struct candidate {
-  const variant_state* variant;
-  /// The first configuration clause that is false, or null.
-  const clause_record* unmet;
-
-  friend bool operator==(const candidate&, const candidate&) = default;
-};
-
-/// The variants in the order in which to try them, under one state of the settings.
-using ranking = std::vector<candidate>;
-
 struct bundle_state {
   bundle_record* record;
   std::string name;
   std::string id;
   /// In the order in which to try them.
   std::vector<variant_state> variants;
+  /// Unset until it has been looked for; null if there is none.
+  std::optional<const bundle_plan*> plan;
   /// Null until a call needs it, and again after `ec::set`.
   std::atomic<const ranking*> current{nullptr};
   /// Each distinct ranking so far, since another thread may still be reading an old one.
@@ -49,14 +44,19 @@ struct bundle_state {
 
 /// Guards every slow path of the runtime, and is held across `fork`. Recursive, because
 /// configuration clauses are evaluated under it and may call bundles.
-std::recursive_mutex& runtime_mutex();
+EC_API std::recursive_mutex& runtime_mutex();
 
 bundle_state& state_of(bundle_record& record);
 
-const ranking& current_ranking(bundle_state& bundle);
+EC_API const ranking& current_ranking(bundle_state& bundle);
 
 /// Makes every bundle test its configuration clauses again. Needs the lock.
 void invalidate_rankings();
+
+/// Hears of each variant that a call is about to run. While there is one, no wrapper decides alone.
+using call_watcher = void (*)(const variant_state&);
+EC_API void watch_calls(call_watcher watcher);
+call_watcher current_watcher();
 
 /// The bundles whose code is loaded. Needs the lock.
 std::vector<bundle_state*> loaded_bundles();

@@ -16,28 +16,35 @@ const variant_record& selection::next(arguments args, lease& held) {
   for (bool wordy = trace;; wordy = true) {
     explanation account;
     std::string refusal;
-    const variant_record* chosen = nullptr;
-    for (const candidate& tried : current_ranking(bundle)) {
+    const variant_state* chosen = nullptr;
+    const call_order order(current_ranking(bundle), args);
+    for (const candidate& tried : order) {
       const variant_record* variant = tried.variant->record;
       if (only_ != nullptr && variant != only_) continue;
+      judgement judged{outcome::declined};
       if (const auto past = std::ranges::find(declines_, variant, &decline::variant);
-          past != declines_.end()) {
-        if (wordy) account.verdicts.push_back(word(tried, {outcome::declined}, past->why));
-        continue;
+          past == declines_.end()) {
+        held.why = wordy ? &refusal : nullptr;
+        judged = judge(tried, args, held);
+        held.why = nullptr;
+      } else if (wordy) {
+        refusal = past->why;
       }
-      held.why = wordy ? &refusal : nullptr;
-      const judgement judged = judge(tried, args, held);
-      held.why = nullptr;
-      if (wordy) account.verdicts.push_back(word(tried, judged, std::exchange(refusal, {})));
+      if (wordy) {
+        add_verdict(account, word(tried, judged, std::exchange(refusal, {})), tried, order, held);
+      }
       if (judged.result == outcome::applicable) {
         if (wordy) account.verdicts.back().outcome = outcome::selected;
-        chosen = variant;
+        chosen = tried.variant;
         break;
       }
     }
     if (wordy) account.bundle = bundle.id;
     if (trace) print_line(account.str());
-    if (chosen != nullptr) return *chosen;
+    if (chosen != nullptr) {
+      if (const call_watcher watcher = current_watcher()) watcher(*chosen);
+      return *chosen->record;
+    }
     if (wordy) throw no_variant(account.str());
   }
 }

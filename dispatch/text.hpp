@@ -1,7 +1,9 @@
-// Matching the names that people type. Shared with the bundler.
+// Matching the names that people type, and writing for them. Shared with the tools.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <numeric>
 #include <string>
 #include <string_view>
@@ -34,6 +36,33 @@ inline std::string lowercase(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return lower;
+}
+
+/// On one line, and with nothing that a terminal would obey.
+inline std::string printable(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }, ' ');
+  return line;
+}
+
+/// The shortest digits that read back exactly, whatever the locale.
+template <class Number>
+std::string digits_of(Number value) {
+  std::array<char, 64> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+/// "12.3 us"
+inline std::string duration_text(double seconds) {
+  constexpr std::array units{" s", " ms", " us", " ns"};
+  std::size_t unit = 0;
+  for (; seconds < 0.9995 && unit + 1 < units.size(); ++unit) seconds *= 1000;
+  std::array<char, 64> text{};
+  char* end =
+      std::to_chars(text.data(), text.data() + text.size(), seconds, std::chars_format::general, 3)
+          .ptr;
+  return std::string(text.data(), end) + units[unit];
 }
 
 /// Whether `name` is `qualified` less some leading namespaces. A leading "::" asks for all of it.

@@ -176,7 +176,12 @@ void set_core_in_service(core_index core, bool in_service) {
 }
 
 bool acquire(const cores_need& wanted, lease& into) {
-  return lease_cores({wanted.min, wanted.max, wanted.shared}, into);
+  core_request request{wanted.min, wanted.max, wanted.shared};
+  if (into.bounds != nullptr) {
+    request.min = std::max(wanted.min, into.bounds->min_cores);
+    request.max = std::min(wanted.max, std::max(into.bounds->max_cores, request.min));
+  }
+  return lease_cores(request, into);
 }
 
 }  // namespace ec::detail

@@ -10,18 +10,22 @@ float direct(const float* data, std::size_t /*n*/) { return *data; }
   return *data;
 }
 
-EC_VARIANT(bundled)
-EC_REQUIRES(n < 16)
-float bundled_a_small(const float* data, [[maybe_unused]] std::size_t n) { return *data; }
+#define THREE_VARIANTS(bundle)                                                                \
+  EC_VARIANT(bundle)                                                                          \
+  EC_REQUIRES(n < 16)                                                                         \
+  float bundle##_a_small(const float* data, [[maybe_unused]] std::size_t n) { return *data; } \
+  EC_VARIANT(bundle)                                                                          \
+  EC_REQUIRES(n >= 64, ec::cpu.avx2)                                                          \
+  [[gnu::target("avx2")]] float bundle##_b_avx2(const float* data,                            \
+                                                [[maybe_unused]] std::size_t n) {             \
+    return *data;                                                                             \
+  }                                                                                           \
+  EC_VARIANT(bundle)                                                                          \
+  float bundle##_c_portable(const float* data, std::size_t /*n*/) { return *data; }
 
-EC_VARIANT(bundled)
-EC_REQUIRES(n >= 64, ec::cpu.avx2)
-[[gnu::target("avx2")]] float bundled_b_avx2(const float* data, [[maybe_unused]] std::size_t n) {
-  return *data;
-}
-
-EC_VARIANT(bundled)
-float bundled_c_portable(const float* data, std::size_t /*n*/) { return *data; }
+THREE_VARIANTS(bundled)
+THREE_VARIANTS(planned)
+THREE_VARIANTS(keyed)
 
 EC_VARIANT(chained)
 EC_REQUIRES(n < 16, *data > 0)

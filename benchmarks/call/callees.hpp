@@ -19,6 +19,17 @@ float bundled(const float* data, std::size_t n);
 EC_BUNDLE
 float chained(const float* data, std::size_t n);
 
+/// The first again, with a metric, for a plan to steer.
+EC_BUNDLE
+EC_METRIC(n)
+float planned(const float* data, std::size_t n);
+
+/// And with a key as well, which makes the wrapper search a list of tables.
+EC_BUNDLE
+EC_METRIC(n)
+EC_PLAN_KEY(data != nullptr)
+float keyed(const float* data, std::size_t n);
+
 /// Leases one "dma".
 EC_BUNDLE
 float leasing(const float* data, std::size_t n);

@@ -3,10 +3,12 @@
 #include <volk/volk.h>
 
 #include <atomic>
+#include <ec/introspect.hpp>
 #include <thread>
 
 #include "benchmarks/call/callees.hpp"
 #include "benchmarks/ratios.hpp"
+#include "planning/plan/loaded.hpp"
 
 namespace {
 
@@ -33,12 +35,47 @@ void volk(benchmark::State& state) {
   for ([[maybe_unused]] auto iteration : state) volk_32f_x2_add_32f(out, data, data, 0);
 }
 
+/// Empty variants have no times worth measuring, so these are made up: the portable one wins from
+/// 8 to 1,000, against the static order. False if the bundle does not follow.
+template <auto Bundle>
+bool give_plan(double key) {
+  const auto& bundle = ec::bundle_of<Bundle>();
+  const ec::detail::bundle_record& record = *bundle.state().record;
+  const std::array<ec::detail::curve, 3> curves{
+      {{{0, 1}, {15, 16}}, {{64, 1000}, {1e6, 1000}}, {{0, 8}, {8, 8}, {1e6, 1e6}}}};
+  ec::detail::bundle_entry entry{record.id, record.planning->axes};
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    entry.variants.push_back({.name = record.variants[i].qualified_name,
+                              .code = record.planning->variants[i].code,
+                              .profiles = {{.key = key, .points = curves[i]}}});
+  }
+  install_plan(bundle.state(), entry);
+  return bundle.select(data, 100).name().ends_with("portable") &&
+         bundle.select(data, 5000).name().ends_with("avx2");
+}
+
+/// The same plan by hand: a table of ranges, walked until one holds the metric.
+struct planned_range {
+  std::size_t below;
+  float (*variant)(const float*, std::size_t);
+};
+std::array<planned_range, 3> ranges_by_hand{
+    {{8, callees::direct}, {1000, callees::direct}, {SIZE_MAX, callees::direct}}};
+
+[[gnu::noinline]] float planned_by_hand(const float* from, std::size_t n) {
+  const planned_range* range = ranges_by_hand.data();
+  while (n >= range->below) ++range;
+  return range->variant(from, n);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   std::thread([] {}).join();  // A process that has had no thread might skip its atomics.
   ec::define_resource("dma", 1);
   if (callees::leasing(data, 1) != 1) return 1;
+  if (!give_plan<callees::planned>(0) || !give_plan<callees::keyed>(1)) return 1;
+  benchmark::DoNotOptimize(ranges_by_hand);
   // Their first calls choose a target.
   alignas(64) float out[16];
   volk_32f_x2_add_32f(out, data, data, 0);
@@ -53,6 +90,11 @@ int main(int argc, char** argv) {
   benchmark::RegisterBenchmark("bundle_third", call<callees::bundled, 32>);
   benchmark::RegisterBenchmark("bundle_leasing", call<callees::leasing>);
   benchmark::RegisterBenchmark("bundle_chained", call<callees::chained, 100>);
+  benchmark::RegisterBenchmark("planned_first", call<callees::planned, 4>);
+  benchmark::RegisterBenchmark("planned_second", call<callees::planned, 100>);
+  benchmark::RegisterBenchmark("planned_third", call<callees::planned, 5000>);
+  benchmark::RegisterBenchmark("planned_keyed", call<callees::keyed, 100>);
+  benchmark::RegisterBenchmark("planned_by_hand", call<planned_by_hand, 100>);
   benchmark::RegisterBenchmark("leasing_by_hand", call<leasing_by_hand>);
   return bench::run(argc, argv,
                     {{"bundle_first", "direct", 1.5},
@@ -64,6 +106,11 @@ int main(int argc, char** argv) {
                      {"bundle_second", "volk"},
                      {"bundle_chained", "direct", 1.5},
                      {"bundle_chained", "highway", 1},
+                     {"planned_first", "direct", 1.6},
+                     {"planned_second", "direct", 1.6},
+                     {"planned_third", "direct", 1.6},
+                     {"planned_keyed", "direct", 1.6},
+                     {"planned_by_hand", "direct"},
                      {"bundle_leasing", "leasing_by_hand"},
                      {"bundle_leasing", "direct", 15}});
 }

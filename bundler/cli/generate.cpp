@@ -5,6 +5,7 @@
 #include "bundler/cli/json.hpp"
 #include "bundler/emit/emit.hpp"
 #include "bundler/files.hpp"
+#include "bundler/fingerprints.hpp"
 #include "bundler/link.hpp"
 #include "bundler/rank/rank.hpp"
 #include "bundler/read/database.hpp"
@@ -80,15 +81,19 @@ int generate(const generate_options& options) {
   diagnostics found;
   std::vector<bundle> bundles;
   std::set<std::string> dependencies;
+  definition_map definitions;
 
   // Each stage runs only if those before it found no error, of which its own would be echoes.
   const std::vector<std::string> files = check_inputs(options, names, found);
   if (!found.failed()) {
     program whole = read(options, files, names, found);
     dependencies = std::move(whole.dependencies);
+    definitions = std::move(whole.definitions);
     if (!found.failed()) bundles = link(std::move(whole), found);
   }
   if (!found.failed()) rank(bundles, options.jobs, found);
+  if (!found.failed()) complete_interfaces(bundles, found);
+  if (!found.failed()) add_fingerprints(bundles, definitions);
   if (!found.failed() && bundles.empty()) {
     found.warning({}, "none of the given files declares a bundle with EC_BUNDLE");
   }

@@ -19,16 +19,6 @@ json located(const place& where, const std::string& message, const file_names& n
           {"message", message}};
 }
 
-json describe(const verdict& said) {
-  const ec::variant& each = said.variant;
-  const bool enabled = said.outcome == outcome::selected || said.outcome == outcome::applicable;
-  return {{"name", each.name()},          {"id", each.id()},
-          {"file", each.location().file}, {"line", each.location().line},
-          {"rank", each.rank()},          {"requirements", each.requirements()},
-          {"traits", each.traits()},      {"may_decline", each.may_decline()},
-          {"enabled", enabled},           {"reason", enabled ? "" : said.reason()}};
-}
-
 json or_null(const std::optional<std::size_t>& number) { return number ? json(*number) : json(); }
 
 json describe(const std::vector<unit_report>& units) {
@@ -65,22 +55,6 @@ std::string generation_json(const std::vector<bundle>& ranked, const diagnostics
     result["diagnostics"].push_back(std::move(entry));
   }
   return dump(result);
-}
-
-std::string listing_json(const std::vector<any_bundle>& bundles) {
-  json list = json::array();
-  for (const any_bundle& each : bundles) {
-    json variants = json::array();
-    for (const verdict& said : each.explain_configuration().verdicts)
-      variants.push_back(describe(said));
-    list.push_back({{"name", each.name()},
-                    {"id", each.id()},
-                    {"file", each.location().file},
-                    {"line", each.location().line},
-                    {"metric", each.metric()},
-                    {"variants", variants}});
-  }
-  return dump({{"bundles", list}});
 }
 
 std::string resources_json(const resource_report& report) {

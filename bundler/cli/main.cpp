@@ -1,22 +1,15 @@
 // The command line of `ecbundle`.
-#include <fmt/core.h>
 #include <sched.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 #include "bundler/cli/generate.hpp"
-#include "bundler/cli/list.hpp"
+#include "bundler/cli/library.hpp"
 #include "bundler/cli/resources.hpp"
 #include "bundler/config.hpp"
+#include "planning/cli/options.hpp"
 
 namespace {
 
 using namespace ec::bundler;
-
-constexpr int problem_found = 1;
-constexpr int bad_usage = 2;
 
 /// Capped, because each parse takes some 100 MB, and the rest of a build is running too.
 unsigned default_jobs() {
@@ -57,14 +50,9 @@ int run(int argc, char** argv) {
   generate_options options;
   const CLI::App* generating = add_generate(app, options);
 
-  std::string library;
-  bool json = false;
-  CLI::App* listing =
-      app.add_subcommand("list", "Show the bundles of a shared library, ranked for this machine");
-  listing->add_option("LIBRARY", library, "A shared library; loading it runs its initialisers")
-      ->required();
-  listing->add_flag("--json", json, "Print JSON");
+  ec::detail::tool::planning_commands planning(app, true);
 
+  bool json = false;
   std::vector<std::string> libraries;
   CLI::App* probing = app.add_subcommand(
       "resources", "Show the cores and devices, and why each missing kind is missing");
@@ -76,31 +64,22 @@ int run(int argc, char** argv) {
   char** const dashes = std::find(argv, end, std::string_view("--"));
   const bool has_flags = dashes != end && std::string_view(argv[1]) == "generate";
   if (has_flags) options.flags.emplace(dashes + 1, end);
-  try {
-    app.parse(has_flags ? static_cast<int>(dashes - argv) : argc, argv);
-  } catch (const CLI::ParseError& failure) {
-    if (failure.get_exit_code() != 0 && argc > 1 && app.get_subcommands().empty()) {
-      fmt::print(stderr, "ecbundle: unknown command '{}'\n{}", argv[1], app.help());
-      return bad_usage;
-    }
-    return app.exit(failure) == 0 ? 0 : bad_usage;
+  if (const auto status =
+          planning.parse(has_flags ? static_cast<int>(dashes - argv) : argc, argv)) {
+    return *status;
   }
 
   if (generating->parsed()) return generate(options);
-  probing->parsed() ? show_resources(libraries, json) : list(library, json);
-  return 0;
+  if (probing->parsed()) {
+    show_resources(libraries, json);
+    return 0;
+  }
+  load_library(planning.given.library);
+  return planning.chosen(planning.given);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  try {
-    const int status = run(argc, argv);
-    if (std::fflush(stdout) != 0)
-      throw std::system_error(errno, std::generic_category(), "standard output");
-    return status;
-  } catch (const std::exception& failure) {
-    std::fprintf(stderr, "ecbundle: error: %s\n", failure.what());
-    return problem_found;
-  }
+  return ec::detail::tool::guarded([&] { return run(argc, argv); });
 }

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "bundler/cli/json.hpp"
-#include "bundler/cli/list.hpp"
+#include "bundler/cli/library.hpp"
 #include "bundler/installation.hpp"
 
 namespace ec::bundler {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bundler/emit/planning.hpp"
 #include "bundler/emit/tables.hpp"
 #include "bundler/emit/wrapper.hpp"
 
@@ -14,6 +15,7 @@ void write_includes(const std::vector<bundle>& ranked, const fs::path& directory
   std::set<include> others;
   for (const bundle& each : ranked) {
     own.insert(each.around.includes.begin(), each.around.includes.end());
+    add_planning_includes(each, others);
     for (const variant& one : each.variants) {
       others.insert(one.around.includes.begin(), one.around.includes.end());
     }
@@ -55,6 +57,7 @@ void write_variant(const variant_layout& layout, const bundle& of, writer& out) 
 void write_bundle(const bundle_layout& layout, writer& out) {
   const function& declared = layout.source->declared;
   out.line("\n// {:-<96}\n", comment_text(declared.id()) + " ");
+  write_planning_functions(layout, out);
 
   // Consecutive declarations in one namespace share its block.
   std::span<const namespace_name> open;
@@ -72,8 +75,6 @@ void write_bundle(const bundle_layout& layout, writer& out) {
 
   out.line("\nnamespace {{ namespace {} {{", layout.scope);
   write_tables(layout, out);
-  write_switch(layout, out);
-  out.line("}} }}\n");
   write_wrapper(layout, out);
   enter({});
 }

@@ -37,7 +37,13 @@ bool variant_layout::is_direct() const {
 bundle_layout lay_out(const bundle& ranked, writer& out) {
   bundle_layout layout{
       &ranked, out.fresh_name("ec_bundle_" + identifier(ranked.declared.name)), {}};
+  const auto add_measure = [&](const std::optional<measure>& given) {
+    if (given) layout.measure_scopes[&*given] = out.fresh_name(layout.scope + "_axis");
+  };
+  add_measure(ranked.metric);
+  add_measure(ranked.key);
   for (const variant& each : ranked.variants) {
+    add_measure(each.metric);
     const function& declared = each.declared;
     const std::string prefix = absolute_prefix(declared.namespaces);
     const std::string scope = out.fresh_name("ec_when_" + identifier(declared.name));

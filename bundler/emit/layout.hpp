@@ -27,6 +27,12 @@ struct bundle_layout {
   /// The namespace, beside the bundle, that holds its tables.
   std::string scope;
   std::vector<variant_layout> variants;
+  /// The namespace, beside its owner, that holds each metric and key.
+  std::map<const measure*, std::string> measure_scopes{};
+
+  [[nodiscard]] std::string measure_function(const measure& of) const {
+    return absolute_prefix(of.owner.namespaces) + measure_scopes.at(&of) + "::value";
+  }
 };
 
 bundle_layout lay_out(const bundle& ranked, writer& out);

@@ -2,22 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "bundler/emit/planning.hpp"
+
 namespace ec::bundler {
 namespace {
 
 std::string_view class_name(clause_class kind) {
   if (kind == clause_class::input) return "input";
   return kind == clause_class::resource ? "resource" : "configuration";
-}
-
-/// Defines an array of strings if there are any, and returns an initialiser for a span of them.
-template <class Strings>
-std::string write_strings(const std::string& name, const Strings& strings, writer& out) {
-  if (strings.empty()) return "{}";
-  std::vector<std::string> literals;
-  for (const std::string& each : strings) literals.push_back(string_literal(each));
-  out.line("constexpr const char* {}[] = {{{}}};", name, fmt::join(literals, ", "));
-  return name;
 }
 
 std::string write_clauses(const variant_layout& each, std::size_t index, writer& out) {
@@ -46,11 +38,20 @@ const variant* indispensable(const bundle& of) {
 
 }  // namespace
 
+std::string write_strings(const std::string& name, const std::vector<std::string>& strings,
+                          writer& out) {
+  if (strings.empty()) return "{}";
+  std::vector<std::string> literals;
+  for (const std::string& each : strings) literals.push_back(string_literal(each));
+  out.line("constexpr const char* {}[] = {{{}}};", name, fmt::join(literals, ", "));
+  return name;
+}
+
 void write_tables(const bundle_layout& layout, writer& out) {
   const bundle& source = *layout.source;
   const function& declared = source.declared;
-  out.line("using signature = {}{};\nusing calls = ::ec::detail::calls<signature>;",
-           type_specifier(declared.result), declared.parameter_types());
+  out.line("using signature = {};\nusing calls = ::ec::detail::calls<signature>;",
+           function_type(declared));
 
   std::vector<std::string> records;
   std::set<std::string> settings;
@@ -74,17 +75,22 @@ void write_tables(const bundle_layout& layout, writer& out) {
     resources.insert(read.resources.begin(), read.resources.end());
   }
   out.line("constexpr ::ec::detail::variant_record variants[] = {{\n{}}};", fmt::join(records, ""));
-  const std::string settings_span = write_strings("settings", settings, out);
-  const std::string resources_span = write_strings("resources", resources, out);
+  const std::string settings_span =
+      write_strings("settings", {settings.begin(), settings.end()}, out);
+  const std::string resources_span =
+      write_strings("resources", {resources.begin(), resources.end()}, out);
+  const std::string planning = write_planning_record(layout, out);
   out.line(
-      "void publish(::std::uint64_t open);\n"
+      "void publish(::std::uint64_t open, const ::ec::detail::route_set* planned);\n"
       "constinit ::ec::detail::bundle_record record{{\n"
       "    .abi = {}, .name = {}, .id = {},\n"
       "    .where = {}, .metric = {}, .address = calls::address<{}{}>,\n"
-      "    .variants = variants, .settings = {}, .resources = {}, .publish = publish}};",
+      "    .variants = variants, .settings = {}, .resources = {}, .planning = {},\n"
+      "    .publish = publish}};",
       detail::abi_version, string_literal(declared.qualified_name()), string_literal(declared.id()),
-      out.location(declared.where), string_literal(source.metric ? source.metric->text : ""),
-      absolute_prefix(declared.namespaces), declared.name, settings_span, resources_span);
+      out.location(declared.where),
+      string_literal(source.metric ? source.metric->expression.text : ""),
+      absolute_prefix(declared.namespaces), declared.name, settings_span, resources_span, planning);
 }
 
 }  // namespace ec::bundler

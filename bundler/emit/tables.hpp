@@ -5,6 +5,10 @@
 
 namespace ec::bundler {
 
+/// Defines an array of strings if there are any, and returns an initialiser for a span of them.
+std::string write_strings(const std::string& name, const std::vector<std::string>& strings,
+                          writer& out);
+
 /// Writes `calls`, `invoke_N` and `record`, into the bundle's own scope.
 void write_tables(const bundle_layout& layout, writer& out);
 

@@ -8,7 +8,8 @@ namespace {
 using family = scalar::family;
 
 /// Whether evaluating this is cheap, and can neither trap nor be undefined, for any arguments.
-bool is_harmless(const formula& part) {
+/// A metric may overflow, since any row of a table will do.
+bool is_harmless(const formula& part, bool is_metric = false) {
   if (part.type.kind == family::floating || part.type.kind == family::text) return false;
   const auto right_is_constant_below = [&](std::uint64_t limit) {
     const formula& right = part.operands[1];
@@ -21,7 +22,7 @@ bool is_harmless(const formula& part) {
     case operation::add:
     case operation::subtract:
     case operation::multiply:
-      if (part.type.kind == family::signed_int) return false;
+      if (part.type.kind == family::signed_int && !is_metric) return false;
       break;
     case operation::divide:
     case operation::remainder:
@@ -33,7 +34,8 @@ bool is_harmless(const formula& part) {
       break;
     default: break;
   }
-  return std::ranges::all_of(part.operands, is_harmless);
+  return std::ranges::all_of(part.operands,
+                             [&](const formula& each) { return is_harmless(each, is_metric); });
 }
 
 bool suits_table(const bundle& of) {
@@ -104,85 +106,147 @@ branch branch_to(const bundle_layout& layout, std::size_t index) {
                                              ->meaning)};
 }
 
-std::vector<branch> branches_of(const bundle_layout& layout) {
-  std::vector<branch> branches;
-  for (std::size_t i = 0; i < std::min(layout.variants.size(), detail::inline_variants); ++i) {
-    branches.push_back(branch_to(layout, i));
-  }
-  return branches;
-}
-
-std::string last_resort(const bundle_layout& layout) {
-  return fmt::format("{0}::calls::dispatch<{0}::record>", layout.scope);
-}
-
-constexpr const char* last_resort_comment =
+constexpr const char* runtime_comment =
     "The first call, a changed setting, a trace, a preference, or no variant at all.";
 
-void write_chain(const bundle_layout& layout, const std::string& passed, writer& out) {
-  out.line("  // A bit for each variant whose CPU and setting clauses hold.");
-  out.line("  const auto ec_open = {}::open_variants.load(::std::memory_order_relaxed);",
-           layout.scope);
-  const std::vector<branch> branches = branches_of(layout);
-  for (const branch& each : branches) {
-    // The hints line the tests up, so that a call takes no branch until it has found its variant.
-    // For that the clause that is likeliest to fail must come first.
-    std::vector<std::string> tests = each.inputs;
-    tests.insert(tests.begin() + (each.starts_harmless ? 1 : 0),
-                 fmt::format("(ec_open & {}) != 0", each.bit));
-    const bool falls_in = &each == &branches.back() || each.inputs.empty();
-    if (!falls_in && each.starts_harmless)
-      tests.front() = "__builtin_expect(" + tests.front() + ", 0)";
-    out.line("  // {}\n  if ({}){}\n    return {}{};", each.comment, fmt::join(tests, " && "),
-             falls_in || each.starts_harmless ? " [[likely]]" : "", each.target, passed);
+class wrapper_writer {
+ public:
+  wrapper_writer(const bundle_layout& layout, writer& out)
+      : layout_(layout),
+        source_(*layout.source),
+        out_(out),
+        passed_(arguments(source_.declared, true)),
+        runtime_(fmt::format("{0}::calls::dispatch<{0}::record>", layout.scope)),
+        has_table_(suits_table(source_)),
+        has_rows_(has_table_ && source_.metric && !source_.key &&
+                  is_harmless(source_.metric->expression.meaning, true)),
+        has_follower_(source_.metric && !has_rows_) {
+    for (std::size_t i = 0; i < std::min(layout.variants.size(), detail::inline_variants); ++i) {
+      branches_.push_back(branch_to(layout, i));
+    }
   }
-  out.line("  // {}\n  return {}{};", last_resort_comment, last_resort(layout), passed);
-}
 
-void write_lookup(const bundle_layout& layout, const std::string& passed, writer& out) {
-  out.line(
-      "  // Which input clauses hold? The table has the first variant below that then applies.");
-  out.line("  unsigned ec_case = 0;");
-  std::size_t weight = 1;
-  for (const branch& each : branches_of(layout)) {
-    out.line("  // {}", each.comment);
-    if (each.inputs.empty()) continue;
-    out.line("  ec_case += ::ec::detail::if_all({}{});", weight, each.inputs_after(", "));
-    weight *= 2;
+  void write() {
+    if (has_follower_) write_follower();
+    has_table_ ? write_table()
+               : out_.line("constinit ::std::atomic<::std::uint64_t> open_variants{{0}};");
+    write_publish();
+    out_.line("}} }}\n");
+    // Aligned, a small wrapper is fetched in one piece.
+    out_.line("{} {{", declaration(source_.declared, source_.declared,
+                                   has_rows_ ? "[[gnu::aligned(64)]] " : "[[gnu::aligned(32)]] "));
+    has_table_ ? write_lookup() : write_chain();
+    out_.line("}}");
   }
-  out.line("  return {}::table[ec_case]{};", layout.scope, passed);
-}
+
+ private:
+  [[nodiscard]] std::string last_resort() const {
+    return has_follower_ ? layout_.scope + "::follow_plan" : runtime_;
+  }
+
+  [[nodiscard]] std::string value_of(const std::optional<measure>& given) const {
+    return given ? layout_.measure_function(*given) + arguments(source_.declared, false) : "0";
+  }
+
+  void write_follower() {
+    function follower = source_.declared;
+    follower.name = "follow_plan";
+    follower.c_linkage = follower.exported = follower.is_noexcept = follower.from_header = false;
+    out_.line("constinit ::std::atomic<const ::ec::detail::route_set*> routes{{nullptr}};");
+    out_.line("{} {{", declaration(follower, follower, "[[gnu::noinline]] "));
+    out_.line("  if (const auto* ec_routes = {}::routes.load(::std::memory_order_acquire)) {{",
+              layout_.scope);
+    out_.line("    auto ec_next = ec_routes->find({}, {});", value_of(source_.key),
+              value_of(source_.metric));
+    out_.line(
+        "    for (; *ec_next != ::ec::detail::to_runtime; ++ec_next) {{\n      switch (*ec_next) "
+        "{{");
+    for (std::size_t i = 0; i < branches_.size(); ++i) {
+      out_.line("        case {}: if (true{}) return {}{}; break;", i,
+                branches_[i].inputs_after(" && "), branches_[i].target, passed_);
+    }
+    out_.line("        default: __builtin_unreachable();\n      }}\n    }}\n  }}");
+    out_.line("  return {}{};\n}}", runtime_, passed_);
+  }
+
+  void write_table() {
+    // Routes past these go by way of the runtime.
+    constexpr std::size_t rows = 24;
+    std::uint64_t with_inputs = 0;
+    out_.line("constexpr signature* targets[] = {{");
+    for (std::size_t i = 0; i < branches_.size(); ++i) {
+      if (!branches_[i].inputs.empty()) with_inputs |= std::uint64_t{1} << i;
+      out_.line("    {},", branches_[i].target);
+    }
+    out_.line("    // {}\n    {}}};", runtime_comment, last_resort());
+    out_.line("constinit ::ec::detail::jump_table<signature, {:#x}, {}> table{{targets[{}]}};",
+              with_inputs, has_rows_ ? rows : 1, branches_.size());
+    if (has_rows_) out_.line("constinit ::ec::detail::row_map row_of;");
+  }
+
+  void write_publish() {
+    out_.line(
+        "void publish(::std::uint64_t open, [[maybe_unused]] const ::ec::detail::route_set* "
+        "planned) {{");
+    if (has_rows_)
+      out_.line("  if (planned != nullptr) return table.fill(*planned, targets, row_of);");
+    if (has_follower_) out_.line("  routes.store(planned, ::std::memory_order_release);");
+    out_.line("  {};\n}}", has_table_ ? "table.fill(open, targets)"
+                                      : "open_variants.store(open, ::std::memory_order_relaxed)");
+  }
+
+  void write_chain() {
+    out_.line("  // A bit for each variant whose CPU and setting clauses hold.");
+    out_.line("  const auto ec_open = {}::open_variants.load(::std::memory_order_relaxed);",
+              layout_.scope);
+    for (const branch& each : branches_) {
+      // The hints line the tests up, so that a call takes no branch until it has found its variant.
+      // For that the clause that is likeliest to fail must come first.
+      std::vector<std::string> tests = each.inputs;
+      tests.insert(tests.begin() + (each.starts_harmless ? 1 : 0),
+                   fmt::format("(ec_open & {}) != 0", each.bit));
+      const bool falls_in = &each == &branches_.back() || each.inputs.empty();
+      if (!falls_in && each.starts_harmless)
+        tests.front() = "__builtin_expect(" + tests.front() + ", 0)";
+      out_.line("  // {}\n  if ({}){}\n    return {}{};", each.comment, fmt::join(tests, " && "),
+                falls_in || each.starts_harmless ? " [[likely]]" : "", each.target, passed_);
+    }
+    out_.line("  // {}\n  return {}{};", runtime_comment, last_resort(), passed_);
+  }
+
+  void write_lookup() {
+    out_.line(
+        "  // Which input clauses hold? The table has the {} variant below that then applies.",
+        has_rows_ ? "best" : "first");
+    out_.line(
+        "  unsigned ec_case = {};",
+        has_rows_ ? fmt::format("{}::row_of({})", layout_.scope, value_of(source_.metric)) : "0");
+    std::size_t weight = 1;
+    for (const branch& each : branches_) {
+      out_.line("  // {}", each.comment);
+      if (each.inputs.empty()) continue;
+      out_.line("  ec_case += ::ec::detail::if_all({}{});", weight, each.inputs_after(", "));
+      weight *= 2;
+    }
+    out_.line("  return {}::table[ec_case]{};", layout_.scope, passed_);
+  }
+
+  const bundle_layout& layout_;
+  const bundle& source_;
+  writer& out_;
+  std::string passed_;
+  /// A function with the bundle's signature that leaves the decision to the runtime.
+  std::string runtime_;
+  bool has_table_;
+  bool has_rows_;
+  bool has_follower_;
+  std::vector<branch> branches_;
+};
 
 }  // namespace
 
-void write_switch(const bundle_layout& layout, writer& out) {
-  if (!suits_table(*layout.source)) {
-    out.line("constinit ::std::atomic<::std::uint64_t> open_variants{{0}};");
-    out.line(
-        "void publish(::std::uint64_t open) {{ open_variants.store(open, "
-        "::std::memory_order_relaxed); }}");
-    return;
-  }
-  const std::vector<branch> branches = branches_of(layout);
-  std::uint64_t with_inputs = 0;
-  out.line("constexpr signature* targets[] = {{");
-  for (std::size_t i = 0; i < branches.size(); ++i) {
-    if (!branches[i].inputs.empty()) with_inputs |= std::uint64_t{1} << i;
-    out.line("    {},", branches[i].target);
-  }
-  out.line("    // {}\n    {}}};", last_resort_comment, last_resort(layout));
-  out.line("constinit ::ec::detail::jump_table<signature, {:#x}> table{{targets[{}]}};",
-           with_inputs, branches.size());
-  out.line("void publish(::std::uint64_t open) {{ table.fill(open, targets); }}");
-}
-
 void write_wrapper(const bundle_layout& layout, writer& out) {
-  const function& declared = layout.source->declared;
-  // Aligned, a small wrapper is fetched in one piece.
-  out.line("{} {{", declaration(declared, declared, "[[gnu::aligned(32)]] "));
-  (suits_table(*layout.source) ? write_lookup : write_chain)(layout, arguments(declared, true),
-                                                             out);
-  out.line("}}");
+  wrapper_writer(layout, out).write();
 }
 
 }  // namespace ec::bundler

@@ -4,15 +4,17 @@
 // taken branches, and a chain takes up to two more than a plain call does. So where the input
 // clauses are few and harmless to evaluate out of turn, they are all evaluated, without branching,
 // and their outcomes index a table that the runtime fills: one jump, whichever variant wins.
+//
+// If the metric is as harmless, it picks a row of that table, so a plan costs no further jump.
+// Otherwise the metric is not evaluated until there is a plan, which then closes every variant, so
+// that calls fall through to a function that follows it.
 #pragma once
 
 #include "bundler/emit/layout.hpp"
 
 namespace ec::bundler {
 
-/// The state that the runtime sets through `publish`, for the bundle's own scope.
-void write_switch(const bundle_layout& layout, writer& out);
-
+/// Ends the bundle's own scope with the state that `publish` sets, and then defines the bundle.
 void write_wrapper(const bundle_layout& layout, writer& out);
 
 }  // namespace ec::bundler

@@ -139,8 +139,8 @@ void read_rank(clause_reader& reader, const probed_annotation& probed, variant& 
   into.rank = static_cast<int>(*bits);
 }
 
-std::optional<clause> read_number(clause_reader& reader, const probed_annotation& probed,
-                                  const function& owner, surroundings& around) {
+std::optional<measure> read_measure(clause_reader& reader, const probed_annotation& probed,
+                                    const function& owner) {
   if (!expect_items(reader, probed, 1)) return std::nullopt;
   const cursor& item = probed.items.front();
   const CXTypeKind kind = item.type().kind;
@@ -150,25 +150,33 @@ std::optional<clause> read_number(clause_reader& reader, const probed_annotation
                                    canonical_spelling(item.type())));
     return std::nullopt;
   }
-  return clause{
+  measure read;
+  read.owner = owner;
+  read.uses = reader.definitions.named_in(item);
+  read.expression = {
       probed.locate(item),
       probed.text(item),
-      transplant(probed, item, owner, reader.parsed, reader.headers, around, reader.found),
+      transplant(probed, item, owner, reader.parsed, reader.headers, read.around, reader.found),
       clause_class::input,
       false,
-      {}};
+      meaning_of(probed, item)};
+  return read;
 }
 
-void check_tolerance(clause_reader& reader, const probed_annotation& probed) {
-  if (!expect_items(reader, probed, 2)) return;
-  for (const cursor& item : probed.items) {
-    const auto value = item.evaluate();
-    const auto* real = value ? std::get_if<double>(&*value) : nullptr;
-    const bool valid =
-        real != nullptr ? *real >= 0 && std::isfinite(*real)
-                        : value && static_cast<std::int64_t>(std::get<std::uint64_t>(*value)) >= 0;
-    if (!valid) reader.found.error(probed.locate(item), "a tolerance is a constant, zero or more");
-  }
+std::optional<detail::tolerance> read_tolerance(clause_reader& reader,
+                                                const probed_annotation& probed) {
+  if (!expect_items(reader, probed, 2)) return std::nullopt;
+  const auto read = [&](const cursor& item) {
+    const constant_value value = item.evaluate().value_or(-1.0);
+    const auto* bits = std::get_if<std::uint64_t>(&value);
+    const double real = bits != nullptr ? static_cast<double>(static_cast<std::int64_t>(*bits))
+                                        : std::get<double>(value);
+    if (!(real >= 0 && std::isfinite(real))) {
+      reader.found.error(probed.locate(item), "a tolerance is a constant, zero or more");
+    }
+    return real;
+  };
+  return detail::tolerance{read(probed.items[0]), read(probed.items[1])};
 }
 
 void check_leases(clause_reader& reader, const variant& checked) {
@@ -199,12 +207,16 @@ void check_copies(clause_reader& reader, const variant& checked) {
 }  // namespace
 
 void clause_reader::read(const probe_result& answers, variant& into) {
+  const std::vector<std::string> bindings = into.around.declarations;
   for (const probed_annotation& probed : answers.annotations) {
     if (probed.source->macro == "EC_RANK") {
       read_rank(*this, probed, into);
     } else if (probed.source->macro == "EC_METRIC") {
-      surroundings unused;
-      read_number(*this, probed, into.declared, unused);
+      into.metric = read_measure(*this, probed, into.declared);
+      if (into.metric) {
+        auto& declarations = into.metric->around.declarations;
+        declarations.insert(declarations.begin(), bindings.begin(), bindings.end());
+      }
     } else {
       std::vector<cursor> items;
       for (const cursor& item : probed.items) split_conjunction(probed, item, items);
@@ -220,12 +232,11 @@ void clause_reader::read(const probe_result& answers, bundle& into) {
   note_copies(answers, into.declared);
   for (const probed_annotation& probed : answers.annotations) {
     if (probed.source->macro == "EC_TOLERANCE") {
-      check_tolerance(*this, probed);
-      continue;
+      into.tolerance = read_tolerance(*this, probed);
+    } else {
+      (probed.source->macro == "EC_METRIC" ? into.metric : into.key) =
+          read_measure(*this, probed, into.declared);
     }
-    surroundings unused;
-    auto number = read_number(*this, probed, into.declared, unused);
-    if (probed.source->macro == "EC_METRIC") into.metric = std::move(number);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bundler/model.hpp"
+#include "bundler/read/definitions.hpp"
 #include "bundler/read/headers.hpp"
 #include "bundler/read/probes.hpp"
 
@@ -10,6 +11,7 @@ namespace ec::bundler {
 struct clause_reader {
   unit& parsed;
   header_map& headers;
+  definition_reader& definitions;
   diagnostics& found;
 
   void read(const probe_result& answers, variant& into);

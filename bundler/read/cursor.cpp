@@ -1,5 +1,7 @@
 #include "bundler/read/cursor.hpp"
 
+#include <algorithm>
+
 namespace ec::bundler {
 namespace {
 
@@ -29,6 +31,27 @@ std::string take(CXString text) {
 
 std::string canonical_spelling(CXType type) {
   return take(clang_getTypeSpelling(clang_getCanonicalType(type)));
+}
+
+std::vector<cursor> declarations_in(CXType type) {
+  type = clang_getCanonicalType(type);
+  std::vector<CXType> parts{clang_getPointeeType(type), clang_getArrayElementType(type),
+                            clang_getResultType(type)};
+  for (int i = 0; i < clang_getNumArgTypes(type); ++i) {
+    parts.push_back(clang_getArgType(type, static_cast<unsigned>(i)));
+  }
+  for (int i = 0; i < clang_Type_getNumTemplateArguments(type); ++i) {
+    parts.push_back(clang_Type_getTemplateArgumentAsType(type, static_cast<unsigned>(i)));
+  }
+  std::vector<cursor> found;
+  if (type.kind == CXType_Record || type.kind == CXType_Enum) {
+    found.emplace_back(clang_getTypeDeclaration(type));
+  }
+  for (const CXType& part : parts) {
+    if (part.kind != CXType_Invalid)
+      std::ranges::copy(declarations_in(part), std::back_inserter(found));
+  }
+  return found;
 }
 
 cursor cursor::parent() const {

@@ -64,4 +64,7 @@ class cursor {
   CXCursor raw_;
 };
 
+/// The classes and enumerations that a type is spelled with.
+std::vector<cursor> declarations_in(CXType type);
+
 }  // namespace ec::bundler

@@ -18,6 +18,7 @@ struct annotation_rule {
 
 constexpr std::array rules{
     annotation_rule{"EC_BUNDLE", role::bundle, true, false},
+    annotation_rule{"EC_INTERFACE", role::bundle, true, false},
     annotation_rule{"EC_METRIC", role::bundle, false, false},
     annotation_rule{"EC_PLAN_KEY", role::bundle, false, false},
     annotation_rule{"EC_TOLERANCE", role::bundle, false, false},
@@ -116,14 +117,6 @@ std::string obstacle(unit& parsed, const marked_function& marked, role played) {
   return {};
 }
 
-std::vector<namespace_name> namespaces_of(const cursor& declared) {
-  std::vector<namespace_name> list;
-  for (cursor at = declared.parent(); at.is(CXCursor_Namespace); at = at.parent()) {
-    list.insert(list.begin(), {at.name(), clang_Cursor_isInlineNamespace(at) != 0});
-  }
-  return list;
-}
-
 /// As written, unless that has parts, such as `decltype(a)`, that mean nothing elsewhere.
 std::string written_spelling(CXType type, const std::string& canonical) {
   // A `const` or `__restrict` on the parameter itself would get in the way of passing it on.
@@ -175,6 +168,7 @@ function describe(unit& parsed, const marked_function& marked, role played) {
   described.where = parsed.locate(declared.location()).where;
   described.namespaces = namespaces_of(declared);
   described.name = declared.name();
+  described.usr = declared.usr();
   described.is_template = declared.is(CXCursor_FunctionTemplate);
   described.is_defined = any_declaration(marked, clang_isCursorDefinition);
   described.exported =
@@ -208,6 +202,14 @@ void read_signature(const cursor& declared, role played, function& into) {
     }
     into.parameters.push_back(std::move(read));
   }
+}
+
+std::vector<namespace_name> namespaces_of(const cursor& declared) {
+  std::vector<namespace_name> list;
+  for (cursor at = declared.parent(); at.is(CXCursor_Namespace); at = at.parent()) {
+    list.insert(list.begin(), {at.name(), clang_Cursor_isInlineNamespace(at) != 0});
+  }
+  return list;
 }
 
 std::vector<cursor> parameters_of(const cursor& declared) {

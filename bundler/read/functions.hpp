@@ -14,7 +14,7 @@ enum class role : std::uint8_t { bundle, variant, helper };
 /// The role that its annotations give a function, or nothing if that was an error.
 std::optional<role> check_role(unit& parsed, const marked_function& marked, diagnostics& found);
 
-/// The annotation that names a variant's or a helper's bundle.
+/// The annotation that gives a function its role.
 const annotation& naming_annotation(const marked_function& marked);
 
 /// For a template this lacks the result and the parameters.
@@ -22,6 +22,9 @@ function describe(unit& parsed, const marked_function& marked, role played);
 
 /// Fills in the result and the parameters from a function or a template's specialisation.
 void read_signature(const cursor& declared, role played, function& into);
+
+/// Outermost first.
+std::vector<namespace_name> namespaces_of(const cursor& declared);
 
 /// The parameters of a function or a template.
 std::vector<cursor> parameters_of(const cursor& declared);

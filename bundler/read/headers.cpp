@@ -62,22 +62,8 @@ bool header_map::add_declaration(const cursor& declared, std::set<include>& into
 }
 
 std::optional<cursor> header_map::add_type(CXType type, std::set<include>& into) {
-  type = clang_getCanonicalType(type);
-  std::vector<CXType> parts{clang_getPointeeType(type), clang_getArrayElementType(type),
-                            clang_getResultType(type)};
-  for (int i = 0; i < clang_getNumArgTypes(type); ++i) {
-    parts.push_back(clang_getArgType(type, static_cast<unsigned>(i)));
-  }
-  for (int i = 0; i < clang_Type_getNumTemplateArguments(type); ++i) {
-    parts.push_back(clang_Type_getTemplateArgumentAsType(type, static_cast<unsigned>(i)));
-  }
-  if (type.kind == CXType_Record || type.kind == CXType_Enum) {
-    const cursor declared = clang_getTypeDeclaration(type);
+  for (const cursor& declared : declarations_in(type)) {
     if (!add_declaration(declared, into)) return declared;
-  }
-  for (const CXType& part : parts) {
-    if (part.kind == CXType_Invalid) continue;
-    if (auto hidden = add_type(part, into)) return hidden;
   }
   return std::nullopt;
 }

@@ -109,6 +109,7 @@ program read_inputs(const input_files& inputs, const compile_flags& wrapper, uns
     move_into(whole.bundles, done.read.bundles);
     move_into(whole.variants, done.read.variants);
     move_into(whole.helpers, done.read.helpers);
+    whole.definitions.merge(done.read.definitions);
     whole.dependencies.merge(done.read.dependencies);
   }
   return whole;

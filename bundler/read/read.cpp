@@ -5,6 +5,7 @@
 #include "bundler/read/clauses.hpp"
 #include "bundler/read/complaints.hpp"
 #include "bundler/read/functions.hpp"
+#include "bundler/read/helpers.hpp"
 #include "bundler/read/targets.hpp"
 #include "bundler/read/templates.hpp"
 #include "dispatch/text.hpp"
@@ -82,7 +83,9 @@ class reader {
     }
     for (const auto& [offset, complaint] : said.in_probes) probes_.blame(offset, complaint, found_);
     const std::vector<probe_result> answers = probes_.answers(parsed, clause_round, found_);
-    clause_reader clauses{parsed, headers, found_};
+    definition_reader definitions(parsed, flags_, given_, result_.definitions);
+    definitions.add_given();
+    clause_reader clauses{parsed, headers, definitions, found_};
     for (auto& [marked, read, ticket] : bundles_) {
       if (read.given) {
         clauses.read(answers[ticket], read);
@@ -95,6 +98,10 @@ class reader {
       add_targets(parsed, *marked, said.unknown_pragmas, read);
       if (read.declared.from_header) read.around.includes.insert(read.declared.where.file);
       result_.variants.push_back(std::move(read));
+    }
+    for (auto& [marked, read, ticket] : helpers_) {
+      read_helper(parsed, headers, *marked, read, found_);
+      result_.helpers.push_back(std::move(read));
     }
     found.append(found_);
     return std::move(result_);
@@ -109,16 +116,19 @@ class reader {
   void admit(unit& parsed, const marked_function& marked, role played) {
     function declared = describe(parsed, marked, played);
     const bool given = given_.contains(declared.where.file);
+    const annotation& naming = naming_annotation(marked);
     if (played == role::bundle) {
-      bundles_.push_back({&marked, {std::move(declared), given, {}, {}, {}}});
+      bundles_.push_back(
+          {&marked, {std::move(declared), given, without_blanks(naming.text), naming.locate(0)}});
       return;
     }
-    const annotation& naming = naming_annotation(marked);
     if (played == role::helper) {
-      if (given) {
-        result_.helpers.push_back(
-            {without_blanks(naming.text), naming.locate(0), declared.namespaces});
-      }
+      helper read;
+      read.declared = std::move(declared);
+      read.is_adapter = naming.macro == "EC_ADAPTER";
+      read.target = without_blanks(naming.text);
+      read.target_at = naming.locate(0);
+      if (given) helpers_.push_back({&marked, std::move(read)});
       return;
     }
     variant read;
@@ -192,6 +202,7 @@ class reader {
   std::vector<pending<bundle>> bundles_;
   std::vector<pending<variant>> templates_;
   std::vector<pending<variant>> variants_;
+  std::vector<pending<helper>> helpers_;
   probe_file probes_;
   program result_;
 };

@@ -14,12 +14,15 @@
 
 /// On a declaration: ecbundle writes its definition.
 #define EC_BUNDLE EC_DETAIL_ANNOTATE("EC_BUNDLE", )
-/// On a bundle: the size of a call, over its parameters.
+/// On a bundle or a variant: the size of a call, over its parameters.
 #define EC_METRIC(...) EC_DETAIL_ANNOTATE("EC_METRIC", __VA_ARGS__)
 /// On a bundle: a small discrete value, over its parameters, that separates kinds of call.
 #define EC_PLAN_KEY(...) EC_DETAIL_ANNOTATE("EC_PLAN_KEY", __VA_ARGS__)
 /// On a bundle: how far the floating-point results of its variants may differ.
 #define EC_TOLERANCE(relative, absolute) EC_DETAIL_ANNOTATE("EC_TOLERANCE", relative, absolute)
+
+/// On a declaration: another entry to the variants of `bundle`, with its own adapter and plan.
+#define EC_INTERFACE(bundle) EC_DETAIL_ANNOTATE("EC_INTERFACE", bundle)
 
 /// On a function: one implementation of `bundle`.
 #define EC_VARIANT(bundle) EC_DETAIL_ANNOTATE("EC_VARIANT", bundle)
@@ -34,7 +37,7 @@
 /// On a variant: the one whose results define the bundle.
 #define EC_REFERENCE EC_DETAIL_ANNOTATE("EC_REFERENCE", )
 
-/// On a function: makes arguments for `bundle` from a metric and a random generator.
+/// On a function: makes arguments for a bundle, or one variant, from a metric and a generator.
 #define EC_ADAPTER(bundle) EC_DETAIL_ANNOTATE("EC_ADAPTER", bundle)
 /// On a function: judges a result of `bundle`, where several answers are right.
 #define EC_CHECK(bundle) EC_DETAIL_ANNOTATE("EC_CHECK", bundle)

@@ -16,6 +16,7 @@ enum class outcome : std::uint8_t {
   unsatisfied,  ///< An input or configuration clause is false.
   unavailable,  ///< A resource cannot be had now.
   declined,     ///< It was tried, and threw `ec::declined`.
+  rejected,     ///< The planner found that it is wrong, crashes or hangs.
 };
 
 struct verdict {

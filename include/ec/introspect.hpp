@@ -1,12 +1,14 @@
 // Looking inside bundles, and choosing a variant by hand. See docs/introspection.md.
 #pragma once
 
+#include <chrono>
 #include <ec/bundle.hpp>
 #include <ec/detail/buffer_range.hpp>
 #include <ec/detail/selection.hpp>
 #include <ec/explanation.hpp>
 #include <ec/preparation.hpp>
 #include <ec/variant.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,12 +27,15 @@ class EC_API any_bundle {
   [[nodiscard]] ec::location location() const;
   /// The text of EC_METRIC, or empty.
   [[nodiscard]] std::string_view metric() const;
-  /// In the order in which a call tries them.
+  /// In the order in which a call tries them, where no plan says otherwise.
   [[nodiscard]] std::vector<variant> variants() const;
   /// The variant with this name, which may be qualified. Throws `std::invalid_argument`.
   [[nodiscard]] variant find(std::string_view name) const;
   /// As `explain`, from the configuration alone: input and resource clauses count as holding.
   [[nodiscard]] explanation explain_configuration() const;
+
+  /// For the runtime.
+  [[nodiscard]] detail::bundle_state& state() const { return *state_; }
 
   friend bool operator==(const any_bundle&, const any_bundle&) = default;
 
@@ -40,9 +45,14 @@ class EC_API any_bundle {
   [[nodiscard]] preparation prepare_for(detail::arguments args,
                                         std::span<const detail::buffer_range> buffers) const;
   [[nodiscard]] explanation explain_for(detail::arguments args) const;
+  [[nodiscard]] std::optional<std::chrono::duration<double>> estimate_for(
+      const variant& which, detail::arguments args) const;
   [[nodiscard]] detail::selection restricted_to(const variant& only) const;
 
  private:
+  /// Throws `std::invalid_argument` if it is another bundle's.
+  [[nodiscard]] const detail::variant_state& own(const variant& which) const;
+
   detail::bundle_state* state_;
 };
 
@@ -70,6 +80,13 @@ class bundle<Result(Params...)> : public any_bundle {
   /// Each variant, and what ruled it out.
   [[nodiscard]] explanation explain(detail::observed<Params>... args) const {
     return explain_for(detail::addresses(args...).data());
+  }
+
+  /// How long `which` would take, by the plan, on the resources that it could have now. Nothing if
+  /// it has not been measured. Throws `std::invalid_argument` if it belongs to another bundle.
+  [[nodiscard]] std::optional<std::chrono::duration<double>> estimate(
+      const variant& which, detail::observed<Params>... args) const {
+    return estimate_for(which, detail::addresses(args...).data());
   }
 
   /// Decides now. If the choice is a device variant, starts building its programs, and uploading

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "dispatch/environment.hpp"
 #include "resources/core_set.hpp"
 #include "resources/devices/state.hpp"
 
@@ -70,6 +71,18 @@ bool try_device(device& target, const device_need& wanted, lease& into) {
   return true;
 }
 
+/// A plan names the device for a variant's first device clause.
+bool within_bounds(const device& target, const lease& into) {
+  const lease_bounds* planned = into.bounds;
+  if (planned == nullptr || planned->device.empty() || into.devices != nullptr) return true;
+  if (planned->device != target.name()) return false;
+  const std::string& model = target.description().model;
+  if (planned->model == model) return true;
+  warn_of_plan_once("the plan's " + planned->device + " is '" + planned->model +
+                    "', and this machine's is '" + model + "'; run `ecbundle plan` again");
+  return false;
+}
+
 bool held_above(const device& target, const lease& into) {
   bool held = false;
   for_each_use(into.parent, [&](const device_use& use) { held = held || use.target == &target; });
@@ -88,7 +101,7 @@ bool acquire(const device_need& wanted, lease& into) {
   // A nested call stays on its caller's device, where the data is likely to be.
   for (const bool callers : {true, false}) {
     for (device* target : kind.devices) {
-      if (held_above(*target, into) != callers) continue;
+      if (held_above(*target, into) != callers || !within_bounds(*target, into)) continue;
       if (try_device(*target, wanted, into)) {
         if (into.why != nullptr) into.why->clear();
         return true;

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <ec/lib/sort.hpp>
+#include <random>
+#include <vector>
 
 #include "variants/sort/kernels.hpp"
 #include "variants/sort/keys.hpp"
@@ -40,6 +42,14 @@ EC_VARIANT(sort)
 EC_REFERENCE
 void sort_portable(std::span<T> values) {
   with_keys(values, [](auto keys) { std::sort(keys.begin(), keys.end()); });
+}
+
+template <class T>
+EC_ADAPTER(sort)
+std::vector<T> unsorted_values(std::size_t size, std::mt19937_64& random) {
+  std::vector<T> values(size);
+  for (T& each : values) each = static_cast<T>(static_cast<key_of<T>>(random()));
+  return values;
 }
 
 }  // namespace ec::lib::detail

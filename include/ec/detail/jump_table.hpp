@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <ec/detail/routes.hpp>
 #include <span>
 
 namespace ec::detail {
@@ -15,32 +16,80 @@ constexpr unsigned if_all(unsigned weight, Clauses... hold) {
   return (1U & ... & unsigned{hold}) * weight;
 }
 
+/// All zero until there is a plan, so it takes no room in the file, and none in memory.
+class row_map {
+ public:
+  template <class Number>
+  unsigned operator()(Number metric) const {
+    return __atomic_load_n(&starts_[metric_bucket(metric)], __ATOMIC_ACQUIRE);
+  }
+
+  void set(std::size_t bucket, std::size_t start) {
+    __atomic_store_n(&starts_[bucket], static_cast<std::uint16_t>(start), __ATOMIC_RELEASE);
+  }
+
+ private:
+  std::array<std::uint16_t, bucket_count> starts_{};
+};
+
 /// `WithInputs` has a bit for each variant that has input clauses. Bit k of an index says whether
-/// those of the k-th such variant hold.
-template <class Signature, std::uint64_t WithInputs>
+/// those of the k-th such variant hold. To follow a plan, a table has more rows of such slots, and
+/// a `row_map` says where the one for each metric starts.
+///
+/// A call that races with `fill` reads one slot. In any row, old or new, that holds a variant whose
+/// input clauses are true.
+template <class Signature, std::uint64_t WithInputs, std::size_t Rows = 1>
 class jump_table {
  public:
-  constexpr explicit jump_table(Signature* everywhere) { slots_.fill(everywhere); }
+  using targets = std::span<Signature* const>;
 
-  Signature* operator[](unsigned index) const {
+  constexpr explicit jump_table(Signature* everywhere) {
+    for (std::size_t i = 0; i < row_size; ++i) slots_[i] = everywhere;
+  }
+
+  Signature* operator[](std::size_t index) const {
     return __atomic_load_n(&slots_[index], __ATOMIC_RELAXED);
   }
 
-  /// `targets` has a function for each variant, and then one for when none applies. A call that
-  /// races with this reads one slot, so it sees the old state or the new.
-  void fill(std::uint64_t open, std::span<Signature* const> targets) {
-    const std::uint64_t last_resort = std::uint64_t{1} << (targets.size() - 1);
-    std::uint64_t holding = 0;
-    for (Signature*& slot : slots_) {
-      const std::uint64_t applicable = (open & (holding | ~WithInputs)) | last_resort;
-      __atomic_store_n(&slot, targets[static_cast<std::size_t>(std::countr_zero(applicable))],
-                       __ATOMIC_RELAXED);
-      holding = (holding - WithInputs) & WithInputs;  // The next subset, in order.
+  /// `to` has a function for each variant, and then one for when none applies.
+  void fill(std::uint64_t open, targets to) {
+    const std::uint64_t last_resort = std::uint64_t{1} << (to.size() - 1);
+    for (std::size_t row = 0; row < Rows; ++row) {
+      fill_row(row, [&](std::uint64_t holding) {
+        return to[static_cast<std::size_t>(std::countr_zero((open & holding) | last_resort))];
+      });
+    }
+  }
+
+  /// Routes for which there is no room take the first row, which leads to the runtime.
+  void fill(const route_set& planned, targets to, row_map& rows) {
+    for (std::size_t row = 0; row < Rows && row < planned.routes.size(); ++row) {
+      fill_row(row, [&](std::uint64_t holding) {
+        route next = planned.routes[row];
+        while (*next != to_runtime && ((holding >> *next) & 1) == 0) ++next;
+        return *next == to_runtime ? to.back() : to[*next];
+      });
+    }
+    for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {
+      const std::size_t row = planned.tables.front().route_of[bucket];
+      rows.set(bucket, row < Rows ? row * row_size : 0);
     }
   }
 
  private:
-  std::array<Signature*, std::size_t{1} << std::popcount(WithInputs)> slots_{};
+  static constexpr std::size_t row_size = std::size_t{1} << std::popcount(WithInputs);
+
+  /// `choose` is given a bit for each variant whose input clauses hold.
+  template <class Choose>
+  void fill_row(std::size_t row, const Choose& choose) {
+    std::uint64_t holding = 0;
+    for (Signature*& slot : std::span(slots_).subspan(row * row_size, row_size)) {
+      __atomic_store_n(&slot, choose(holding | ~WithInputs), __ATOMIC_RELAXED);
+      holding = (holding - WithInputs) & WithInputs;  // The next subset, in order.
+    }
+  }
+
+  std::array<Signature*, Rows * row_size> slots_{};
 };
 
 }  // namespace ec::detail

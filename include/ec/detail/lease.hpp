@@ -52,6 +52,17 @@ struct holding {
   holding* next = nullptr;
 };
 
+/// The resources with which a plan expects a variant to be fast, within what its clauses allow.
+struct lease_bounds {
+  std::size_t min_cores = 0;
+  std::size_t max_cores = all;
+  /// Such as "cuda:1", and what that was when it was measured. Empty for any.
+  std::string device{};
+  std::string model{};
+
+  friend bool operator==(const lease_bounds&, const lease_bounds&) = default;
+};
+
 /// The frame of one attempt to run a variant. Needs add to it; it gives everything back when it
 /// ends, which is what makes acquisition all or none.
 class lease : public frame {
@@ -103,6 +114,7 @@ class lease : public frame {
   static bool find_share(frame& from, const stock& source, share*& found);
 
   std::string* why = nullptr;
+  const lease_bounds* bounds = nullptr;
 
  private:
   void add(stock& source, share* enclosing, std::size_t amount, bool is_first) {

@@ -11,10 +11,12 @@
 
 namespace ec::detail {
 
-inline constexpr unsigned abi_version = 1;
+inline constexpr unsigned abi_version = 2;
 
 class lease;
 struct bundle_state;
+struct planning_record;  // planning.hpp
+struct route_set;        // routes.hpp
 
 /// The address of each argument of a call.
 using arguments = const void* const*;
@@ -57,10 +59,14 @@ struct bundle_record {
   std::span<const char* const> settings;
   std::span<const char* const> resources;
 
-  /// Tells the wrapper which variants it may go to by itself: bit i is set when variant i is not
-  /// disabled and its configuration clauses hold. Zero sends every call to the runtime: at first,
-  /// after `ec::set`, and while tracing or preferring a variant.
-  void (*publish)(std::uint64_t open);
+  /// Null unless the bundle has a metric or an adapter.
+  const planning_record* planning;
+
+  /// Tells the wrapper where it may go by itself. With `planned`, along those routes. Otherwise in
+  /// static order, to each variant i whose bit is set in `open`: it is not disabled, and its
+  /// configuration clauses hold. Neither sends every call to the runtime: at first, after
+  /// `ec::set`, and while tracing or preferring a variant.
+  void (*publish)(std::uint64_t open, const route_set* planned);
 
   std::atomic<bundle_state*> state{nullptr};
 };

@@ -6,6 +6,7 @@
 #include <ec/context.hpp>
 #include <ec/detail/counted.hpp>
 #include <ec/detail/jump_table.hpp>
+#include <ec/detail/planning.hpp>
 #include <ec/detail/selection.hpp>
 #include <type_traits>
 #include <utility>
@@ -49,13 +50,23 @@ struct calls<Result(Params...)> {
   }
 
   template <auto Clause>
-  static bool test(arguments args, lease* held) {
-    return test<Clause>(args, held, std::index_sequence_for<Params...>{});
+  static bool test(arguments args, [[maybe_unused]] lease* held) {
+    const auto value = apply<Clause>(args, std::index_sequence_for<Params...>{});
+    if constexpr (std::is_base_of_v<need, std::remove_const_t<decltype(value)>>) {
+      return acquire(value, *held);
+    } else {
+      return value;
+    }
   }
 
   template <bool (*Clause)()>
   static bool test_once(arguments /*args*/, lease* /*held*/) {
     return Clause();
+  }
+
+  template <auto Measure>
+  static double measure(arguments args) {
+    return as_real<double>(apply<Measure>(args, std::index_sequence_for<Params...>{}));
   }
 
   template <Result (*Bundle)(Params...)>
@@ -98,15 +109,9 @@ struct calls<Result(Params...)> {
     return *static_cast<std::remove_reference_t<Param>*>(const_cast<void*>(address));
   }
 
-  template <auto Clause, std::size_t... I>
-  static bool test([[maybe_unused]] arguments args, [[maybe_unused]] lease* held,
-                   std::index_sequence<I...> /*indices*/) {
-    const auto value = Clause(argument<Params>(args[I])...);
-    if constexpr (std::is_base_of_v<need, std::remove_const_t<decltype(value)>>) {
-      return acquire(value, *held);
-    } else {
-      return value;
-    }
+  template <auto Function, std::size_t... I>
+  static auto apply([[maybe_unused]] arguments args, std::index_sequence<I...> /*indices*/) {
+    return Function(argument<Params>(args[I])...);
   }
 };
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace ec::bundler {
+
+/// Runs its initialisers, which register its bundles. Throws `fatal_error`.
+void load_library(const std::string& library);
+
+}  // namespace ec::bundler

@@ -1,0 +1,166 @@
+#include "bundler/emit/planning.hpp"
+
+#include <fmt/format.h>
+
+#include "bundler/emit/tables.hpp"
+
+namespace ec::bundler {
+namespace {
+
+std::vector<const helper*> helpers_of(const bundle& of) {
+  std::vector<const helper*> all;
+  if (!of.is_plannable()) return all;
+  const auto add = [&](const std::vector<helper>& some) {
+    for (const helper& each : some) all.push_back(&each);
+  };
+  add(of.adapters);
+  add(of.checks);
+  for (const variant& each : of.variants) add(each.adapters);
+  return all;
+}
+
+std::vector<const measure*> measures_of(const bundle& of) {
+  std::vector<const measure*> all;
+  if (!of.is_plannable()) return all;
+  if (of.metric) all.push_back(&*of.metric);
+  if (of.key) all.push_back(&*of.key);
+  for (const variant& each : of.variants) {
+    if (each.metric) all.push_back(&*each.metric);
+  }
+  return all;
+}
+
+/// The namespace of its mirror. Symbols are unique, so two generated files can be joined.
+std::string mirror_of(const helper& each, const bundle_layout& layout) {
+  return fmt::format("{}_for_{}", layout.scope, each.symbol);
+}
+
+void declare(const helper& each, const bundle_layout& layout, writer& out) {
+  const function& declared = each.declared;
+  if (declared.from_header || !each.obstacle.empty()) return;
+  out.raw(open_namespaces(declared.namespaces));
+  if (each.symbol.empty()) out.line("{};", declaration(declared, declared));
+  out.raw(close_namespaces(declared.namespaces));
+  if (each.symbol.empty()) return;
+  out.line("namespace {} {{\n{}{}{} __asm__({});\n}}", mirror_of(each, layout), each.mirrored,
+           each.is_weak ? "[[gnu::weak]] " : "", function_type(declared, " function"),
+           string_literal(each.symbol));
+}
+
+std::string helper_record(const helper& each, const bundle_layout& layout, writer& out) {
+  const function& declared = each.declared;
+  const std::string identity =
+      fmt::format("{}, {}", string_literal(declared.name), out.location(declared.where));
+  if (!each.obstacle.empty()) {
+    return fmt::format("{{{}, {}, {{}}, nullptr}}", identity, string_literal(each.obstacle));
+  }
+  const std::string callee = each.symbol.empty()
+                                 ? absolute_prefix(declared.namespaces) + declared.name +
+                                       (each.takes_element_type ? "<trials::element>" : "")
+                                 : fmt::format("::{}::function", mirror_of(each, layout));
+  const std::string caller = out.fresh_name("caller");
+  out.line("constexpr auto {} = EC_DETAIL_CALLER({}, {});", caller,
+           each.is_weak ? "&" + callee + " != nullptr" : "true", callee);
+  return fmt::format("trials::{}<decltype({})>({})", each.is_adapter ? "adapter" : "check", caller,
+                     identity);
+}
+
+std::string write_helpers(const std::string& name, const std::vector<helper>& helpers,
+                          const bundle_layout& layout, writer& out) {
+  if (helpers.empty()) return "{}";
+  std::vector<std::string> records;
+  for (const helper& each : helpers) records.push_back(helper_record(each, layout, out));
+  out.line("constexpr ::ec::detail::{}_record {}[] = {{\n    {}}};",
+           helpers.front().is_adapter ? "adapter" : "check", name, fmt::join(records, ",\n    "));
+  return name;
+}
+
+std::string measure_record(const std::optional<measure>& given, const bundle_layout& layout) {
+  if (!given) return "{}";
+  return fmt::format("{{{}, calls::measure<{}>}}", string_literal(given->expression.text),
+                     layout.measure_function(*given));
+}
+
+void collect_constants(const formula& part, std::set<std::uint64_t>& into) {
+  constexpr std::uint64_t largest = std::uint64_t{1} << 48;
+  if (part.op == operation::constant && part.integer > 1 && part.integer <= largest) {
+    into.insert(part.integer);
+  }
+  for (const formula& operand : part.operands) collect_constants(operand, into);
+}
+
+std::string write_landmarks(const bundle& of, writer& out) {
+  std::set<std::uint64_t> constants;
+  for (const variant& each : of.variants) {
+    for (const clause& part : each.clauses) {
+      if (part.kind == clause_class::input) collect_constants(part.meaning, constants);
+    }
+  }
+  if (constants.empty()) return "{}";
+  std::string list;
+  for (const std::uint64_t each : constants) list += fmt::format("{}, ", each);
+  out.line("constexpr ::std::uint64_t landmarks[] = {{{}}};", list.substr(0, list.size() - 2));
+  return "landmarks";
+}
+
+}  // namespace
+
+void add_planning_includes(const bundle& of, std::set<include>& into) {
+  for (const helper* each : helpers_of(of)) {
+    into.insert("<ec/detail/trials.hpp>");
+    into.insert(each->includes.begin(), each->includes.end());
+  }
+  for (const measure* each : measures_of(of)) {
+    into.insert(each->around.includes.begin(), each->around.includes.end());
+  }
+}
+
+void write_planning_functions(const bundle_layout& layout, writer& out) {
+  for (const helper* each : helpers_of(*layout.source)) declare(*each, layout, out);
+  for (const measure* each : measures_of(*layout.source)) {
+    out.raw(open_namespaces(each->owner.namespaces));
+    out.line("namespace {{ namespace {} {{", layout.measure_scopes.at(each));
+    for (const std::string& line : each->around.declarations) out.line("{}", line);
+    out.line_from(each->expression.where,
+                  fmt::format("inline auto value({}) {{ return {}; }}",
+                              observed_parameters(each->owner), each->expression.code));
+    out.line("}} }}");
+    out.raw(close_namespaces(each->owner.namespaces));
+  }
+}
+
+std::string write_planning_record(const bundle_layout& layout, writer& out) {
+  const bundle& source = *layout.source;
+  if (!source.is_plannable()) return "nullptr";
+  if (!helpers_of(source).empty()) {
+    out.line("using trials [[maybe_unused]] = ::ec::detail::trials<signature>;");
+  }
+  std::string variants;
+  for (std::size_t i = 0; i < source.variants.size(); ++i) {
+    const variant& each = source.variants[i];
+    variants +=
+        fmt::format("    {{{:#018x}U, {}, {}}},\n", each.code, measure_record(each.metric, layout),
+                    write_helpers(fmt::format("adapters_{}", i), each.adapters, layout, out));
+  }
+  out.line("constexpr ::ec::detail::variant_planning variant_plannings[] = {{\n{}}};", variants);
+  std::vector<std::string> names;
+  for (const parameter& each : source.declared.parameters) names.push_back(each.name);
+  const std::string parameters = write_strings("parameters", names, out);
+  const std::string adapters = write_helpers("adapters", source.adapters, layout, out);
+  const std::string checks = write_helpers("checks", source.checks, layout, out);
+  const std::string landmarks = write_landmarks(source, out);
+  const detail::tolerance allowed = source.tolerance.value_or(detail::tolerance{});
+  out.line(
+      "constexpr ::ec::detail::planning_record planning{{\n"
+      "    .metric = {},\n    .key = {},\n"
+      "    .parameters = {}, .adapters = {}, .checks = {}, .allowed = {{{:#}, {:#}}},\n"
+      "    .reference = {}, .variants = variant_plannings, .landmarks = {},\n"
+      "    .axes = {:#x}U, .inputs = {:#x}U, .standard = {:#x}U,\n"
+      "    .load = ::ec::detail::load_plan}};",
+      measure_record(source.metric, layout), measure_record(source.key, layout), parameters,
+      adapters, checks, allowed.relative, allowed.absolute, source.reference(), landmarks,
+      source.axes, source.inputs, source.standard);
+  return "&planning";
+}
+
+}  // namespace ec::bundler

@@ -1,0 +1,16 @@
+// What lets a bundle be verified and planned: see <ec/detail/planning.hpp>.
+#pragma once
+
+#include "bundler/emit/layout.hpp"
+
+namespace ec::bundler {
+
+void add_planning_includes(const bundle& of, std::set<include>& into);
+
+/// At global scope, ahead of the bundle: declares its adapters and checks, and defines its metrics.
+void write_planning_functions(const bundle_layout& layout, writer& out);
+
+/// Into the bundle's own scope. Returns an initialiser for `bundle_record::planning`.
+std::string write_planning_record(const bundle_layout& layout, writer& out);
+
+}  // namespace ec::bundler

@@ -1,0 +1,15 @@
+// Working out how the generated file can call an adapter or a check.
+#pragma once
+
+#include "bundler/model.hpp"
+#include "bundler/read/headers.hpp"
+#include "bundler/read/marked.hpp"
+
+namespace ec::bundler {
+
+/// Fills in all that `into.declared` does not say. One that cannot be called draws only a note:
+/// the bundle still works, and `ecbundle verify` reports it.
+void read_helper(unit& parsed, header_map& headers, const marked_function& marked, helper& into,
+                 diagnostics& found);
+
+}  // namespace ec::bundler

@@ -1,0 +1,25 @@
+// All that dispatch knows of plans. planning/plan/ implements it.
+#pragma once
+
+#include "dispatch/ranking.hpp"
+
+namespace ec::detail {
+
+/// Immutable, and never freed.
+class bundle_plan {
+ public:
+  virtual ~bundle_plan() = default;
+
+  /// Why the variant must not run, or null.
+  [[nodiscard]] virtual const std::string* rejection(const variant_state& variant) const = 0;
+
+  /// `usual` rearranged for each key and range of metrics. Empty if nothing has been timed.
+  [[nodiscard]] virtual std::vector<planned_table> arrange(
+      const std::vector<candidate>& usual) const = 0;
+
+  /// As `call_order::seconds`. `metric` is the variant's own, if it has one.
+  [[nodiscard]] virtual std::optional<double> seconds(const variant_state& variant, double key,
+                                                      double metric, const lease* held) const = 0;
+};
+
+}  // namespace ec::detail

@@ -1,0 +1,125 @@
+#include "dispatch/ranking.hpp"
+
+#include <algorithm>
+#include <ec/detail/planning.hpp>
+#include <limits>
+
+#include "dispatch/plan.hpp"
+#include "dispatch/registry.hpp"
+
+namespace ec::detail {
+namespace {
+
+bool has_own_metrics(const bundle_record& bundle) {
+  return std::ranges::any_of(bundle.planning->variants,
+                             [](const variant_planning& each) { return each.metric.value; });
+}
+
+bool inputs_hold(const variant_record& variant, arguments args) {
+  return std::ranges::all_of(variant.clauses, [&](const clause_record& clause) {
+    return clause.kind != clause_class::input || clause.test(args, nullptr);
+  });
+}
+
+/// Zero unless the static order is the right one.
+std::uint64_t open_variants(const std::vector<candidate>& order) {
+  std::uint64_t word = 0;
+  for (std::size_t i = 0; i < std::min(order.size(), inline_variants); ++i) {
+    if (order[i].variant->index != i) return 0;
+    if (order[i].is_open()) word |= std::uint64_t{1} << i;
+  }
+  return word;
+}
+
+}  // namespace
+
+bool candidate::is_open() const {
+  return !variant->disabled && unmet == nullptr && rejection == nullptr;
+}
+
+ranking::ranking(std::vector<candidate> static_order, const bundle_plan* followed)
+    : usual(std::move(static_order)),
+      plan(followed),
+      tables(plan != nullptr ? plan->arrange(usual) : std::vector<planned_table>()) {
+  if (tables.empty()) return;
+  add_route({});
+  for (const planned_table& table : tables) {
+    auto& route_of = route_tables_.emplace_back(route_table{table.key, {}}).route_of;
+    for (const planned_range& range : table.ranges) {
+      std::fill(route_of.begin() + range.first_bucket, route_of.end(), add_route(range.order));
+    }
+    std::fill(route_of.begin() + bucket_count / 2, route_of.end(), route_of.front());
+  }
+  const std::uint8_t unplanned = add_route(usual);
+  for (const auto& each : route_storage_) routes_.push_back(each.data());
+  published_ = {route_tables_, routes_, routes_[unplanned]};
+}
+
+std::uint8_t ranking::add_route(const std::vector<candidate>& order) {
+  std::vector<std::uint8_t> steps;
+  for (const candidate& each : order) {
+    if (!each.is_open()) continue;
+    if (each.bounds || each.variant->index >= inline_variants) break;
+    steps.push_back(static_cast<std::uint8_t>(each.variant->index));
+    // A variant that fails for want of resources, or declines, turns to the runtime by itself.
+    const auto clauses = each.variant->record->clauses;
+    if (std::ranges::count(clauses, clause_class::input, &clause_record::kind) == 0) break;
+  }
+  steps.push_back(to_runtime);
+  const auto index =
+      static_cast<std::size_t>(std::ranges::find(route_storage_, steps) - route_storage_.begin());
+  if (index > std::numeric_limits<std::uint8_t>::max()) return 0;
+  if (index == route_storage_.size()) route_storage_.push_back(std::move(steps));
+  return static_cast<std::uint8_t>(index);
+}
+
+void ranking::publish(const bundle_record& to) const {
+  if (tables.empty()) {
+    to.publish(open_variants(usual), nullptr);
+  } else {
+    to.publish(0, has_own_metrics(to) ? nullptr : &published_);
+  }
+}
+
+call_order::call_order(const ranking& ranked, arguments args)
+    : plan_(ranked.plan), args_(args), order_(&ranked.usual) {
+  if (ranked.tables.empty()) return;
+  const bundle_record& bundle = *ranked.usual.front().variant->bundle->record;
+  if (bundle.planning->key.value != nullptr) key_ = bundle.planning->key.value(args);
+  const auto table = std::ranges::find(ranked.tables, key_, &planned_table::key);
+  if (table == ranked.tables.end()) return;
+  if (bundle.planning->metric.value != nullptr) metric_ = bundle.planning->metric.value(args);
+  const unsigned bucket = metric_bucket(metric_);
+  const auto after = std::ranges::upper_bound(table->ranges, bucket < bucket_count / 2 ? bucket : 0,
+                                              {}, &planned_range::first_bucket);
+  order_ = &after[-1].order;
+  if (has_own_metrics(bundle)) sort_by_estimates();
+}
+
+std::optional<double> call_order::seconds(const variant_state& variant, const lease* held) const {
+  if (plan_ == nullptr) return std::nullopt;
+  const auto own = variant.bundle->record->planning->variants[variant.index].metric.value;
+  // A variant's own metric may rely on its clauses.
+  if (own != nullptr && !inputs_hold(*variant.record, args_)) return std::nullopt;
+  return plan_->seconds(variant, key_, own != nullptr ? own(args_) : metric_, held);
+}
+
+/// Times along different axes fit no table. Variants that have none keep their places.
+void call_order::sort_by_estimates() {
+  sorted_ = *order_;
+  std::vector<std::size_t> places;
+  std::vector<std::pair<double, std::size_t>> timed;
+  for (std::size_t i = 0; i < sorted_.size(); ++i) {
+    const candidate& each = sorted_[i];
+    if (each.variant->preferred || each.out_of_range || !each.is_open()) continue;
+    if (const auto estimate = seconds(*each.variant, nullptr)) {
+      places.push_back(i);
+      timed.emplace_back(*estimate, i);
+    }
+  }
+  std::ranges::sort(timed);
+  for (std::size_t i = 0; i < places.size(); ++i) sorted_[places[i]] = (*order_)[timed[i].second];
+  order_ = &sorted_;
+}
+
+}  // namespace ec::detail

@@ -1,0 +1,95 @@
+// The orders in which a bundle's variants are tried, under one state of the settings and one plan.
+#pragma once
+
+#include <ec/detail/lease.hpp>
+#include <ec/detail/records.hpp>
+#include <ec/detail/routes.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ec::detail {
+
+class bundle_plan;
+struct variant_state;
+
+struct candidate {
+  const variant_state* variant;
+  /// The first configuration clause that is false, or null.
+  const clause_record* unmet = nullptr;
+  /// Why the plan rules it out, or null.
+  const std::string* rejection = nullptr;
+  /// A plan may list a variant several times, with different resources. The last has no minimum.
+  std::optional<lease_bounds> bounds{};
+  /// The plan has times for it, but found that it does not apply to metrics like these.
+  bool out_of_range = false;
+
+  [[nodiscard]] EC_API bool is_open() const;
+
+  friend bool operator==(const candidate&, const candidate&) = default;
+};
+
+struct planned_range {
+  /// It extends to the next one. The first also takes negative metrics.
+  unsigned first_bucket;
+  std::vector<candidate> order;
+};
+
+struct planned_table {
+  double key;
+  std::vector<planned_range> ranges;
+};
+
+class ranking {
+ public:
+  /// `plan` may be null.
+  ranking(std::vector<candidate> static_order, const bundle_plan* followed);
+  ranking(const ranking&) = delete;
+  ranking& operator=(const ranking&) = delete;
+  ~ranking() = default;
+
+  /// Hands the wrapper as much of this as it can follow by itself.
+  void publish(const bundle_record& to) const;
+
+  /// The static order, after EC_PREFER.
+  const std::vector<candidate> usual;
+  const bundle_plan* const plan;
+  /// One for each key that was measured.
+  const std::vector<planned_table> tables;
+
+ private:
+  std::uint8_t add_route(const std::vector<candidate>& order);
+
+  std::vector<std::vector<std::uint8_t>> route_storage_;
+  std::vector<route> routes_;
+  std::vector<route_table> route_tables_;
+  route_set published_{};
+};
+
+/// The order for one call. It allocates only if variants have metrics of their own.
+class call_order {
+ public:
+  call_order(const ranking& ranked, arguments args);
+  call_order(const call_order&) = delete;
+  call_order& operator=(const call_order&) = delete;
+  ~call_order() = default;
+
+  [[nodiscard]] auto begin() const { return order_->begin(); }
+  [[nodiscard]] auto end() const { return order_->end(); }
+
+  /// By the plan, on the resources in `held`; if that is null, on the best.
+  [[nodiscard]] std::optional<double> seconds(const variant_state& variant,
+                                              const lease* held) const;
+
+ private:
+  void sort_by_estimates();
+
+  const bundle_plan* plan_;
+  arguments args_;
+  double key_ = 0;
+  double metric_ = 0;
+  const std::vector<candidate>* order_;
+  std::vector<candidate> sorted_;
+};
+
+}  // namespace ec::detail

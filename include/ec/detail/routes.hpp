@@ -1,0 +1,65 @@
+// A plan in the form that wrappers follow: from a metric to a list of variants, with no search.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace ec::detail {
+
+/// A metric or a key as `Real`. Integers go by way of a signed type, which takes one instruction.
+template <class Real, class Number>
+constexpr Real as_real(Number value) {
+  if constexpr (std::is_floating_point_v<Number>) {
+    return static_cast<Real>(value);
+  } else {
+    return static_cast<Real>(static_cast<std::int64_t>(value));
+  }
+}
+
+/// A bucket is the top of a float: its sign, its exponent and four more bits. So integers up to 32
+/// have one each, none is more than 6% wide, and any value at all is in range.
+inline constexpr unsigned bucket_shift = 19;
+inline constexpr std::size_t bucket_count = std::size_t{1} << (32 - bucket_shift);
+
+template <class Number>
+constexpr unsigned metric_bucket(Number metric) {
+  return std::bit_cast<std::uint32_t>(as_real<float>(metric)) >> bucket_shift;
+}
+
+/// The least metric in a bucket.
+constexpr double bucket_start(unsigned bucket) {
+  return std::bit_cast<float>(bucket << bucket_shift);
+}
+
+/// Variants by their static position, best first. It ends with `to_runtime`.
+using route = const std::uint8_t*;
+inline constexpr std::uint8_t to_runtime = 0xff;
+
+struct route_table {
+  double key;
+  /// For each bucket, an index into `route_set::routes`.
+  std::array<std::uint8_t, bucket_count> route_of;
+};
+
+/// Immutable, and never freed.
+struct route_set {
+  std::span<const route_table> tables;
+  /// The first is just `to_runtime`.
+  std::span<const route> routes;
+  /// For a key that has no table.
+  route unplanned;
+
+  template <class Key, class Metric>
+  [[nodiscard]] route find(Key key, Metric metric) const {
+    for (const route_table& table : tables) {
+      if (table.key == as_real<double>(key)) return routes[table.route_of[metric_bucket(metric)]];
+    }
+    return unplanned;
+  }
+};
+
+}  // namespace ec::detail

@@ -1,0 +1,113 @@
+// The few things that are ever done with a user's code. Both structs are plain data, so that they
+// can lie in memory shared with a child process, and say how far it got if it dies.
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <ec/detail/planning.hpp>
+#include <optional>
+#include <string>
+
+#include "dispatch/registry.hpp"
+
+namespace ec::detail::tool {
+
+template <std::size_t Size>
+class short_text {
+ public:
+  short_text& operator=(std::string_view text) {
+    characters_[text.copy(characters_.data(), Size - 1)] = '\0';
+    return *this;
+  }
+  [[nodiscard]] std::string str() const {
+    return {characters_.data(), strnlen(characters_.data(), Size)};
+  }
+
+ private:
+  std::array<char, Size> characters_{};
+};
+
+enum class task : std::uint8_t {
+  /// Lists the resources, in `text`: a line each, with a tab between its name and what it is.
+  inventory,
+  /// Makes inputs, and tests every variant's input clauses.
+  look,
+  /// Also leases the variant's resources.
+  lease,
+  /// Also runs the reference and the variant, and compares them.
+  check,
+  /// Times the variant.
+  time,
+};
+
+struct experiment {
+  task what;
+  bundle_state* bundle = nullptr;
+  std::size_t variant = 0;
+  const adapter_record* adapter = nullptr;
+  std::uint64_t size = 0;
+  std::uint64_t seed = 0;
+
+  /// What to lease, if the variant leases it; zero and empty for the usual.
+  std::size_t cores = 0;
+  short_text<128> device{};
+  short_text<256> model{};
+
+  /// For `check`: the variant finds ones in the outputs that the adapter left zero.
+  bool poison = false;
+  /// For `time`: only inputs with this key count. They have been seen at `key_size`.
+  std::optional<double> key{};
+  std::uint64_t key_size = 0;
+};
+
+enum class result : std::uint8_t {
+  done,
+  no_inputs,     ///< The adapter threw.
+  inapplicable,  ///< An input clause is false.
+  unavailable,   ///< It lacks resources or memory, or declined.
+  unjudged,      ///< The reference cannot run, or an output cannot be compared.
+  wrong,
+  crashed,
+  hung,
+};
+
+/// Whose code is running.
+enum class stage : std::uint8_t { adapter, clauses, reference, variant, comparison };
+
+struct observation {
+  result outcome = result::done;
+  stage at = stage::adapter;
+  /// Counts the changes of stage, for the watchdog.
+  unsigned steps = 0;
+  short_text<4096> text{};
+
+  /// The variant's own metric, if it has one.
+  double metric = 0;
+  double key = 0;
+  /// For each variant, one more than the position of its first false input clause; or zero.
+  std::array<std::uint8_t, 256> first_false{};
+  /// Whether poison changed anything.
+  bool poisoned = false;
+
+  std::size_t cores = 0;
+  short_text<128> device{};
+  short_text<256> model{};
+
+  /// Of one call of the variant, and of the adapter.
+  double seconds = 0;
+  double adapter_seconds = 0;
+  /// `machine_pace`, around the timing.
+  double pace = 0;
+
+  /// The first variants that ran in nested calls, and whether the variant itself made one.
+  std::array<const variant_state*, 64> callees{};
+  bool calls_bundles = false;
+
+  [[nodiscard]] bool failed() const { return outcome >= result::wrong; }
+};
+
+/// `seen` starts out fresh. With `alone`, nothing else in the process calls bundles, and nested
+/// calls are noted.
+void perform(const experiment& asked, observation& seen, bool alone);
+
+}  // namespace ec::detail::tool

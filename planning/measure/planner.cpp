@@ -1,0 +1,304 @@
+#include "planning/measure/planner.hpp"
+
+#include <fmt/core.h>
+
+#include <list>
+
+#include "dispatch/environment.hpp"
+#include "dispatch/hash.hpp"
+#include "planning/lab/clock.hpp"
+#include "planning/measure/store.hpp"
+#include "planning/plan/files.hpp"
+#include "planning/plan/loaded.hpp"
+
+namespace ec::detail::tool {
+namespace {
+
+/// How much of the progress bar, and of a budget, goes to verifying.
+constexpr double verifying_share = 0.35;
+/// `kill -9` loses at most this many seconds of measurements.
+constexpr double saving_interval = 0.5;
+constexpr int most_passes = 6;
+
+struct job {
+  subject* of;
+  planned_bundle result;
+  /// The variants to measure, and those whose entries are to be saved.
+  std::vector<std::size_t> unsettled{};
+  std::set<std::size_t> touched{};
+  bool has_news = false;
+  std::optional<profiler> measuring{};
+};
+
+effort verifying_effort(const plan_options& options, const std::deque<subject>& subjects) {
+  effort limits = usual_effort(options.verifying);
+  if (!options.budget) return limits;
+  double variants = 0;
+  for (const subject& each : subjects)
+    variants += each.has_adapter() ? static_cast<double>(each.size()) + 1 : 0;
+  const double each_variant = verifying_share * *options.budget / variants;
+  return {std::min(limits.slow, each_variant / 50), std::min(limits.too_slow, each_variant / 2)};
+}
+
+class planner {
+ public:
+  planner(std::deque<subject>& subjects, const plan_options& options, const plan_listener& listener)
+      : options_(options),
+        listener_(listener),
+        lab_(true, options.verifying.timeout.count()),
+        verifying_(lab_, subjects, options.verifying, verifying_effort(options, subjects), true) {
+    for (subject& each : subjects) {
+      jobs_.push_back({&each, {&each, each.has_adapter() ? plan_path(each.record()) : ""}});
+    }
+    lab_.heartbeat = [this] { heartbeat(); };
+    verifying_.on_verdict = [this](subject& of, std::size_t variant, const variant_check& verdict) {
+      record_verdict(*find_entry(jobs_, &of, &job::of), variant, verdict);
+    };
+  }
+
+  std::vector<planned_bundle> run() {
+    load();
+    try {
+      lab_.inventory();
+      verify_all();
+      measure_all();
+    } catch (...) {
+      save();
+      throw;
+    }
+    save();
+    std::vector<planned_bundle> results;
+    for (job& each : jobs_) {
+      each.result.problems = verifying_.result_of(*each.of).problems;
+      for (std::size_t i = 0; i < each.of->size(); ++i) {
+        each.result.new_samples.push_back(each.measuring ? each.measuring->samples_taken(i) : 0);
+      }
+      results.push_back(each.result);
+    }
+    return results;
+  }
+
+ private:
+  [[nodiscard]] double time_left() const {
+    return options_.budget.value_or(INFINITY) - lab_.elapsed();
+  }
+
+  void load() {
+    std::map<std::string, std::vector<bundle_entry>> files;
+    for (job& each : jobs_) {
+      if (!each.of->has_adapter()) continue;
+      const std::string& path = each.result.file;
+      if (path.empty())
+        throw std::runtime_error(
+            "there is no cache to write to; set XDG_CACHE_HOME, HOME or EC_PLAN");
+      std::string notice;
+      if (!files.contains(path))
+        files[path] = open_store(path, environment().plan_file.empty(), notice);
+      if (!notice.empty()) listener_.notice(notice);
+      bundle_entry& entry = each.of->entry;
+      const bundle_entry* stored = find_entry(files[path], entry.id, &bundle_entry::id);
+      const bool holds =
+          stored != nullptr && stored->axes == entry.axes && stored->inputs == entry.inputs;
+      for (std::size_t i = 0; i < entry.variants.size() && holds && !options_.force; ++i) {
+        const variant_entry* known =
+            find_entry(stored->variants, entry.variants[i].name, &variant_entry::name);
+        if (known != nullptr && known->code == entry.variants[i].code) entry.variants[i] = *known;
+      }
+      install_plan(*each.of->state, entry);
+    }
+  }
+
+  void save() {
+    std::map<std::string, std::vector<bundle_entry>> files;
+    for (job& each : jobs_) {
+      if (!std::exchange(each.has_news, false) || each.result.file.empty()) continue;
+      if (each.measuring) each.measuring->write_entry();
+      const bundle_entry& whole = each.of->entry;
+      auto& changed =
+          files[each.result.file].emplace_back(bundle_entry{whole.id, whole.axes, whole.inputs});
+      for (const std::size_t variant : each.touched)
+        changed.variants.push_back(whole.variants[variant]);
+    }
+    for (const auto& [path, changes] : files) save_entries(path, changes);
+  }
+
+  void heartbeat() {
+    if (active_ != nullptr) active_->has_news = true;
+    if (const double start = now(); start > next_save_) {
+      save();
+      next_save_ = now() + std::max(saving_interval, 20 * (now() - start));
+    }
+    const double done =
+        progress_ + (active_ != nullptr ? step_ * active_->measuring->progress() : 0);
+    listener_.progress(std::max(done, options_.budget ? lab_.elapsed() / *options_.budget : 0),
+                       doing_);
+  }
+
+  /// A rejection stands until the variant or the standard changes. A pass is only as good as the
+  /// cases that were tried.
+  fingerprint verification_conditions(const subject& of, std::size_t variant) {
+    if (!of.entry.variants[variant].rejected.empty()) return hash_of(of.planning->standard);
+    return hash_of(of.planning->standard, options_.verifying.max_metric.value_or(UINT64_MAX),
+                   options_.verifying.seed, options_.budget.value_or(0), lab_.inventory(),
+                   of.why_closed(variant));
+  }
+
+  fingerprint measuring_conditions(const subject& of, std::size_t variant) {
+    const accuracy& wanted = options_.wanted;
+    hasher hash;
+    hash.add(verification_conditions(of, variant), wanted.alpha, wanted.beta, wanted.confidence);
+    for (const any_bundle& callee : bundles()) {
+      const planning_record* planning = callee.state().record->planning;
+      if (planning == nullptr ||
+          std::ranges::count(of.entry.variants[variant].calls, callee.id()) == 0)
+        continue;
+      for (const variant_planning& each : planning->variants) hash.add(each.code);
+    }
+    return hash.value();
+  }
+
+  void record_verdict(job& each, std::size_t variant, const variant_check& verdict) {
+    variant_entry& entry = each.of->entry.variants[variant];
+    entry.unchecked = verdict.finding == finding::unchecked ? verdict.detail : "";
+    // With a problem, it is tried again the next time, and the problem reported again.
+    const bool sound = verdict.failed() || verifying_.result_of(*each.of).problems.empty();
+    entry.verified = sound ? verification_conditions(*each.of, variant) : 0;
+    if (!entry.rejected.empty()) entry.profiles.clear();
+    each.touched.insert(variant);
+    each.has_news = true;
+  }
+
+  void verify_all() {
+    std::vector<std::pair<job*, std::size_t>> due;
+    for (job& each : jobs_) {
+      for (std::size_t i = 0; i < each.of->size() && each.of->has_adapter(); ++i) {
+        variant_entry& entry = each.of->entry.variants[i];
+        if (entry.verified == verification_conditions(*each.of, i)) continue;
+        // One that is wrong stays rejected while it cannot be tried again.
+        if (!entry.rejected.empty() && !each.of->why_closed(i).empty()) continue;
+        entry.verified = 0;
+        entry.rejected.clear();
+        due.emplace_back(&each, i);
+      }
+    }
+    for (const auto& [each, variant] : due) {
+      progress_ += verifying_share / static_cast<double>(due.size());
+      doing_ = "verifying " + each->of->variant(variant).id;
+      if (time_left() > 0) {
+        verifying_.check(*each->of, variant);
+      } else {
+        each->result.complete = false;
+      }
+    }
+    verifying_.settle();
+    progress_ = verifying_share;
+  }
+
+  /// Those that have variants to measure, each after the bundles that it calls.
+  void list_callees_first(job& each, std::set<const job*>& seen, std::vector<job*>& into) {
+    if (!each.of->has_adapter() || !seen.insert(&each).second) return;
+    for (std::size_t i = 0; i < each.of->size(); ++i) {
+      const variant_entry& entry = each.of->entry.variants[i];
+      for (job& other : jobs_) {
+        if (std::ranges::count(entry.calls, other.of->entry.id) != 0)
+          list_callees_first(other, seen, into);
+      }
+      // A plan must never promote a variant that could have been checked and was not.
+      if (each.touched.contains(i) || entry.verified != 0) {
+        if (entry.rejected.empty() && each.of->has_metric(i) &&
+            entry.settled != measuring_conditions(*each.of, i)) {
+          each.unsettled.push_back(i);
+        }
+      }
+    }
+    if (!each.unsettled.empty()) into.push_back(&each);
+  }
+
+  void start_measuring(job& each) {
+    std::set<double> keys;
+    for (const variant_entry& variant : each.of->entry.variants) {
+      for (const profile& known : variant.profiles) keys.insert(known.key);
+    }
+    std::vector<lane> lanes;
+    for (const std::size_t variant : each.unsettled) {
+      each.touched.insert(variant);
+      if (!each.of->entry.variants[variant].unchecked.empty()) continue;
+      std::ranges::move(lanes_of(lab_, verifying_, *each.of, variant, keys),
+                        std::back_inserter(lanes));
+    }
+    each.measuring.emplace(
+        profiling{lab_, verifying_, paces_, options_.wanted, options_.verifying.max_metric},
+        *each.of, std::move(lanes));
+  }
+
+  /// With an equal share of the time left among `sharing` bundles.
+  void measure(job& each, std::size_t sharing) {
+    active_ = &each;
+    const double deadline = lab_.elapsed() + (time_left() / static_cast<double>(sharing));
+    each.result.complete = each.measuring->measure(deadline) && each.result.complete;
+    each.has_news = true;
+    active_ = nullptr;
+  }
+
+  void measure_all() {
+    std::vector<job*> due;
+    std::set<const job*> seen;
+    for (job& each : jobs_) list_callees_first(each, seen, due);
+    step_ = (1 - progress_) / static_cast<double>(due.size());
+    for (std::size_t i = 0; i < due.size(); ++i, progress_ += step_) {
+      doing_ = "measuring " + due[i]->of->entry.id;
+      due[i]->result.complete = due[i]->result.complete && time_left() > 0;
+      if (time_left() <= 0) continue;
+      start_measuring(*due[i]);
+      measure(*due[i], due.size() - i);
+    }
+    step_ = 0;
+    std::erase_if(due, [](const job* each) { return !each->measuring; });
+    stabilise(due);
+    for (job* each : due) {
+      if (!each->result.complete) continue;
+      for (const std::size_t variant : each->unsettled) {
+        each->of->entry.variants[variant].settled = measuring_conditions(*each->of, variant);
+      }
+      each->has_news = true;
+    }
+  }
+
+  /// A variant that calls bundles is as fast as their plans, which it may in turn have changed.
+  void stabilise(const std::vector<job*>& measured) {
+    for (int pass = 1;; ++pass) {
+      bool changed = false;
+      for (job* each : measured) {
+        doing_ = "checking again " + each->of->entry.id;
+        each->result.complete = each->result.complete && time_left() > 0;
+        each->result.stable = !each->result.complete || each->measuring->still_holds();
+        if (each->result.stable) continue;
+        changed = true;
+        measure(*each, 1);
+      }
+      if (!changed || pass == most_passes) return;
+    }
+  }
+
+  const plan_options& options_;
+  const plan_listener& listener_;
+  laboratory lab_;
+  verifier verifying_;
+  pace_log paces_;
+  std::list<job> jobs_;
+
+  job* active_ = nullptr;
+  std::string doing_ = "starting";
+  double progress_ = 0;
+  double step_ = 0;
+  double next_save_ = 0;
+};
+
+}  // namespace
+
+std::vector<planned_bundle> plan_bundles(std::deque<subject>& subjects, const plan_options& options,
+                                         const plan_listener& listener) {
+  return planner(subjects, options, listener).run();
+}
+
+}  // namespace ec::detail::tool

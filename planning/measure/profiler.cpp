@@ -1,0 +1,145 @@
+#include "planning/measure/profiler.hpp"
+
+#include "planning/plan/loaded.hpp"
+
+namespace ec::detail::tool {
+
+double pace_log::usual() {
+  if (seen_.size() > considered_ + (considered_ / 16)) {
+    considered_ = seen_.size();
+    const auto quartile = seen_.begin() + (std::ssize(seen_) / 4);
+    std::ranges::nth_element(seen_, quartile);
+    usual_ = *quartile;
+  }
+  return usual_;
+}
+
+profiler::profiler(const profiling& context, subject& of, std::vector<lane> lanes)
+    : context_(context),
+      of_(of),
+      lanes_(std::move(lanes)),
+      random_(std::random_device()()),
+      taken_(of.size()) {}
+
+bool profiler::is_rejected(const lane& each) const {
+  return !of_.entry.variants[each.variant].rejected.empty();
+}
+
+bool profiler::calls_bundles(const lane& each) const {
+  return !of_.entry.variants[each.variant].calls.empty();
+}
+
+std::optional<observation> profiler::time(lane& each, std::uint64_t size) {
+  if (is_rejected(each)) return std::nullopt;
+  experiment asked{task::time,   of_.state, each.variant,
+                   each.adapter, size,      random_() % 1'000'000'000};
+  ask_for(each.resources, asked);
+  if (of_.planning->key.value != nullptr) asked.key = each.key;
+  asked.key_size = std::min(each.key_size, size);
+  const observation seen = context_.lab.run(asked);
+  if (seen.failed() && seen.at == stage::variant) {
+    // Past the sizes that were verified, the fault may lie with the inputs. The reference tells.
+    experiment control{task::check,  of_.state, of_.planning->reference,
+                       each.adapter, size,      asked.seed};
+    if (each.variant != control.variant && context_.lab.run(control).outcome == result::done) {
+      variant_check failure{ec::variant(of_.variant(each.variant))};
+      note_failure(asked, seen, failure);
+      context_.verifying.reject(of_, failure);
+    }
+  }
+  if (seen.failed()) each.attempts = max_samples;
+  const bool as_asked =
+      seen.cores == each.resources.cores && seen.device.str() == each.resources.device;
+  if (seen.outcome != result::done || !as_asked || !(seen.metric >= 0 && seen.metric < 1e30))
+    return std::nullopt;
+  ++taken_[each.variant];
+  context_.paces.add(seen.pace);
+  return seen;
+}
+
+bool profiler::add_sample(lane& each, std::uint64_t size) {
+  if (each.attempts >= max_samples) return false;
+  ++each.attempts;
+  const std::optional<observation> seen = time(each, size);
+  if (!seen) return false;
+  each.samples.push_back({size, seen->metric, seen->seconds});
+  each.paces.push_back(seen->pace);
+  if (each.making.empty() || static_cast<double>(size) > each.making.back().metric) {
+    each.making.push_back({static_cast<double>(size), std::max(seen->adapter_seconds, 1e-9)});
+  }
+  return true;
+}
+
+void profiler::fit(lane& each) {
+  const std::vector<sample> scaled =
+      at_usual_pace(each.samples, each.paces, context_.paces.usual());
+  each.points = significant_points(scaled, context_.wanted);
+  profile made{each.key, each.resources, {}, each.greatest_size != UINT64_MAX, scaled};
+  for (const significant_point& point : each.points)
+    made.points.push_back({point.metric, point.seconds});
+  std::vector<profile>& profiles = of_.entry.variants[each.variant].profiles;
+  std::erase_if(profiles, [&](const profile& old) { return old.same_subject(made); });
+  if (!scaled.empty() && !is_rejected(each)) profiles.push_back(std::move(made));
+}
+
+void profiler::write_entry() {
+  for (lane& each : lanes_) fit(each);
+}
+
+void profiler::publish() {
+  write_entry();
+  install_plan(*of_.state, of_.entry);
+  for (const lane& each : lanes_) {
+    if (calls_bundles(each)) context_.lab.dismiss(each.variant);
+  }
+}
+
+bool profiler::measure(double deadline) {
+  limits_ = {0.02, context_.lab.timeout() / (context_.max_metric ? 5 : 10)};
+  // A sweep costs some seven times its last call, and should leave half the time for refining.
+  const double each_call =
+      (deadline - context_.lab.elapsed()) / (14 * static_cast<double>(lanes_.size()));
+  limits_.too_slow = std::min(limits_.too_slow, 2 * each_call);
+  limits_.slow = std::min({limits_.slow, each_call / 2, limits_.too_slow / 4});
+  const bool swept = sweep(deadline);
+  publish();
+  const bool finished = swept && refine(deadline);
+  publish();
+  return finished;
+}
+
+bool profiler::still_holds() {
+  constexpr std::size_t spots = 8;
+  bool holds = true;
+  for (lane& each : lanes_) {
+    if (!calls_bundles(each) || each.samples.empty() || is_rejected(each)) continue;
+    context_.lab.dismiss(each.variant);
+    fit(each);
+    const curve& known = of_.entry.variants[each.variant].profiles.back().points;
+    std::size_t moved = 0;
+    for (std::size_t spot = 0; spot < spots; ++spot) {
+      const significant_point& point =
+          each.points[((2 * spot) + 1) * each.points.size() / (2 * spots)];
+      const double allowed =
+          std::max(3 * context_.wanted.beta, 0.15) + std::min(point.uncertainty, 1.0);
+      // Several times, or an interruption would do.
+      bool differs = true;
+      for (int tries = 0; tries < 3 && differs; ++tries) {
+        const auto seen = time(each, each.nearest_size(each.size_for(point.metric)));
+        if (is_rejected(each)) return false;
+        const double slowness = seen ? std::abs(std::log(seen->pace / context_.paces.usual())) : 0;
+        differs = seen && std::abs(std::log(seen->seconds / seconds_at(known, seen->metric))) >
+                              allowed + slowness;
+      }
+      moved += differs ? 1 : 0;
+    }
+    if (moved < 2) continue;
+    holds = false;
+    each.samples.clear();
+    each.paces.clear();
+    each.attempts = 0;
+  }
+  return holds;
+}
+
+}  // namespace ec::detail::tool

@@ -1,0 +1,73 @@
+// The second pass of profiling: more samples for the points that are not yet certain enough.
+#include "planning/measure/profiler.hpp"
+
+namespace ec::detail::tool {
+
+/// Half of beta where the choice hangs on it, and three times beta where it clearly does not.
+double profiler::allowed_uncertainty(const lane& each, const significant_point& point) const {
+  double rival = INFINITY;
+  for (std::size_t variant = 0; variant < of_.size(); ++variant) {
+    const bool same_axis =
+        variant == each.variant || (of_.planning->variants[variant].metric.value == nullptr &&
+                                    of_.planning->variants[each.variant].metric.value == nullptr);
+    if (!same_axis || !of_.entry.variants[variant].rejected.empty()) continue;
+    for (const profile& other : of_.entry.variants[variant].profiles) {
+      if (other.key != each.key || other.points.empty() ||
+          point.metric < other.points.front().metric ||
+          (other.bounded && point.metric > other.points.back().metric) ||
+          (variant == each.variant && other.resources == each.resources)) {
+        continue;
+      }
+      rival = std::min(rival, seconds_at(other.points, point.metric));
+    }
+  }
+  const double lag = point.seconds / rival;
+  const double close = 1 + (3 * context_.wanted.beta);
+  const double scale = lag > 3 ? 3 : lag < close && lag > 1 / close ? 0.5 : 1;
+  // Time spent grows as the square of precision, so slow points make do with less.
+  const auto size = static_cast<double>(each.size_for(point.metric));
+  const double cost = point.seconds + (each.making.empty() ? 0 : seconds_at(each.making, size));
+  return context_.wanted.beta * scale * std::sqrt(std::max(cost / limits_.slow, 1.0));
+}
+
+std::optional<double> profiler::neediest_metric(const lane& each) {
+  // Where a curve jumps, no number of samples makes a line fit.
+  constexpr std::size_t most_for_a_point = 24;
+  const significant_point* neediest = nullptr;
+  double greatest_need = 1;
+  for (const significant_point& point : each.points) {
+    if (point.samples >= most_for_a_point || point.seconds > limits_.too_slow) continue;
+    if (context_.max_metric && each.size_for(point.metric) > *context_.max_metric) continue;
+    const double need = point.uncertainty / allowed_uncertainty(each, point);
+    if (need <= greatest_need) continue;
+    greatest_need = need;
+    neediest = &point;
+  }
+  if (neediest == nullptr) return std::nullopt;
+  const double offset = std::uniform_real_distribution(-0.8, 0.8)(random_) * neediest->reach;
+  return std::expm1(std::max(log_metric(neediest->metric) + offset, 0.0));
+}
+
+bool profiler::refine(double deadline) {
+  for (bool wanting = true; wanting;) {
+    wanting = false;
+    double finished = 0;
+    for (lane& each : lanes_) {
+      const auto metric =
+          each.attempts < max_samples && !is_rejected(each) ? neediest_metric(each) : std::nullopt;
+      finished += metric ? static_cast<double>(each.attempts) / max_samples : 1;
+      if (!metric) continue;
+      if (context_.lab.elapsed() > deadline) return false;
+      wanting = true;
+      const std::uint64_t size =
+          std::min(each.size_for(*metric), context_.max_metric.value_or(UINT64_MAX));
+      // Its clauses may hold for only some sizes.
+      if (!add_sample(each, size)) add_sample(each, each.nearest_size(size));
+      fit(each);
+    }
+    progress_ = std::max(progress_, 0.5 + (finished / static_cast<double>(2 * lanes_.size())));
+  }
+  return true;
+}
+
+}  // namespace ec::detail::tool

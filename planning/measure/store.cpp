@@ -1,0 +1,171 @@
+#include "planning/measure/store.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+#include <set>
+#include <utility>
+
+#include "planning/plan/files.hpp"
+#include "planning/plan/format.hpp"
+
+namespace ec::detail::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void cannot_write(const std::string& path, int cause) {
+  throw std::runtime_error(
+      fmt::format("cannot write the plan '{}': {}; set EC_PLAN or XDG_CACHE_HOME to a place that "
+                  "can be written",
+                  path, std::strerror(cause)));
+}
+
+/// The file behind any symbolic links, even if it is yet to be made, in a directory that exists.
+std::string real_target(const std::string& path) {
+  std::error_code failure;
+  fs::path target = fs::absolute(path);
+  constexpr int most_links = 40;
+  for (int i = 0; i < most_links && fs::is_symlink(target, failure); ++i) {
+    target = target.parent_path() / fs::read_symlink(target);
+  }
+  fs::create_directories(target.parent_path(), failure);
+  if (failure) cannot_write(path, failure.value());
+  return target;
+}
+
+/// On a file of its own, since a rename replaces the plan's. The kernel lets go if we are killed.
+class write_lock {
+ public:
+  explicit write_lock(const std::string& plan) : path_(plan + ".lock") {
+    for (;; close(file_)) {
+      file_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+      if (file_ < 0 || TEMP_FAILURE_RETRY(flock(file_, LOCK_EX)) != 0) cannot_write(plan, errno);
+      // The last holder removes the file, perhaps after we opened it.
+      struct stat held{};
+      struct stat named{};
+      if (fstat(file_, &held) == 0 && stat(path_.c_str(), &named) == 0 &&
+          held.st_ino == named.st_ino)
+        return;
+    }
+  }
+  write_lock(const write_lock&) = delete;
+  write_lock& operator=(const write_lock&) = delete;
+  ~write_lock() {
+    unlink(path_.c_str());
+    close(file_);
+  }
+
+ private:
+  std::string path_;
+  int file_ = -1;
+};
+
+plan_contents read_for_update(const std::string& path) {
+  try {
+    return read_plan(path).value_or(plan_contents());
+  } catch (const bad_plan& failure) {
+    if (failure.kind == bad_plan::cause::empty) return {};
+    throw bad_plan(
+        failure.kind,
+        fmt::format(
+            "leaving the plan '{}' as it is: {}; move it away, or set EC_PLAN to another file",
+            path, failure.what()));
+  }
+}
+
+/// Under the lock, so one name will do for the file aside, and a killed writer's is reused.
+void replace(const std::string& path, std::string_view text) {
+  const std::string aside = path + ".tmp";
+  unlink(aside.c_str());
+  const int file = open(aside.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (file < 0) cannot_write(path, errno);
+  if (struct stat old{}; stat(path.c_str(), &old) == 0) fchmod(file, old.st_mode & 07777);
+  for (ssize_t count = 0;
+       !text.empty() && (count = TEMP_FAILURE_RETRY(write(file, text.data(), text.size()))) > 0;) {
+    text.remove_prefix(static_cast<std::size_t>(count));
+  }
+  const bool written = text.empty() && fsync(file) == 0 && rename(aside.c_str(), path.c_str()) == 0;
+  const int cause = errno;
+  close(file);
+  if (written) return;
+  unlink(aside.c_str());
+  cannot_write(path, cause);
+}
+
+template <class Entry, class Member>
+Entry& find_or_add(std::vector<Entry>& list, const Entry& like, Member member) {
+  Entry* found = find_entry(list, like.*member, member);
+  return found != nullptr ? *found : list.emplace_back(like);
+}
+
+void merge(const bundle_entry& ours, bundle_entry& into) {
+  if (into.axes != ours.axes || into.inputs != ours.inputs)
+    into = {ours.id, ours.axes, ours.inputs};
+  for (const variant_entry& variant : ours.variants) {
+    variant_entry& known = find_or_add(into.variants, variant, &variant_entry::name);
+    const variant_entry theirs = std::exchange(known, variant);
+    if (theirs.code != variant.code || !variant.rejected.empty()) continue;
+    // Another planner may have had other cores or devices.
+    for (const profile& each : theirs.profiles) {
+      const auto same = [&](const profile& other) {
+        return other.key == each.key && other.resources.cores == each.resources.cores &&
+               other.resources.device == each.resources.device;
+      };
+      if (std::ranges::none_of(variant.profiles, same)) known.profiles.push_back(each);
+    }
+  }
+  // Ours are within the limit, and come first.
+  std::set<double> keys;
+  for (const variant_entry& variant : ours.variants) {
+    for (const profile& each : variant.profiles) keys.insert(each.key);
+  }
+  for (variant_entry& variant : into.variants) {
+    std::erase_if(variant.profiles, [&](const profile& each) {
+      if (keys.size() < max_plan_keys) keys.insert(each.key);
+      return !keys.contains(each.key);
+    });
+  }
+}
+
+}  // namespace
+
+std::vector<bundle_entry> open_store(const std::string& path, bool is_cache, std::string& notice) {
+  const std::string target = real_target(path);
+  const write_lock lock(target);
+  try {
+    const plan_contents contents = read_for_update(target);
+    const machine_entry* here = find_entry(contents, this_machine(), &machine_entry::machine);
+    if (here == nullptr && !contents.empty()) {
+      notice = fmt::format("the plan '{}' is for another machine: {}; adding this one beside it",
+                           path, machine_difference(contents.front().machine));
+    }
+    return here != nullptr ? here->bundles : std::vector<bundle_entry>();
+  } catch (const bad_plan& failure) {
+    if (!is_cache || failure.kind != bad_plan::cause::damaged) throw;
+    std::string kept = target + ".damaged";
+    while (fs::exists(kept)) kept += '~';
+    fs::rename(target, kept);
+    notice = fmt::format("the plan '{}' is damaged; it is now '{}'", path, kept);
+    return {};
+  }
+}
+
+void save_entries(const std::string& path, const std::vector<bundle_entry>& changes) {
+  const std::string target = real_target(path);
+  const write_lock lock(target);
+  plan_contents contents = read_for_update(target);
+  machine_entry& here = find_or_add(contents, {this_machine()}, &machine_entry::machine);
+  for (const bundle_entry& each : changes)
+    merge(each, find_or_add(here.bundles, each, &bundle_entry::id));
+  const std::string text = plan_text(contents);
+  if (text.size() > max_plan_bytes) cannot_write(path, EFBIG);
+  replace(target, text);
+}
+
+}  // namespace ec::detail::tool

@@ -1,0 +1,127 @@
+// The first pass of profiling: up the sizes, half an octave at a time, until calls become slow.
+#include <bit>
+
+#include "planning/measure/profiler.hpp"
+
+namespace ec::detail::tool {
+
+struct profiler::climber {
+  lane* timed;
+  /// Of the call, and of the call with its adapter.
+  growth call{};
+  growth whole{};
+  /// At the current size; zero if it has no sample there.
+  double seconds = 0;
+  /// By size: how many times slower than the best it was.
+  std::map<std::uint64_t, double> lags{};
+  /// Its greatest metric, and the size that first gave that.
+  sample peak{0, -1, 0};
+  bool retired = false;
+
+  /// Slow, far behind, and not catching up: extrapolation will do.
+  [[nodiscard]] bool is_hopeless(std::uint64_t size, effort limits) const {
+    const auto before = lags.upper_bound(size / 4);
+    return seconds > limits.slow / 2 && call.has_grown() && lags.at(size) > 3 &&
+           before != lags.begin() && lags.at(size) > 0.9 * std::prev(before)->second;
+  }
+
+  [[nodiscard]] bool rivals(const climber& other) const {
+    return timed->key == other.timed->key && timed->adapter == other.timed->adapter;
+  }
+};
+
+namespace {
+
+std::set<std::uint64_t> half_octaves(std::uint64_t limit) {
+  std::set<std::uint64_t> sizes{0, limit};
+  for (std::uint64_t power = 1; power <= limit && power < UINT64_MAX / 4; power *= 2) {
+    sizes.insert(
+        {power, static_cast<std::uint64_t>(std::round(static_cast<double>(power) * std::sqrt(2)))});
+  }
+  sizes.erase(sizes.upper_bound(limit), sizes.end());
+  return sizes;
+}
+
+}  // namespace
+
+void profiler::climb_to(std::uint64_t size, std::vector<climber>& field) {
+  for (climber& each : field) {
+    lane& timed = *each.timed;
+    const auto sampled = [&] { return find_entry(timed.samples, size, &sample::size); };
+    each.seconds = 0;
+    each.retired = each.retired || size > timed.greatest_size || timed.attempts >= max_samples ||
+                   (sampled() == nullptr && each.whole.predict(size) > limits_.too_slow);
+    if (each.retired || size < timed.least_size) continue;
+    if (sampled() == nullptr && add_sample(timed, size) &&
+        each.call.surprised_by(size, timed.samples.back().seconds)) {
+      add_sample(timed, size);
+    }
+    const double making = timed.making.empty()
+                              ? 0
+                              : std::min(seconds_at(timed.making, static_cast<double>(size)),
+                                         timed.making.back().seconds);
+    for (const sample& one : timed.samples) {
+      if (one.size != size) continue;
+      each.call.add(size, one.seconds);
+      each.whole.add(size, one.seconds + making);
+      each.seconds = each.call.latest();
+      if (one.metric > each.peak.metric) each.peak = one;
+    }
+    // The adapter has reached a limit of its own, or the variant's resources have.
+    each.retired = size / 16 > std::max({each.peak.size, timed.least_size, std::uint64_t{16}});
+  }
+
+  for (climber& each : field) {
+    if (each.seconds == 0) continue;
+    const climber* best = &each;
+    bool all_started = true;
+    for (const climber& other : field) {
+      if (!other.rivals(each)) continue;
+      if (other.seconds != 0 && other.seconds < best->seconds) best = &other;
+      all_started = all_started && (other.retired || size / 4 >= other.timed->least_size);
+    }
+    each.lags[size] = each.seconds / best->seconds;
+    const bool far_enough =
+        !context_.max_metric && all_started && best->whole.has_grown() &&
+        (best->seconds > limits_.slow || best->whole.latest() > 3 * limits_.slow);
+    each.retired = each.retired || far_enough || each.is_hopeless(size, limits_);
+  }
+}
+
+bool profiler::sweep(double deadline) {
+  const std::uint64_t limit = context_.max_metric.value_or(default_max_metric);
+  std::vector<climber> field;
+  std::set<std::uint64_t> sizes = half_octaves(limit);
+  const std::set<std::uint64_t> common = sizes;
+  for (lane& each : lanes_) {
+    field.push_back({&each});
+    sizes.insert(each.boundaries.begin(), each.boundaries.upper_bound(limit));
+  }
+  const bool has_callers =
+      std::ranges::any_of(lanes_, [&](const lane& each) { return calls_bundles(each); });
+  for (const std::uint64_t size : sizes) {
+    if (context_.lab.elapsed() > deadline) return false;
+    if (std::ranges::all_of(field, &climber::retired)) break;
+    if (common.contains(size)) {
+      climb_to(size, field);
+    } else {
+      for (const climber& each : field) {
+        lane& timed = *each.timed;
+        if (!each.retired && timed.boundaries.contains(size) && size >= timed.least_size &&
+            size <= timed.greatest_size && each.whole.predict(size) < limits_.too_slow &&
+            find_entry(timed.samples, size, &sample::size) == nullptr) {
+          add_sample(timed, size);
+        }
+      }
+    }
+    // A variant that divides its work then finds the smaller sizes planned already, which saves
+    // planning it again for each level of its recursion.
+    if (has_callers && std::has_single_bit(size)) publish();
+    const double expected = log_metric(std::min(static_cast<double>(limit), 0x1p24)) + 1;
+    progress_ =
+        std::max(progress_, std::min(log_metric(static_cast<double>(size)) / expected, 1.0) / 2);
+  }
+  return true;
+}
+
+}  // namespace ec::detail::tool

@@ -1,0 +1,19 @@
+// A log-log chart of profiles, as SVG.
+#pragma once
+
+#include "planning/report/html.hpp"
+#include "planning/report/view.hpp"
+
+namespace ec::detail::tool {
+
+struct series {
+  const variant_state* variant;
+  const profile* timed;
+};
+
+/// Draws each of `drawn` with its samples, then a legend. With `choices`, also the envelope of what
+/// is chosen, and the crossovers. There must be a series.
+void draw_chart(const std::vector<series>& drawn, const shown_table* choices,
+                const std::string& axis, html& out);
+
+}  // namespace ec::detail::tool

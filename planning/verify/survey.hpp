@@ -1,0 +1,51 @@
+// Choosing the cases on which a bundle is verified: how far up it is worth going, where each
+// variant's clauses change, and which keys there are. The reference must pass each case against
+// itself, so a later failure is the variant's own.
+#pragma once
+
+#include <ec/verify.hpp>
+#include <set>
+
+#include "planning/lab/growth.hpp"
+#include "planning/lab/laboratory.hpp"
+#include "planning/lab/subject.hpp"
+
+namespace ec::detail::tool {
+
+struct test_case {
+  std::uint64_t size;
+  std::uint64_t seed;
+  double key;
+  /// By variant: whether its clauses hold, resources aside.
+  std::vector<bool> admits;
+  /// Whether the reference can judge it.
+  bool has_answer;
+  /// The reference gives the same answer with poisoned outputs, and so must the variants.
+  bool poison;
+  /// It is tried however slow calls have become: a power of two, the limit, or at a boundary.
+  bool essential;
+};
+
+struct survey {
+  /// By ascending size.
+  std::vector<test_case> cases;
+  /// By variant: the sizes on both sides of each change in its clauses.
+  std::vector<std::set<std::uint64_t>> boundaries;
+  /// The ids of the bundles that the reference calls.
+  std::vector<std::string> reference_calls;
+  /// Why there were sizes with no answer; and what is wrong with the adapter or the reference.
+  std::string gap;
+  std::string problem;
+};
+
+survey take_survey(laboratory& lab, const subject& of, const adapter_record& adapter,
+                   const verify_options& options, effort limits);
+
+/// Adds the ids of the bundles that were called, unless they are there.
+void note_calls(const observation& seen, std::vector<std::string>& bundles);
+
+/// Runs it again if its time comes as a surprise, and adds that time to `history`.
+observation run_and_note(laboratory& lab, const experiment& asked, growth& history,
+                         double (*cost)(const observation&));
+
+}  // namespace ec::detail::tool

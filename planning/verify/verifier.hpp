@@ -1,0 +1,67 @@
+// Verifying the variants of several bundles, which may call one another.
+#pragma once
+
+#include <deque>
+
+#include "planning/verify/survey.hpp"
+
+namespace ec::detail::tool {
+
+class verifier {
+ public:
+  /// With `enforce`, a variant that fails is rejected in this process, and in its subject's entry.
+  verifier(laboratory& lab, std::deque<subject>& subjects, const verify_options& options,
+           effort limits, bool enforce);
+
+  /// Checks one variant. If it fails in a nested call, the verdict waits for `settle`.
+  void check(subject& of, std::size_t variant);
+
+  /// Tries again those that may have failed only through a variant that they called.
+  void settle();
+
+  /// Rejects it in every bundle that has it, since interfaces share variants.
+  void reject(subject& of, const variant_check& failed);
+
+  /// Taken on first need.
+  const survey& survey_of(const subject& of, const adapter_record& adapter);
+
+  /// Of the variants that have been checked.
+  [[nodiscard]] verification result_of(const subject& of) const;
+
+  /// Hears of each verdict once it is final.
+  std::function<void(subject&, std::size_t, const variant_check&)> on_verdict;
+
+ private:
+  struct examination {
+    subject* of;
+    std::size_t variant;
+    variant_check found;
+    /// The ids of the variants that ran in nested calls, in the case that failed.
+    std::set<std::string> callees{};
+    /// How many variants had been rejected by then.
+    std::size_t rejections = 0;
+  };
+
+  examination examine(subject& of, std::size_t variant);
+  void run_cases(const survey& cases, const adapter_record& adapter, examination& into);
+  void conclude(const examination& done);
+
+  laboratory& lab_;
+  std::deque<subject>& subjects_;
+  verify_options options_;
+  effort limits_;
+  bool enforce_;
+  std::map<std::pair<const subject*, const adapter_record*>, survey> surveys_;
+  std::map<std::pair<const subject*, std::size_t>, variant_check> verdicts_;
+  std::vector<examination> suspects_;
+  /// Ids, in order.
+  std::vector<std::string> rejected_;
+};
+
+/// For verifying with time to spare.
+effort usual_effort(const verify_options& options);
+
+/// What `seen` means for the variant in `into`.
+void note_failure(const experiment& asked, const observation& seen, variant_check& into);
+
+}  // namespace ec::detail::tool
