@@ -2,6 +2,10 @@ if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
   subdir_done()
 endif
 
+# No test may follow the plans of whoever runs it.
+add_test_setup('isolated', is_default: top_level,
+  env: {'XDG_CACHE_HOME': meson.current_build_dir() / 'cache'})
+
 sanitized = get_option('b_sanitize') != 'none'
 test_headers = declare_dependency(include_directories: private_include, dependencies: ecbundle_dep)
 test_support = declare_dependency(
@@ -20,6 +24,7 @@ subdir('cuda')
 subdir('xrt')
 subdir('property')
 subdir('lib')
+subdir('planning')
 if build_tool
   subdir('bundler')
 endif

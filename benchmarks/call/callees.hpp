@@ -24,6 +24,10 @@ EC_BUNDLE
 EC_METRIC(n)
 float planned(const float* data, std::size_t n);
 
+float planned_a_small(const float* data, std::size_t n);
+float planned_b_avx2(const float* data, std::size_t n);
+float planned_c_portable(const float* data, std::size_t n);
+
 /// And with a key as well, which makes the wrapper search a list of tables.
 EC_BUNDLE
 EC_METRIC(n)

@@ -59,8 +59,9 @@ struct planned_range {
   std::size_t below;
   float (*variant)(const float*, std::size_t);
 };
-std::array<planned_range, 3> ranges_by_hand{
-    {{8, callees::direct}, {1000, callees::direct}, {SIZE_MAX, callees::direct}}};
+std::array<planned_range, 3> ranges_by_hand{{{8, callees::planned_a_small},
+                                             {1000, callees::planned_c_portable},
+                                             {SIZE_MAX, callees::planned_b_avx2}}};
 
 [[gnu::noinline]] float planned_by_hand(const float* from, std::size_t n) {
   const planned_range* range = ranges_by_hand.data();
@@ -94,7 +95,9 @@ int main(int argc, char** argv) {
   benchmark::RegisterBenchmark("planned_second", call<callees::planned, 100>);
   benchmark::RegisterBenchmark("planned_third", call<callees::planned, 5000>);
   benchmark::RegisterBenchmark("planned_keyed", call<callees::keyed, 100>);
-  benchmark::RegisterBenchmark("planned_by_hand", call<planned_by_hand, 100>);
+  benchmark::RegisterBenchmark("walk_first", call<planned_by_hand, 4>);
+  benchmark::RegisterBenchmark("walk_second", call<planned_by_hand, 100>);
+  benchmark::RegisterBenchmark("walk_third", call<planned_by_hand, 5000>);
   benchmark::RegisterBenchmark("leasing_by_hand", call<leasing_by_hand>);
   return bench::run(argc, argv,
                     {{"bundle_first", "direct", 1.5},
@@ -110,7 +113,9 @@ int main(int argc, char** argv) {
                      {"planned_second", "direct", 1.6},
                      {"planned_third", "direct", 1.6},
                      {"planned_keyed", "direct", 1.6},
-                     {"planned_by_hand", "direct"},
+                     {"walk_first", "direct"},
+                     {"walk_second", "direct"},
+                     {"walk_third", "direct"},
                      {"bundle_leasing", "leasing_by_hand"},
                      {"bundle_leasing", "direct", 15}});
 }

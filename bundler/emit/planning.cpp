@@ -68,8 +68,14 @@ std::string helper_record(const helper& each, const bundle_layout& layout, write
 std::string write_helpers(const std::string& name, const std::vector<helper>& helpers,
                           const bundle_layout& layout, writer& out) {
   if (helpers.empty()) return "{}";
+  // An adapter may take its metric as any kind of number.
+  out.line("#pragma GCC diagnostic push");
+  for (const char* warning : {"conversion", "sign-conversion", "double-promotion"}) {
+    out.line("#pragma GCC diagnostic ignored \"-W{}\"", warning);
+  }
   std::vector<std::string> records;
   for (const helper& each : helpers) records.push_back(helper_record(each, layout, out));
+  out.line("#pragma GCC diagnostic pop");
   out.line("constexpr ::ec::detail::{}_record {}[] = {{\n    {}}};",
            helpers.front().is_adapter ? "adapter" : "check", name, fmt::join(records, ",\n    "));
   return name;

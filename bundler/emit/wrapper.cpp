@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace ec::bundler {
 namespace {
 
@@ -62,6 +64,30 @@ std::string arguments(const function& declared, bool pass_on) {
   return fmt::format("({})", fmt::join(list, ", "));
 }
 
+/// A clause that is `value < bound`, or the opposite.
+struct threshold {
+  std::string value;
+  std::uint64_t bound;
+  bool inverted;
+};
+
+std::optional<threshold> as_threshold(const formula& whole, const function& wrapper) {
+  if (whole.op < operation::less || whole.op > operation::greater_equal) return std::nullopt;
+  const formula& left = whole.operands[0];
+  const formula& right = whole.operands[1];
+  // Not an enumeration, and not a term that is written with anything but its parameter.
+  const bool plain =
+      left.is_plain_read && left.enumerators.empty() && left.text.starts_with(parameter_mark);
+  if (!plain || left.type.kind != family::unsigned_int || right.op != operation::constant ||
+      right.integer == UINT64_MAX) {
+    return std::nullopt;
+  }
+  const auto parameter = static_cast<std::size_t>(left.text[1] - 1);
+  const bool past = whole.op == operation::less_equal || whole.op == operation::greater;
+  return threshold{wrapper.parameters[parameter].name + left.text.substr(2),
+                   right.integer + (past ? 1 : 0), whole.op >= operation::greater};
+}
+
 struct branch {
   std::string comment;
   std::string bit;
@@ -71,6 +97,8 @@ struct branch {
   std::string target;
   /// Whether its first input clause may be evaluated though an earlier clause is false.
   bool starts_harmless;
+  /// If that is its only input clause.
+  std::optional<threshold> only_threshold;
 
   [[nodiscard]] std::string inputs_after(std::string_view separator) const {
     std::string text;
@@ -99,11 +127,14 @@ branch branch_to(const bundle_layout& layout, std::size_t index) {
   } else if (each.source->declared.is_template) {
     target = fmt::format("static_cast<{}::signature*>({})", layout.scope, target);
   }
-  return {comment_text(each.name + ": " + (texts.empty() ? "always" : texts)),
-          fmt::format("{:#x}UL", std::uint64_t{1} << index), inputs, target,
-          !inputs.empty() && is_harmless(std::ranges::find(each.source->clauses,
-                                                           clause_class::input, &clause::kind)
-                                             ->meaning)};
+  const auto first = std::ranges::find(each.source->clauses, clause_class::input, &clause::kind);
+  return {
+      comment_text(each.name + ": " + (texts.empty() ? "always" : texts)),
+      fmt::format("{:#x}UL", std::uint64_t{1} << index),
+      inputs,
+      target,
+      !inputs.empty() && is_harmless(first->meaning),
+      inputs.size() == 1 ? as_threshold(first->meaning, layout.source->declared) : std::nullopt};
 }
 
 constexpr const char* runtime_comment =
@@ -173,14 +204,18 @@ class wrapper_writer {
     // Routes past these go by way of the runtime.
     constexpr std::size_t rows = 24;
     std::uint64_t with_inputs = 0;
+    std::uint64_t inverted = 0;
     out_.line("constexpr signature* targets[] = {{");
     for (std::size_t i = 0; i < branches_.size(); ++i) {
       if (!branches_[i].inputs.empty()) with_inputs |= std::uint64_t{1} << i;
+      const auto& compared = branches_[i].only_threshold;
+      if (compared && compared->inverted) inverted |= std::uint64_t{1} << i;
       out_.line("    {},", branches_[i].target);
     }
     out_.line("    // {}\n    {}}};", runtime_comment, last_resort());
-    out_.line("constinit ::ec::detail::jump_table<signature, {:#x}, {}> table{{targets[{}]}};",
-              with_inputs, has_rows_ ? rows : 1, branches_.size());
+    out_.line(
+        "constinit ::ec::detail::jump_table<signature, {:#x}, {:#x}, {}> table{{targets[{}]}};",
+        with_inputs, inverted, has_rows_ ? rows : 1, branches_.size());
     if (has_rows_) out_.line("constinit ::ec::detail::row_map row_of;");
   }
 
@@ -215,18 +250,20 @@ class wrapper_writer {
   }
 
   void write_lookup() {
+    out_.line("  // Which input clauses hold? The table has the {} variant that then applies.",
+              has_rows_ ? "best" : "first");
     out_.line(
-        "  // Which input clauses hold? The table has the {} variant below that then applies.",
-        has_rows_ ? "best" : "first");
-    out_.line(
-        "  unsigned ec_case = {};",
+        "  ::std::size_t ec_case = {};",
         has_rows_ ? fmt::format("{}::row_of({})", layout_.scope, value_of(source_.metric)) : "0");
-    std::size_t weight = 1;
-    for (const branch& each : branches_) {
+    for (const branch& each : std::views::reverse(branches_)) {
       out_.line("  // {}", each.comment);
-      if (each.inputs.empty()) continue;
-      out_.line("  ec_case += ::ec::detail::if_all({}{});", weight, each.inputs_after(", "));
-      weight *= 2;
+      if (const auto& compared = each.only_threshold) {
+        out_.line(
+            "  ec_case = ::ec::detail::push_below(ec_case, static_cast<::std::uint64_t>({}), {}U);",
+            compared->value, compared->bound);
+      } else if (!each.inputs.empty()) {
+        out_.line("  ec_case = ::ec::detail::push_all(ec_case{});", each.inputs_after(", "));
+      }
     }
     out_.line("  return {}::table[ec_case]{};", layout_.scope, passed_);
   }

@@ -111,6 +111,7 @@ std::string planning_json(const std::vector<planned_bundle>& done,
     list.push_back({{"id", done[i].of->entry.id},
                     {"complete", done[i].complete},
                     {"stable", done[i].stable},
+                    {"crowded", done[i].crowded},
                     {"variants", variants},
                     {"problems", done[i].problems},
                     {"plan", describe(plans[i])}});

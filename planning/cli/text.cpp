@@ -85,6 +85,8 @@ std::string planning_text(const planned_bundle& done, const plan_view& plan) {
   for (const std::string& problem : done.problems) text += fmt::format("  problem: {}\n", problem);
   if (!of.has_adapter()) return text + "  not planned: it has no EC_ADAPTER that fits\n";
   if (!done.complete) text += "  the budget ran out; plan again to go on\n";
+  if (done.crowded)
+    text += "  other work shared the core throughout, so estimates are likely to be high\n";
   if (!done.stable) text += "  the times of its variants that call bundles did not stabilise\n";
   return text + plan_text(plan);
 }

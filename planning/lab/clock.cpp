@@ -6,6 +6,8 @@
 namespace ec::detail::tool {
 namespace {
 
+constexpr int probe_length = 96 * 150;
+
 /// The least of a few tries, since one may be interrupted.
 template <class Work>
 double least_time(int tries, const Work& work) {
@@ -21,15 +23,31 @@ double least_time(int tries, const Work& work) {
 
 }  // namespace
 
-double machine_pace() {
-  return least_time(2, [] {
-    std::uint64_t a = 0, b = 0, c = 0, d = 0, e = 0, f = 0;
-#pragma GCC unroll 4
-    for (std::uint64_t i = 0; i < 4000; ++i) {
-      a += i, b ^= i, c += i, d ^= i, e += i, f ^= i;
-      asm volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e), "+r"(f));
-    }
+double crowding() {
+  const double seconds = least_time(2, [] {
+    for (int i = 0; i < probe_length / 96; ++i) asm volatile(".rept 96\n\tnop\n\t.endr");
   });
+  return std::max(seconds, 1e-9);  // A coarse clock sees nothing.
+}
+
+void calm_estimate::take_reading() {
+  least_crowding_ = std::min(least_crowding_, crowding());
+#ifdef __x86_64__
+  constexpr int cycles = 4800;
+  const double chain = least_time(1, [] {
+    std::uint64_t sum = 1;
+    for (int i = 0; i < cycles / 96; ++i)
+      asm volatile(".rept 96\n\tadd %0, %0\n\t.endr" : "+r"(sum));
+  });
+  least_cycle_ = std::min(least_cycle_, chain / cycles);
+#endif
+}
+
+double calm_estimate::limit() const {
+  // x86 cores that have two threads issue at least four no-ops a cycle. If this one never has, it
+  // has not been alone yet.
+  constexpr double least_width = 3.7;
+  return std::min(least_crowding_ * calm_margin, least_cycle_ * probe_length / least_width);
 }
 
 double clock_overhead() {

@@ -9,10 +9,25 @@ inline double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-/// How long a small fixed piece of work takes just now. It keeps every arithmetic unit busy, so it
-/// slows with the clock rate, and when the core's other hardware thread has work, as it may on a
-/// shared machine for seconds at a time.
-double machine_pace();
+/// How contested this core is just now: the seconds that it takes to issue a run of no-ops. On a
+/// shared machine the core's other hardware thread comes and goes, for milliseconds or for minutes,
+/// and while it works, this and much other code takes up to twice as long.
+double crowding();
+
+/// Readings within this factor of each other differ only by the clock rate.
+inline constexpr double calm_margin = 1.2;
+
+/// Learns what `crowding` is on a calm core.
+class calm_estimate {
+ public:
+  void take_reading();
+  /// The most that a calm reading is. It may be less than any so far.
+  [[nodiscard]] double limit() const;
+
+ private:
+  double least_crowding_ = 1;
+  double least_cycle_ = 1;
+};
 
 /// What reading the clock adds to an interval.
 double clock_overhead();

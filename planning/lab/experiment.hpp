@@ -58,6 +58,9 @@ struct experiment {
   /// For `time`: only inputs with this key count. They have been seen at `key_size`.
   std::optional<double> key{};
   std::uint64_t key_size = 0;
+  /// For `time`: waits up to `patience` seconds for `crowding` to be no more than `calm`.
+  double calm = 0;
+  double patience = 0;
 };
 
 enum class result : std::uint8_t {
@@ -96,8 +99,10 @@ struct observation {
   /// Of one call of the variant, and of the adapter.
   double seconds = 0;
   double adapter_seconds = 0;
-  /// `machine_pace`, around the timing.
-  double pace = 0;
+  /// The greater of the readings before and after the timing, and the seconds spent waiting for
+  /// calm.
+  double crowding = 0;
+  double waited = 0;
 
   /// The first variants that ran in nested calls, and whether the variant itself made one.
   std::array<const variant_state*, 64> callees{};

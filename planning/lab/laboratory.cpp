@@ -1,6 +1,7 @@
 #include "planning/lab/laboratory.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -31,6 +32,9 @@ void detach_from(pid_t parent) {
   for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) std::signal(number, SIG_DFL);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
+  // Or the inputs that come and go would make the heap shrink, and variants pay for regrowing it.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   dup2(STDERR_FILENO, STDOUT_FILENO);  // What a variant prints must not get into the results.
 }
 

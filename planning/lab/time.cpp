@@ -11,13 +11,18 @@ namespace {
 
 /// A call that takes this long is a sample by itself, with no need to warm up.
 constexpr double long_call = 2e-3;
+/// After a switch of process, the predictors of branches and of aliasing take this long to settle.
+constexpr double warm_up_seconds = 1.5e-3;
 /// Shorter ones are timed in batches of about this length: long for the clock, and seldom hit by an
 /// interrupt.
 constexpr double batch_seconds = 25e-6;
 // Each call of a batch has inputs of its own, so that the branch predictor cannot learn them. These
 // keep them all in the cache.
-constexpr std::size_t most_inputs = 256;
+constexpr std::size_t most_inputs = 96;
 constexpr double most_making_seconds = 400e-6;
+
+/// A batch that these leave shorter than this is repeated, if its inputs are still fresh.
+constexpr double least_timed_seconds = 2e-6;
 
 using batch = std::vector<std::unique_ptr<trial>>;
 
@@ -30,13 +35,20 @@ class sampler {
     static const variant_record* warm_variant = nullptr;
     static std::pair<std::size_t, std::string> warm_resources;
     const std::pair resources(on_.asked.cores, on_.asked.device.str());
-    double each = time_calls(1);
-    const bool was_cold = (std::exchange(warm_variant, &variant()) != &variant()) |
+    const bool is_first = (std::exchange(warm_variant, &variant()) != &variant()) |
                           (std::exchange(warm_resources, resources) != resources);
-    if (each >= long_call && !was_cold) return;
-    // The stages are fixed: stopping at a batch that was long enough would favour interrupted ones.
-    if (each < batch_seconds) each = time_calls(batch_seconds / 4 / each);
-    time_calls(batch_seconds / each);
+    await_calm();
+    double each = time_calls(1);
+    if (each >= long_call && !is_first) return;
+    // Only the last batch counts, and how long it took has no say in which one that is.
+    const double start = now();
+    double calm_since = start;
+    for (bool is_last = false; !is_last;) {
+      if (on_.seen.crowding > on_.asked.calm && await_calm()) calm_since = now();
+      is_last = std::max(now() - calm_since, each) >= warm_up_seconds;
+      each = time_calls(batch_seconds / each);
+    }
+    on_.seen.waited = std::max(on_.seen.waited, calm_since - start);
   }
 
  private:
@@ -101,23 +113,39 @@ class sampler {
     }
   }
 
+  /// Until there has been more than a moment of it. False if patience has run out.
+  bool await_calm() const {
+    constexpr double lasting = 100e-6;
+    if (now() > patient_until_) return false;
+    const double start = now();
+    for (double since = start; now() - since < lasting && now() < patient_until_;) {
+      if (crowding() > on_.asked.calm) since = now();
+    }
+    on_.seen.waited += std::max(now() - start - lasting, 0.0);
+    return true;
+  }
+
   /// Makes about that many calls, notes them as the sample, and returns the time of one.
   double time_calls(double wanted) {
     const batch inputs = make_batch(wanted);
     const auto count = static_cast<double>(inputs.size());
-    const double rounds =
-        inputs.front()->repeatable() ? std::max(std::round(wanted / count), 1.0) : 1;
+    const double rounds = inputs.front()->repeatable()
+                              ? std::ceil(wanted / count * least_timed_seconds / batch_seconds)
+                              : 1;
     double total_metric = 0;
     for (const auto& each : inputs) total_metric += on_.metric_of(*each);
     on_.seen.metric = total_metric / count;
-    if (lease held; true) on_.admit(*inputs.front(), held);
+    {
+      lease held;
+      on_.admit(*inputs.front(), held);
+    }
 
     on_.enter(stage::variant);
-    const double pace_before = machine_pace();
+    const double before = crowding();
     const auto start = std::chrono::steady_clock::now();
     call_all(inputs, static_cast<std::size_t>(rounds));
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    on_.seen.pace = (pace_before + machine_pace()) / 2;
+    on_.seen.crowding = std::max(before, crowding());
     constexpr double shortest_call = 0.5e-9;
     return on_.seen.seconds =
                std::max((taken.count() - clock_overhead()) / (count * rounds), shortest_call);
@@ -125,6 +153,7 @@ class sampler {
 
   bench& on_;
   std::mt19937_64 seeds_;
+  double patient_until_ = now() + on_.asked.patience;
 };
 
 }  // namespace

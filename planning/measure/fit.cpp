@@ -2,7 +2,10 @@
 
 #include <boost/math/distributions/students_t.hpp>
 #include <map>
+#include <ranges>
 #include <utility>
+
+#include "planning/lab/clock.hpp"
 
 namespace ec::detail::tool {
 namespace {
@@ -72,19 +75,19 @@ struct line {
   }
 };
 
-/// Noise only ever adds time, so only dots above the line go, and at most a third of them.
+/// Noise only ever adds time, so only dots above the line go, and at most half of them.
 line robust_line(std::span<const dot> window, double noise) {
   std::vector<dot> kept(window.begin(), window.end());
   for (;;) {
     const line fitted(kept);
-    if (kept.size() <= least_window || 3 * (kept.size() - 1) < 2 * window.size()) return fitted;
+    if (kept.size() <= least_window || 2 * (kept.size() - 1) < window.size()) return fitted;
     const auto excess = [&](const dot& each) {
       return (each.y - fitted.at(each.x)) / std::sqrt(std::max(1 - fitted.leverage(each.x), 0.01));
     };
     const auto worst = std::ranges::max_element(kept, {}, excess);
     const double others =
         std::max(fitted.squares - std::pow(excess(*worst), 2), 0.0) / (fitted.count - 3);
-    if (excess(*worst) < 3 * std::max(noise, std::sqrt(others))) return fitted;
+    if (excess(*worst) < 2.5 * std::max(noise, std::sqrt(others) / 2)) return fitted;
     kept.erase(worst);
   }
 }
@@ -129,7 +132,7 @@ std::vector<significant_point> significant_points(std::span<const sample> sample
   for (double step = greatest_step / 2;;) {
     const double x = log_metric(metric);
     // The slope just ahead says how soon time will have grown by alpha.
-    const double slope = robust_line(window_at(dots, x + step, step), noise).slope;
+    const double slope = robust_line(window_at(dots, x + step, greatest_step / 2), noise).slope;
     step = std::clamp(std::log1p(wanted.alpha) / std::abs(slope), least_step, greatest_step);
 
     const double reach = std::min(step, greatest_step / 2);
@@ -153,29 +156,50 @@ std::vector<significant_point> significant_points(std::span<const sample> sample
   }
 }
 
-std::vector<sample> at_usual_pace(std::span<const sample> samples, std::span<const double> paces,
-                                  double usual_pace) {
-  // Past this the probe was disturbed, and says nothing of the sample.
-  const auto slowness = [&](std::size_t i) {
-    return paces[i] > 0 ? std::clamp(std::log(paces[i] / usual_pace), -0.7, 0.7) : 0;
+std::vector<sample> without_crowding(std::span<const sample> samples,
+                                     std::span<const double> crowdings, double usual) {
+  if (samples.empty()) return {};
+  const auto ends = std::ranges::minmax(samples, {}, &sample::metric);
+  // The other thread is there or it is not, so the effect levels off.
+  const auto excess = [&](std::size_t i) {
+    return crowdings[i] > 0 ? 0.5 * std::tanh(2.5 * std::log(crowdings[i] / usual)) : 0;
   };
   std::vector<sample> scaled(samples.begin(), samples.end());
-  for (std::size_t i = 0; i < scaled.size(); ++i) scaled[i].seconds = std::exp(slowness(i));
-  // Where a sample's pace stands out from its neighbours', so does its time, by the sensitivity.
-  const std::vector<double> of_pace = roughness(sorted_dots(scaled));
+  for (std::size_t i = 0; i < scaled.size(); ++i) scaled[i].seconds = std::exp(excess(i));
+  // Where a sample's crowding stands out from its neighbours', so does its time, by the
+  // sensitivity.
+  const std::vector<double> of_crowding = roughness(sorted_dots(scaled));
   const std::vector<double> of_time = roughness(sorted_dots(samples));
   double together = 0;
-  double alone = 0.002;  // So that a steady pace gives no sensitivity, and not a wild one.
-  for (std::size_t i = 0; i < of_pace.size(); ++i) {
-    const double most = 0.05 + (1.5 * std::abs(of_pace[i]));
-    together += of_pace[i] * std::clamp(of_time[i], -most, most);
-    alone += of_pace[i] * of_pace[i];
+  double alone = 0.01;  // So that steady readings give no sensitivity, and not a wild one.
+  for (std::size_t i = 0; i < of_crowding.size(); ++i) {
+    const double most = 0.05 + (1.5 * std::abs(of_crowding[i]));
+    together += of_crowding[i] * std::clamp(of_time[i], -most, most);
+    alone += of_crowding[i] * of_crowding[i];
   }
-  const double sensitivity = std::clamp(together / alone, 0.0, 1.0);
+  const double sensitivity = std::clamp(together / alone, 0.0, 1.5);
   for (std::size_t i = 0; i < scaled.size(); ++i) {
-    scaled[i].seconds = samples[i].seconds * std::exp(-sensitivity * slowness(i));
+    scaled[i].seconds = samples[i].seconds * std::exp(-sensitivity * excess(i));
   }
-  return scaled;
+  // Scaling is a second best.
+  const auto is_calm = [&](std::size_t i) { return crowdings[i] <= usual * calm_margin; };
+  std::vector<sample> kept;
+  for (std::size_t i = 0; i < scaled.size(); ++i) {
+    const auto replaces = [&](std::size_t other) {
+      return is_calm(other) && std::abs(log_metric(samples[other].metric) -
+                                        log_metric(samples[i].metric)) < greatest_step / 4;
+    };
+    const bool is_end =
+        samples[i].metric == ends.min.metric || samples[i].metric == ends.max.metric;
+    if (is_calm(i) || std::ranges::none_of(
+                          std::views::iota(std::size_t{0}, scaled.size()), [&](std::size_t other) {
+                            return replaces(other) &&
+                                   (!is_end || samples[other].metric == samples[i].metric);
+                          })) {
+      kept.push_back(scaled[i]);
+    }
+  }
+  return kept;
 }
 
 }  // namespace ec::detail::tool

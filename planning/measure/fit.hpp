@@ -1,4 +1,4 @@
-// Finding a profile's significant points, after Wernsing and Stitt's "Elastic Computing" (2010).
+// Finding a profile's significant points, by the heuristic of the elastic computing paper.
 //
 // Each point is where a regression over the nearby samples says that time has grown by alpha since
 // the last, and it is settled once its confidence interval is within beta. Here the regression is
@@ -34,10 +34,10 @@ struct significant_point {
 std::vector<significant_point> significant_points(std::span<const sample> samples,
                                                   const accuracy& wanted);
 
-/// Scales each sample to what it would have been at `usual_pace`. `paces` has the machine's pace
-/// during each, or zero if that is unknown. How much the pace matters is learned from the samples:
-/// fully for some code, and not at all for code that waits.
-std::vector<sample> at_usual_pace(std::span<const sample> samples, std::span<const double> paces,
-                                  double usual_pace);
+/// Scales each sample to what it would have been at the `usual` crowding. `crowdings` has a reading
+/// for each, or zero. How much crowding matters is learned from the samples: much for some code,
+/// and not at all for code that waits.
+std::vector<sample> without_crowding(std::span<const sample> samples,
+                                     std::span<const double> crowdings, double usual);
 
 }  // namespace ec::detail::tool

@@ -83,7 +83,7 @@ std::vector<lane> lanes_of(laboratory& lab, verifier& verifying, const subject& 
     for (const profile& known : of.entry.variants[variant].profiles) {
       if (known.same_subject({each.key, each.resources})) each.samples = known.samples;
     }
-    each.paces.resize(each.samples.size());
+    each.crowdings.resize(each.samples.size());
     each.attempts = each.samples.size();
   }
   return lanes;

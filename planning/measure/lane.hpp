@@ -24,9 +24,9 @@ struct lane {
   std::uint64_t greatest_size;
   std::set<std::uint64_t> boundaries;
 
-  /// As measured, and the machine's pace during each.
+  /// As measured, and how crowded the core was during each; zero if that is not known.
   std::vector<sample> samples{};
-  std::vector<double> paces{};
+  std::vector<double> crowdings{};
   /// Including those that gave no sample.
   std::size_t attempts = 0;
   std::vector<significant_point> points{};

@@ -46,7 +46,8 @@ class planner {
       : options_(options),
         listener_(listener),
         lab_(true, options.verifying.timeout.count()),
-        verifying_(lab_, subjects, options.verifying, verifying_effort(options, subjects), true) {
+        verifying_(lab_, subjects, options.verifying, verifying_effort(options, subjects), true),
+        patience_left_(options.patience) {
     for (subject& each : subjects) {
       jobs_.push_back({&each, {&each, each.has_adapter() ? plan_path(each.record()) : ""}});
     }
@@ -73,6 +74,7 @@ class planner {
       for (std::size_t i = 0; i < each.of->size(); ++i) {
         each.result.new_samples.push_back(each.measuring ? each.measuring->samples_taken(i) : 0);
       }
+      each.result.crowded = each.measuring && each.measuring->was_crowded();
       results.push_back(each.result);
     }
     return results;
@@ -123,6 +125,7 @@ class planner {
   }
 
   void heartbeat() {
+    calm_.take_reading();
     if (active_ != nullptr) active_->has_news = true;
     if (const double start = now(); start > next_save_) {
       save();
@@ -227,15 +230,19 @@ class planner {
                         std::back_inserter(lanes));
     }
     each.measuring.emplace(
-        profiling{lab_, verifying_, paces_, options_.wanted, options_.verifying.max_metric},
+        profiling{lab_, verifying_, calm_, options_.wanted, options_.verifying.max_metric},
         *each.of, std::move(lanes));
   }
 
   /// With an equal share of the time left among `sharing` bundles.
   void measure(job& each, std::size_t sharing) {
     active_ = &each;
-    const double deadline = lab_.elapsed() + (time_left() / static_cast<double>(sharing));
-    each.result.complete = each.measuring->measure(deadline) && each.result.complete;
+    const double share = time_left() / static_cast<double>(sharing);
+    const double patience = std::min(patience_left_ / static_cast<double>(sharing), share / 4);
+    patience_left_ += each.measuring->seconds_waited();
+    const bool finished = each.measuring->measure(lab_.elapsed() + share, patience);
+    patience_left_ -= each.measuring->seconds_waited();
+    each.result.complete = each.result.complete && finished;
     each.has_news = true;
     active_ = nullptr;
   }
@@ -284,7 +291,8 @@ class planner {
   const plan_listener& listener_;
   laboratory lab_;
   verifier verifying_;
-  pace_log paces_;
+  calm_estimate calm_;
+  double patience_left_;
   std::list<job> jobs_;
 
   job* active_ = nullptr;

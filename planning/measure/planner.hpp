@@ -9,6 +9,8 @@ struct plan_options {
   verify_options verifying{};
   accuracy wanted{};
   std::optional<double> budget{};
+  /// The most seconds, in all, to wait for moments when no other work shares the core.
+  double patience = 10;
   /// Forgets what is stored.
   bool force = false;
 };
@@ -23,6 +25,7 @@ struct planned_bundle {
   bool complete = true;
   /// The times of its variants that call bundles have stopped changing.
   bool stable = true;
+  bool crowded = false;
 };
 
 /// How planning talks to whoever started it.

@@ -4,16 +4,6 @@
 
 namespace ec::detail::tool {
 
-double pace_log::usual() {
-  if (seen_.size() > considered_ + (considered_ / 16)) {
-    considered_ = seen_.size();
-    const auto quartile = seen_.begin() + (std::ssize(seen_) / 4);
-    std::ranges::nth_element(seen_, quartile);
-    usual_ = *quartile;
-  }
-  return usual_;
-}
-
 profiler::profiler(const profiling& context, subject& of, std::vector<lane> lanes)
     : context_(context),
       of_(of),
@@ -36,7 +26,10 @@ std::optional<observation> profiler::time(lane& each, std::uint64_t size) {
   ask_for(each.resources, asked);
   if (of_.planning->key.value != nullptr) asked.key = each.key;
   asked.key_size = std::min(each.key_size, size);
+  asked.calm = context_.calm.limit();
+  asked.patience = std::min(most_waiting_ - waited_, context_.lab.timeout() / 4);
   const observation seen = context_.lab.run(asked);
+  waited_ += seen.waited;
   if (seen.failed() && seen.at == stage::variant) {
     // Past the sizes that were verified, the fault may lie with the inputs. The reference tells.
     experiment control{task::check,  of_.state, of_.planning->reference,
@@ -53,7 +46,6 @@ std::optional<observation> profiler::time(lane& each, std::uint64_t size) {
   if (seen.outcome != result::done || !as_asked || !(seen.metric >= 0 && seen.metric < 1e30))
     return std::nullopt;
   ++taken_[each.variant];
-  context_.paces.add(seen.pace);
   return seen;
 }
 
@@ -63,16 +55,29 @@ bool profiler::add_sample(lane& each, std::uint64_t size) {
   const std::optional<observation> seen = time(each, size);
   if (!seen) return false;
   each.samples.push_back({size, seen->metric, seen->seconds});
-  each.paces.push_back(seen->pace);
+  each.crowdings.push_back(seen->crowding);
   if (each.making.empty() || static_cast<double>(size) > each.making.back().metric) {
     each.making.push_back({static_cast<double>(size), std::max(seen->adapter_seconds, 1e-9)});
   }
   return true;
 }
 
+/// Calm, unless too few samples were for the others to be scaled by them.
+double profiler::usual_crowding() const {
+  std::vector<double> readings;
+  for (const lane& each : lanes_) {
+    std::ranges::copy_if(each.crowdings, std::back_inserter(readings),
+                         [](double one) { return one > 0; });
+  }
+  if (readings.empty()) return context_.calm.limit();
+  const auto low = readings.begin() + (std::ssize(readings) / 8);
+  std::ranges::nth_element(readings, low);
+  return *low;
+}
+
 void profiler::fit(lane& each) {
   const std::vector<sample> scaled =
-      at_usual_pace(each.samples, each.paces, context_.paces.usual());
+      without_crowding(each.samples, each.crowdings, usual_crowding());
   each.points = significant_points(scaled, context_.wanted);
   profile made{each.key, each.resources, {}, each.greatest_size != UINT64_MAX, scaled};
   for (const significant_point& point : each.points)
@@ -94,13 +99,14 @@ void profiler::publish() {
   }
 }
 
-bool profiler::measure(double deadline) {
+bool profiler::measure(double deadline, double patience) {
   limits_ = {0.02, context_.lab.timeout() / (context_.max_metric ? 5 : 10)};
   // A sweep costs some seven times its last call, and should leave half the time for refining.
   const double each_call =
       (deadline - context_.lab.elapsed()) / (14 * static_cast<double>(lanes_.size()));
   limits_.too_slow = std::min(limits_.too_slow, 2 * each_call);
   limits_.slow = std::min({limits_.slow, each_call / 2, limits_.too_slow / 4});
+  most_waiting_ = waited_ + patience;
   const bool swept = sweep(deadline);
   publish();
   const bool finished = swept && refine(deadline);
@@ -127,7 +133,7 @@ bool profiler::still_holds() {
       for (int tries = 0; tries < 3 && differs; ++tries) {
         const auto seen = time(each, each.nearest_size(each.size_for(point.metric)));
         if (is_rejected(each)) return false;
-        const double slowness = seen ? std::abs(std::log(seen->pace / context_.paces.usual())) : 0;
+        const double slowness = seen ? std::abs(std::log(seen->crowding / usual_crowding())) : 0;
         differs = seen && std::abs(std::log(seen->seconds / seconds_at(known, seen->metric))) >
                               allowed + slowness;
       }
@@ -136,7 +142,7 @@ bool profiler::still_holds() {
     if (moved < 2) continue;
     holds = false;
     each.samples.clear();
-    each.paces.clear();
+    each.crowdings.clear();
     each.attempts = 0;
   }
   return holds;

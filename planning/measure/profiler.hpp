@@ -4,26 +4,15 @@
 
 #include <random>
 
+#include "planning/lab/clock.hpp"
 #include "planning/measure/lane.hpp"
 
 namespace ec::detail::tool {
 
-/// The machine's usual pace over a whole run: that of its quieter moments.
-class pace_log {
- public:
-  void add(double pace) { seen_.push_back(pace); }
-  double usual();
-
- private:
-  std::vector<double> seen_;
-  std::size_t considered_ = 0;
-  double usual_ = 1;
-};
-
 struct profiling {
   laboratory& lab;
   verifier& verifying;
-  pace_log& paces;
+  const calm_estimate& calm;
   accuracy wanted;
   std::optional<std::uint64_t> max_metric;
 };
@@ -34,7 +23,8 @@ class profiler {
 
   /// Sweeps, and then refines, until `deadline` on the laboratory's clock. False if that came
   /// first.
-  bool measure(double deadline);
+  /// Of that time it spends up to `patience` seconds waiting for a calm core.
+  bool measure(double deadline, double patience);
 
   /// Spot-checks the variants that call bundles, whose plans may have changed, and forgets the
   /// samples of those whose times have. False if there are any.
@@ -45,6 +35,9 @@ class profiler {
 
   /// From 0 to 1, roughly.
   [[nodiscard]] double progress() const { return progress_; }
+  /// Too few samples were taken on a calm core for the times to be those of one.
+  [[nodiscard]] bool was_crowded() const { return usual_crowding() > context_.calm.limit(); }
+  [[nodiscard]] double seconds_waited() const { return waited_; }
   [[nodiscard]] std::size_t samples_taken(std::size_t variant) const { return taken_[variant]; }
 
  private:
@@ -58,6 +51,7 @@ class profiler {
 
   std::optional<observation> time(lane& each, std::uint64_t size);
   bool add_sample(lane& each, std::uint64_t size);
+  [[nodiscard]] double usual_crowding() const;
   void fit(lane& each);
   /// Lets nested calls follow what is known so far.
   void publish();
@@ -71,6 +65,8 @@ class profiler {
   std::mt19937_64 random_;
   std::vector<std::size_t> taken_;
   double progress_ = 0;
+  double waited_ = 0;
+  double most_waiting_ = 0;
 };
 
 }  // namespace ec::detail::tool

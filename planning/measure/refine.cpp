@@ -27,12 +27,15 @@ double profiler::allowed_uncertainty(const lane& each, const significant_point& 
   // Time spent grows as the square of precision, so slow points make do with less.
   const auto size = static_cast<double>(each.size_for(point.metric));
   const double cost = point.seconds + (each.making.empty() ? 0 : seconds_at(each.making, size));
-  return context_.wanted.beta * scale * std::sqrt(std::max(cost / limits_.slow, 1.0));
+  // No choice hangs on less than the call itself costs.
+  constexpr double immaterial = 2e-9;
+  return (context_.wanted.beta * scale * std::sqrt(std::max(cost / limits_.slow, 1.0))) +
+         (immaterial / point.seconds);
 }
 
 std::optional<double> profiler::neediest_metric(const lane& each) {
   // Where a curve jumps, no number of samples makes a line fit.
-  constexpr std::size_t most_for_a_point = 24;
+  constexpr std::size_t most_for_a_point = 12;
   const significant_point* neediest = nullptr;
   double greatest_need = 1;
   for (const significant_point& point : each.points) {

@@ -173,7 +173,10 @@ void install_plan(bundle_state& bundle, const bundle_entry& entry) {
 resource_set resources_in(const lease& held) {
   const device_use* first = held.devices;
   while (first != nullptr && first->next_device != nullptr) first = first->next_device;
-  if (first != nullptr) return {0, first->target->name(), first->target->description().model};
+  if (first != nullptr) {
+    const device_state& leased = first->target->state();
+    return {0, leased.name, leased.description.model};
+  }
   return {held.cores != nullptr ? held.cores->members.size() : 0};
 }
 

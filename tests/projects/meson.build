@@ -5,6 +5,7 @@ project_test = {
   'timeout': 900,
 }
 test('wrap', find_program('wrap.sh'), priority: 1, kwargs: project_test)
+test('adapters', find_program('adapters.sh'), args: ecbundle, kwargs: project_test)
 test('cmake', find_program('cmake.sh'), kwargs: project_test)
 test('devices-example', find_program('devices.sh'), kwargs: project_test)
 if highway.found() and highway_contrib.found()

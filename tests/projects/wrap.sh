@@ -24,4 +24,4 @@ meson setup build app --force-fallback-for=ecbundle -Ddebug=false -Ddefault_libr
 ninja -C build
 check_stats build/app
 built=$(cd build/subprojects/ecbundle && find . -name '*.o' | cut -d/ -f2 | sort -u | xargs)
-[[ $built == "bundler libecbundle.a.p" ]] || fail "the subproject built: $built"
+[[ $built == "bundler libecbundle.a.p planning" ]] || fail "the subproject built: $built"

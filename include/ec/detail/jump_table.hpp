@@ -10,35 +10,46 @@
 
 namespace ec::detail {
 
-/// `weight` if all the clauses hold, else zero, with no branch.
+/// Appends a bit to `index`: whether all the clauses hold. There is no branch.
 template <class... Clauses>
-constexpr unsigned if_all(unsigned weight, Clauses... hold) {
-  return (1U & ... & unsigned{hold}) * weight;
+constexpr std::size_t push_all(std::size_t index, Clauses... hold) {
+  return (2 * index) + (1U & ... & unsigned{hold});
+}
+
+/// The same for the commonest clause, `value < bound`, in two instructions where g++ takes four. In
+/// a wrapper of a dozen, that is a tenth of the call.
+inline std::size_t push_below(std::size_t index, std::uint64_t value, std::uint64_t bound) {
+#if defined(__x86_64__)
+  asm("{cmpq %2, %1|cmp %1, %2}\n\tadc %0, %0" : "+r"(index) : "r"(value), "er"(bound) : "cc");
+  return index;
+#else
+  return push_all(index, value < bound);
+#endif
 }
 
 /// All zero until there is a plan, so it takes no room in the file, and none in memory.
 class row_map {
  public:
   template <class Number>
-  unsigned operator()(Number metric) const {
-    return __atomic_load_n(&starts_[metric_bucket(metric)], __ATOMIC_ACQUIRE);
+  std::size_t operator()(Number metric) const {
+    return __atomic_load_n(&rows_[metric_bucket(metric)], __ATOMIC_ACQUIRE);
   }
 
-  void set(std::size_t bucket, std::size_t start) {
-    __atomic_store_n(&starts_[bucket], static_cast<std::uint16_t>(start), __ATOMIC_RELEASE);
+  void set(std::size_t bucket, std::uint8_t row) {
+    __atomic_store_n(&rows_[bucket], row, __ATOMIC_RELEASE);
   }
 
  private:
-  std::array<std::uint16_t, bucket_count> starts_{};
+  std::array<std::uint8_t, bucket_count> rows_{};
 };
 
 /// `WithInputs` has a bit for each variant that has input clauses. Bit k of an index says whether
-/// those of the k-th such variant hold. To follow a plan, a table has more rows of such slots, and
-/// a `row_map` says where the one for each metric starts.
+/// those of the k-th such variant hold; or fail, if it is also in `Inverted`. To follow a plan, a
+/// table has more rows of such slots, and the top bits of an index come from a `row_map`.
 ///
 /// A call that races with `fill` reads one slot. In any row, old or new, that holds a variant whose
 /// input clauses are true.
-template <class Signature, std::uint64_t WithInputs, std::size_t Rows = 1>
+template <class Signature, std::uint64_t WithInputs, std::uint64_t Inverted, std::size_t Rows>
 class jump_table {
  public:
   using targets = std::span<Signature* const>;
@@ -71,8 +82,8 @@ class jump_table {
       });
     }
     for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {
-      const std::size_t row = planned.tables.front().route_of[bucket];
-      rows.set(bucket, row < Rows ? row * row_size : 0);
+      const std::uint8_t row = planned.tables.front().route_of[bucket];
+      rows.set(bucket, row < Rows ? row : 0);
     }
   }
 
@@ -84,7 +95,7 @@ class jump_table {
   void fill_row(std::size_t row, const Choose& choose) {
     std::uint64_t holding = 0;
     for (Signature*& slot : std::span(slots_).subspan(row * row_size, row_size)) {
-      __atomic_store_n(&slot, choose(holding | ~WithInputs), __ATOMIC_RELAXED);
+      __atomic_store_n(&slot, choose((holding ^ Inverted) | ~WithInputs), __ATOMIC_RELAXED);
       holding = (holding - WithInputs) & WithInputs;  // The next subset, in order.
     }
   }

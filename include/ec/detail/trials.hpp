@@ -98,7 +98,7 @@ class adapted_trial<Result(Params...), Owner> final : adapted<Result(Params...),
 
   bool poison() override {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return (0 + ... + (is_output<Params>() && poison_if_blank(std::get<I>(this->spread)))) != 0;
+      return (0 + ... + (is_output<Params>() && poison_output(std::get<I>(this->spread)))) != 0;
     }(std::index_sequence_for<Params...>{});
   }
 
@@ -127,6 +127,23 @@ class adapted_trial<Result(Params...), Owner> final : adapted<Result(Params...),
       const char* name = into.parameters[I];
       const bool seen = into.add(name, std::get<I>(expected.spread), std::get<I>(this->spread));
       if (!seen && (is_output<Param>() || hidden_output)) into.unseen = name;
+    }
+  }
+
+  /// A pointer from `args()` stands for the field of the owner that it points to.
+  template <class T>
+  bool poison_output(T& value) {
+    if constexpr (std::is_pointer_v<T> && plain_aggregate<Owner>) {
+      const auto poison_field = [&](auto& field) {
+        if constexpr (requires { std::data(field) == value; }) {
+          if (std::data(field) == value) return poison_if_blank(field);
+        }
+        return false;
+      };
+      return std::apply([&](auto&... fields) { return (poison_field(fields) || ...); },
+                        boost::pfr::structure_tie(this->owner));
+    } else {
+      return poison_if_blank(value);
     }
   }
 
