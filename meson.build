@@ -68,6 +68,7 @@ back_ends = {}
 foreach part : ['opencl', 'cuda', 'xrt', 'devices']
   subdir('resources' / part)
 endforeach
+subdir('scheduling')
 subdir('variants')
 
 if top_level

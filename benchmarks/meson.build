@@ -38,6 +38,14 @@ benchmark('parallel', executable('parallel-benchmark', 'parallel/main.cpp', loop
     dependencies: [ratios, dependency('tbb', required: wanted, disabler: true)]),
   timeout: 300)
 
+work_sources = files('scheduling/work.hpp', 'scheduling/work.cpp')
+benchmark('scheduling', executable('scheduling-benchmark', 'scheduling/main.cpp', work_sources,
+    custom_target(input: work_sources, output: 'work_bundles.cpp', depfile: 'work_bundles.d',
+      command: generate_with_warnings),
+    dependencies: [ratios, ecbundle_scheduling_dep,
+      dependency('starpu-1.3', required: wanted, disabler: true, include_type: 'system')]),
+  timeout: 600)
+
 # The device benchmarks have no host variants, which leaves holes.
 kernel_sources = files('opencl/kernels.hpp', 'opencl/kernels.cpp')
 benchmark('opencl', executable('opencl-benchmark', 'opencl/main.cpp', kernel_sources,

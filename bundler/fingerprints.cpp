@@ -52,6 +52,7 @@ void add_fingerprints(std::vector<bundle>& ranked, const definition_map& definit
       code.add_helpers(one.adapters);
       one.code = code.value();
     }
+    if (each.is_extension) continue;
     accumulator axes(definitions);
     axes.add_measure(each.metric);
     axes.add_measure(each.key);

@@ -1,5 +1,7 @@
 #include "bundler/helpers.hpp"
 
+#include <fmt/core.h>
+
 namespace ec::bundler {
 namespace {
 
@@ -32,12 +34,53 @@ void attach_to_overloads(const helper& each, const std::vector<bundle*>& overloa
   for (const bundle* one : overloads)
     most = std::max(most, shared_types(each.declared, one->declared));
   for (bundle* one : overloads) {
-    if (each.is_adapter) {
+    if (each.serves == purpose::adapter) {
       one->adapters.push_back(each);
     } else if (shared_types(each.declared, one->declared) == most) {
       one->checks.push_back(each);
     }
   }
+}
+
+void attach_strategy(const helper& strategy, const std::vector<bundle*>& overloads,
+                     diagnostics& found) {
+  const function& declared = strategy.declared;
+  const auto same = [](const parameter& a, const parameter& b) {
+    return bare(a.type) == bare(b.type);
+  };
+  const bool returns_name =
+      declared.result == "std::basic_string_view<char>" || declared.result == "const char *";
+  if (!declared.is_template && !returns_name) {
+    return found.error(declared.where,
+                       fmt::format("strategy '{}' returns '{}'; return std::string_view",
+                                   declared.name, declared.result));
+  }
+  std::vector<note> others;
+  for (bundle* one : overloads) {
+    if (!declared.is_template &&
+        !std::ranges::equal(declared.parameters, one->declared.parameters, same)) {
+      others.push_back({one->declared.where,
+                        fmt::format("the bundle takes {}", one->declared.parameter_types())});
+    } else if (!one->given) {
+      found.error(strategy.target_at,
+                  fmt::format("bundle '{}' is declared in a file that this run was not given; add "
+                              "that file to the inputs, "
+                              "or if another library defines the bundle, use --extend",
+                              strategy.target),
+                  {{one->declared.where, "declared here"}});
+    } else if (one->strategy) {
+      found.error(declared.where,
+                  fmt::format("bundle '{}' has two strategies; keep one", one->declared.name),
+                  {{one->strategy->declared.where, "the other is here"}});
+    } else {
+      one->strategy = strategy;
+    }
+  }
+  if (others.size() != overloads.size()) return;
+  found.error(declared.where,
+              fmt::format("strategy '{}' takes {}, which fits no overload of bundle '{}'",
+                          declared.name, declared.parameter_types(), strategy.target),
+              std::move(others));
 }
 
 bool attach_to_variants(const helper& adapter, const std::vector<bundle*>& bundles) {

@@ -1,5 +1,5 @@
-// Which bundles and variants an adapter or a check belongs to. Whether its types then fit is left
-// to the compiler: see <ec/detail/trials.hpp>.
+// Which bundles and variants an adapter, a check or a strategy belongs to. Whether the types of the
+// first two then fit is left to the compiler: see <ec/detail/trials.hpp>.
 #pragma once
 
 #include "bundler/model.hpp"
@@ -12,6 +12,10 @@ std::vector<helper> distinct(std::vector<helper> helpers);
 /// An adapter goes to all overloads. A check goes to those with the most of its parameter types,
 /// so that one for `float` does not judge `double` too.
 void attach_to_overloads(const helper& each, const std::vector<bundle*>& overloads);
+
+/// To those with its parameter types, references aside; or to all, if it is a template.
+void attach_strategy(const helper& strategy, const std::vector<bundle*>& overloads,
+                     diagnostics& found);
 
 /// False if the adapter names no variant.
 bool attach_to_variants(const helper& adapter, const std::vector<bundle*>& bundles);

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "bundler/extending.hpp"
 #include "bundler/helpers.hpp"
 #include "dispatch/text.hpp"
 
@@ -108,11 +109,13 @@ class linker {
     } else if (!each.given || fitted_templates.contains(declared.where)) {
       return;  // It belongs to another run, or is a template that serves other overloads.
     } else if (match != candidates.end()) {
-      found_.error(each.bundle_name_at,
-                   fmt::format("bundle '{}' is declared in a file that this run was not given; add "
-                               "that file to the inputs",
-                               each.bundle_name),
-                   {{(*match)->declared.where, "declared here"}});
+      found_.error(
+          each.bundle_name_at,
+          fmt::format(
+              "bundle '{}' is declared in a file that this run was not given; add "
+              "that file to the inputs, or if another library defines the bundle, use --extend",
+              each.bundle_name),
+          {{(*match)->declared.where, "declared here"}});
     } else {
       report_mismatch(each, candidates);
     }
@@ -147,10 +150,12 @@ class linker {
   void attach(const helper& each) {
     const auto& from = each.declared.namespaces;
     std::vector<bundle*> named = overloads(each.target, from, {}, true);
+    if (!named.empty() && each.serves == purpose::strategy)
+      return attach_strategy(each, named, found_);
     if (!named.empty()) return attach_to_overloads(each, named);
     std::vector<bundle*> everything;
     for (auto& [id, one] : bundles_) everything.push_back(&one);
-    if (!each.is_adapter || !attach_to_variants(each, everything)) {
+    if (each.serves != purpose::adapter || !attach_to_variants(each, everything)) {
       overloads(each.target, from, each.target_at);
     }
   }
@@ -206,7 +211,8 @@ class linker {
 
 void check_fallback(const bundle& linked, diagnostics& found) {
   const function& declared = linked.declared;
-  if (!linked.must_not_fail() || std::ranges::any_of(linked.variants, &variant::always_runs))
+  if (linked.is_extension || !linked.must_not_fail() ||
+      std::ranges::any_of(linked.variants, &variant::always_runs))
     return;
   found.error(declared.where,
               fmt::format("bundle '{}' is {}, so it cannot throw ec::no_variant; add an "
@@ -219,7 +225,7 @@ void check(bundle& linked, diagnostics& found) {
   std::vector<variant>& variants = linked.variants;
   const auto name = [](const variant& each) { return each.declared.qualified_name(); };
   std::ranges::stable_sort(variants, {}, name);
-  if (variants.empty()) {
+  if (variants.empty() && !linked.is_extension) {
     found.error(declared.where,
                 fmt::format("bundle '{}' has no variants; mark a function with EC_VARIANT({}), and "
                             "give its file to ecbundle",
@@ -248,14 +254,16 @@ void check(bundle& linked, diagnostics& found) {
 
 }  // namespace
 
-std::vector<bundle> link(program read, diagnostics& found) {
+std::vector<bundle> link(program read, bool extending, diagnostics& found) {
+  if (extending) open_for_extension(read);
   linker joining(std::move(read.bundles), found);
   std::vector<variant> variants = distinct(std::move(read.variants), found);
   const std::set<place> fitted = joining.templates_that_fit(variants);
   for (variant& each : variants) joining.attach(std::move(each), fitted);
-  joining.resolve_interfaces();
+  if (!extending) joining.resolve_interfaces();
   for (const helper& each : distinct(std::move(read.helpers))) joining.attach(each);
   std::vector<bundle> bundles = std::move(joining).finish();
+  if (extending) keep_extended(bundles, found);
   if (found.failed()) return bundles;  // A bundle would lack variants only as an echo.
   for (bundle& each : bundles) {
     if (each.interface_of.empty()) check(each, found);
@@ -273,6 +281,7 @@ void complete_interfaces(std::vector<bundle>& ranked, diagnostics& found) {
     if (!each.key) each.key = base.key;
     if (!each.tolerance) each.tolerance = base.tolerance;
     if (each.adapters.empty()) each.adapters = base.adapters;
+    if (!each.strategy) each.strategy = base.strategy;
     if (each.checks.empty()) each.checks = base.checks;
     check_fallback(each, found);
   }

@@ -6,7 +6,7 @@
 namespace ec::bundler {
 
 /// The bundles that this run defines, sorted by id, each with its variants sorted by name.
-std::vector<bundle> link(program read, diagnostics& found);
+std::vector<bundle> link(program read, bool extending, diagnostics& found);
 
 /// Gives each EC_INTERFACE its bundle's variants, and whatever else it does not have of its own.
 void complete_interfaces(std::vector<bundle>& ranked, diagnostics& found);

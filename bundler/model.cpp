@@ -26,9 +26,9 @@ std::string function::parameter_types() const {
 std::string function::signature() const { return result + " " + parameter_types(); }
 
 bool bundle::is_plannable() const {
-  return metric || !adapters.empty() || std::ranges::any_of(variants, [](const variant& each) {
-           return each.metric || !each.adapters.empty();
-         });
+  return is_extension || metric || !adapters.empty() ||
+         std::ranges::any_of(
+             variants, [](const variant& each) { return each.metric || !each.adapters.empty(); });
 }
 
 std::size_t bundle::reference() const {

@@ -19,7 +19,7 @@ namespace ec::bundler {
 using detail::clause_class;
 
 /// Past these, `generate` refuses. Ranking is quadratic in the variants of a bundle.
-inline constexpr std::size_t max_variants = 256;
+using detail::max_variants;
 inline constexpr std::size_t max_annotation_bytes = 8192;
 inline constexpr std::size_t max_clause_depth = 256;
 inline constexpr std::size_t max_parameters = 100;
@@ -103,10 +103,12 @@ struct measure {
   std::set<std::string> uses;
 };
 
-/// An EC_ADAPTER or EC_CHECK function.
+enum class purpose : std::uint8_t { adapter, check, strategy };
+
+/// An EC_ADAPTER, EC_CHECK or EC_STRATEGY function.
 struct helper {
   function declared;
-  bool is_adapter = false;
+  purpose serves = purpose::adapter;
   /// As written: a bundle, or for an adapter perhaps a variant.
   std::string target;
   place target_at;
@@ -163,6 +165,9 @@ struct bundle {
   std::vector<variant> variants{};
   std::vector<helper> adapters{};
   std::vector<helper> checks{};
+  std::optional<helper> strategy{};
+  /// Another library defines it, and all of the above is to be added to that.
+  bool is_extension = false;
   /// As in `planning_record`.
   detail::fingerprint axes = 0;
   detail::fingerprint inputs = 0;

@@ -43,7 +43,10 @@ std::vector<variant> any_bundle::variants() const {
 
 variant any_bundle::find(std::string_view name) const {
   std::vector<std::string> known;
-  for (const variant& each : variants()) {
+  const std::vector<variant> all = variants();
+  if (const auto exact = std::ranges::find(all, name, &variant::name); exact != all.end())
+    return *exact;
+  for (const variant& each : all) {
     if (detail::names(name, each.state_->record->qualified_name)) return each;
     known.push_back(each.name());
   }
@@ -110,14 +113,14 @@ explanation any_bundle::explain_for(detail::arguments args) const {
 std::optional<std::chrono::duration<double>> any_bundle::estimate_for(
     const variant& which, detail::arguments args) const {
   const detail::variant_state& wanted = own(which);
-  const detail::call_order order(current_ranking(*state_), args);
+  const detail::call_order order(current_ranking(*state_), args, false);
   std::optional<double> seconds = order.seconds(wanted, nullptr);
   if (!seconds) return std::nullopt;
   for (const detail::candidate& tried : order) {
     detail::lease held;
     if (tried.variant != &wanted || judge(tried, args, held).result != outcome::applicable)
       continue;
-    seconds = order.seconds(wanted, &held);
+    seconds = order.seconds(wanted, held);
     break;
   }
   return seconds ? std::optional(std::chrono::duration<double>(*seconds)) : std::nullopt;

@@ -18,7 +18,7 @@ bool hidden_feature(std::string_view clause) {
 
 }  // namespace
 
-judgement judge(const candidate& tried, arguments args, lease& held) {
+judgement judge(const candidate& tried, arguments args, lease& held, const lease_bounds* instead) {
   if (tried.variant->disabled) return {outcome::disabled};
   if (tried.rejection != nullptr) return {outcome::rejected};
   const auto clauses = tried.variant->record->clauses;
@@ -28,7 +28,7 @@ judgement judge(const candidate& tried, arguments args, lease& held) {
       return {outcome::unsatisfied, &clause};
     }
   }
-  held.bounds = tried.bounds ? &*tried.bounds : nullptr;
+  held.bounds = instead != nullptr ? instead : tried.bounds ? &*tried.bounds : nullptr;
   for (const clause_record& clause : clauses) {
     if (clause.kind == clause_class::resource && !clause.test(args, &held)) {
       held.release();
@@ -56,7 +56,11 @@ verdict word(const candidate& tried, judgement judged, std::string note) {
 void add_verdict(explanation& account, verdict said, const candidate& tried,
                  const call_order& order, const lease& held) {
   const bool runs = said.outcome == outcome::applicable;
-  if (const auto seconds = runs ? order.seconds(*tried.variant, &held) : std::nullopt) {
+  if (tried.variant == order.steered.variant && !tried.variant->preferred) {
+    said.note += (said.note.empty() ? "" : "; ") +
+                 ("named by the strategy " + std::string(order.steered.strategy));
+  }
+  if (const auto seconds = runs ? order.seconds(*tried.variant, held) : std::nullopt) {
     said.note += (said.note.empty() ? "" : "; ") + ("planned at " + duration_text(*seconds));
   }
   std::erase_if(account.verdicts, [&](const verdict& old) { return old.variant == said.variant; });

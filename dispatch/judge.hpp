@@ -15,8 +15,9 @@ struct judgement {
 };
 
 /// Tests the clauses left to right, and resources last. `held` has the variant's resources if it
-/// is applicable, and is empty otherwise.
-EC_API judgement judge(const candidate& tried, arguments args, lease& held);
+/// is applicable, and is empty otherwise. `instead` replaces the plan's bounds.
+EC_API judgement judge(const candidate& tried, arguments args, lease& held,
+                       const lease_bounds* instead = nullptr);
 
 /// Puts a judgement into words. `note` is the reason given by a resource or a decline.
 EC_API verdict word(const candidate& tried, judgement judged, std::string note = {});

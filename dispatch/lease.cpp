@@ -54,7 +54,7 @@ bool share::lend(std::size_t amount) {
 void share::take_back(std::size_t amount) {
   const std::size_t before = std::atomic_ref(lent).fetch_sub(amount, std::memory_order_acq_rel);
   const std::size_t extra = overdraft(*this, before) - overdraft(*this, before - amount);
-  if (extra != 0) put_back(extra);
+  extra != 0 ? put_back(extra) : announce_release();
 }
 
 bool lease::take_shared(stock& source, std::size_t amount) {

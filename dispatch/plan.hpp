@@ -19,7 +19,11 @@ class bundle_plan {
 
   /// As `call_order::seconds`. `metric` is the variant's own, if it has one.
   [[nodiscard]] virtual std::optional<double> seconds(const variant_state& variant, double key,
-                                                      double metric, const lease* held) const = 0;
+                                                      double metric,
+                                                      const lease_bounds* got) const = 0;
+
+  /// What a lease has, in the terms of `seconds`.
+  [[nodiscard]] virtual lease_bounds resources_of(const lease& held) const = 0;
 };
 
 }  // namespace ec::detail

@@ -6,14 +6,10 @@
 
 #include "dispatch/plan.hpp"
 #include "dispatch/registry.hpp"
+#include "dispatch/strategies.hpp"
 
 namespace ec::detail {
 namespace {
-
-bool has_own_metrics(const bundle_record& bundle) {
-  return std::ranges::any_of(bundle.planning->variants,
-                             [](const variant_planning& each) { return each.metric.value; });
-}
 
 bool inputs_hold(const variant_record& variant, arguments args) {
   return std::ranges::all_of(variant.clauses, [&](const clause_record& clause) {
@@ -21,12 +17,17 @@ bool inputs_hold(const variant_record& variant, arguments args) {
   });
 }
 
-/// Zero unless the static order is the right one.
+bool is_in_wrapper(const variant_state& variant) {
+  return variant.extension == nullptr && variant.index < inline_variants;
+}
+
+/// As many of the first open variants as the wrapper, in its static order, would try in this one.
 std::uint64_t open_variants(const std::vector<candidate>& order) {
   std::uint64_t word = 0;
-  for (std::size_t i = 0; i < std::min(order.size(), inline_variants); ++i) {
-    if (order[i].variant->index != i) return 0;
-    if (order[i].is_open()) word |= std::uint64_t{1} << i;
+  for (const candidate& each : order) {
+    if (!each.is_open()) continue;
+    if (!is_in_wrapper(*each.variant) || (word >> each.variant->index) != 0) break;
+    word |= std::uint64_t{1} << each.variant->index;
   }
   return word;
 }
@@ -37,10 +38,14 @@ bool candidate::is_open() const {
   return !variant->disabled && unmet == nullptr && rejection == nullptr;
 }
 
-ranking::ranking(std::vector<candidate> static_order, const bundle_plan* followed)
+ranking::ranking(std::vector<candidate> static_order, const bundle_plan* followed,
+                 std::vector<const strategy_record*> consulted)
     : usual(std::move(static_order)),
       plan(followed),
-      tables(plan != nullptr ? plan->arrange(usual) : std::vector<planned_table>()) {
+      tables(plan != nullptr ? plan->arrange(usual) : std::vector<planned_table>()),
+      strategies(std::move(consulted)),
+      has_own_metrics(std::ranges::any_of(
+          usual, [](const candidate& each) { return each.variant->planning->metric.value; })) {
   if (tables.empty()) return;
   add_route({});
   for (const planned_table& table : tables) {
@@ -59,7 +64,7 @@ std::uint8_t ranking::add_route(const std::vector<candidate>& order) {
   std::vector<std::uint8_t> steps;
   for (const candidate& each : order) {
     if (!each.is_open()) continue;
-    if (each.bounds || each.variant->index >= inline_variants) break;
+    if (each.bounds || !is_in_wrapper(*each.variant)) break;
     steps.push_back(static_cast<std::uint8_t>(each.variant->index));
     // A variant that fails for want of resources, or declines, turns to the runtime by itself.
     const auto clauses = each.variant->record->clauses;
@@ -77,31 +82,56 @@ void ranking::publish(const bundle_record& to) const {
   if (tables.empty()) {
     to.publish(open_variants(usual), nullptr);
   } else {
-    to.publish(0, has_own_metrics(to) ? nullptr : &published_);
+    to.publish(0, has_own_metrics ? nullptr : &published_);
   }
 }
 
-call_order::call_order(const ranking& ranked, arguments args)
+call_order::call_order(const ranking& ranked, arguments args, bool steerable)
     : plan_(ranked.plan), args_(args), order_(&ranked.usual) {
-  if (ranked.tables.empty()) return;
+  if (!ranked.tables.empty()) follow_plan(ranked);
+  if (!steerable) return;
+  scope = scope_for(*ranked.usual.front().variant->bundle);
+  if (scope != nullptr || !ranked.strategies.empty())
+    steered = consult_strategies(ranked, args, scope);
+  if (steered.variant != nullptr && steered.variant != order_->front().variant) put_steered_first();
+}
+
+void call_order::put_steered_first() {
+  if (order_ != &sorted_) sorted_ = *order_;
+  order_ = &sorted_;
+  auto front =
+      std::ranges::find_if(sorted_, [](const candidate& each) { return !each.variant->preferred; });
+  for (auto at = front; at != sorted_.end(); ++at) {
+    if (at->variant == steered.variant) std::rotate(front++, at, at + 1);
+  }
+}
+
+void call_order::follow_plan(const ranking& ranked) {
   const bundle_record& bundle = *ranked.usual.front().variant->bundle->record;
-  if (bundle.planning->key.value != nullptr) key_ = bundle.planning->key.value(args);
+  if (bundle.planning->key.value != nullptr) key_ = bundle.planning->key.value(args_);
   const auto table = std::ranges::find(ranked.tables, key_, &planned_table::key);
   if (table == ranked.tables.end()) return;
-  if (bundle.planning->metric.value != nullptr) metric_ = bundle.planning->metric.value(args);
+  if (bundle.planning->metric.value != nullptr) metric_ = bundle.planning->metric.value(args_);
   const unsigned bucket = metric_bucket(metric_);
   const auto after = std::ranges::upper_bound(table->ranges, bucket < bucket_count / 2 ? bucket : 0,
                                               {}, &planned_range::first_bucket);
   order_ = &after[-1].order;
-  if (has_own_metrics(bundle)) sort_by_estimates();
+  if (ranked.has_own_metrics) sort_by_estimates();
 }
 
-std::optional<double> call_order::seconds(const variant_state& variant, const lease* held) const {
+std::optional<double> call_order::seconds(const variant_state& variant, const lease& held) const {
   if (plan_ == nullptr) return std::nullopt;
-  const auto own = variant.bundle->record->planning->variants[variant.index].metric.value;
+  const lease_bounds got = plan_->resources_of(held);
+  return seconds(variant, &got);
+}
+
+std::optional<double> call_order::seconds(const variant_state& variant,
+                                          const lease_bounds* got) const {
+  if (plan_ == nullptr) return std::nullopt;
+  const auto own = variant.planning->metric.value;
   // A variant's own metric may rely on its clauses.
   if (own != nullptr && !inputs_hold(*variant.record, args_)) return std::nullopt;
-  return plan_->seconds(variant, key_, own != nullptr ? own(args_) : metric_, held);
+  return plan_->seconds(variant, key_, own != nullptr ? own(args_) : metric_, got);
 }
 
 /// Times along different axes fit no table. Variants that have none keep their places.

@@ -11,6 +11,7 @@
 namespace ec::detail {
 
 class bundle_plan;
+class strategy_frame;
 struct variant_state;
 
 struct candidate {
@@ -43,7 +44,8 @@ struct planned_table {
 class ranking {
  public:
   /// `plan` may be null.
-  ranking(std::vector<candidate> static_order, const bundle_plan* followed);
+  ranking(std::vector<candidate> static_order, const bundle_plan* followed,
+          std::vector<const strategy_record*> consulted);
   ranking(const ranking&) = delete;
   ranking& operator=(const ranking&) = delete;
   ~ranking() = default;
@@ -56,6 +58,9 @@ class ranking {
   const bundle_plan* const plan;
   /// One for each key that was measured.
   const std::vector<planned_table> tables;
+  /// In the order in which to ask them: the latest extension's first.
+  const std::vector<const strategy_record*> strategies;
+  const bool has_own_metrics;
 
  private:
   std::uint8_t add_route(const std::vector<candidate>& order);
@@ -66,10 +71,18 @@ class ranking {
   route_set published_{};
 };
 
-/// The order for one call. It allocates only if variants have metrics of their own.
+/// The variant that a strategy names, if any, and which strategy that is.
+struct steering {
+  const variant_state* variant = nullptr;
+  const char* strategy = nullptr;
+};
+
+/// The order for one call. It allocates only for a strategy, or for variants with their own
+/// metrics.
 class call_order {
  public:
-  call_order(const ranking& ranked, arguments args);
+  /// Without `steerable`, no strategy is asked.
+  call_order(const ranking& ranked, arguments args, bool steerable = true);
   call_order(const call_order&) = delete;
   call_order& operator=(const call_order&) = delete;
   ~call_order() = default;
@@ -77,12 +90,20 @@ class call_order {
   [[nodiscard]] auto begin() const { return order_->begin(); }
   [[nodiscard]] auto end() const { return order_->end(); }
 
-  /// By the plan, on the resources in `held`; if that is null, on the best.
+  /// By the plan, on `got.min_cores` and `got.device`; if that is null, on the best resources.
   [[nodiscard]] std::optional<double> seconds(const variant_state& variant,
-                                              const lease* held) const;
+                                              const lease_bounds* got) const;
+  [[nodiscard]] std::optional<double> seconds(const variant_state& variant,
+                                              const lease& held) const;
+
+  steering steered{};
+  /// The `ec::strategy_scope` that was asked, if one was.
+  strategy_frame* scope = nullptr;
 
  private:
+  void follow_plan(const ranking& ranked);
   void sort_by_estimates();
+  void put_steered_first();
 
   const bundle_plan* plan_;
   arguments args_;

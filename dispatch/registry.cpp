@@ -6,16 +6,17 @@
 #include <cstring>
 #include <ec/detail/planning.hpp>
 #include <memory>
+#include <tuple>
 
 #include "dispatch/environment.hpp"
+#include "dispatch/extension.hpp"
+#include "dispatch/observers.hpp"
 #include "dispatch/plan.hpp"
 #include "dispatch/text.hpp"
 #include "dispatch/typos.hpp"
 
 namespace ec::detail {
 namespace {
-
-std::atomic<call_watcher> watching{nullptr};
 
 std::vector<bundle_state*>& all_bundles() {
   static auto* const bundles = new std::vector<bundle_state*>;
@@ -29,21 +30,44 @@ std::size_t position_in(const std::vector<std::string>& items, const variant_rec
   return static_cast<std::size_t>(found - items.begin());
 }
 
-variant_state describe(const variant_record& record, const bundle_state& bundle) {
+variant_state describe(const variant_record& record, const bundle_state& bundle,
+                       const extension_record* extension) {
+  static constexpr variant_planning unplannable{};
   const environment_options& options = environment();
+  const std::size_t preference = position_in(options.preferred, record);
+  const bool name_is_taken =
+      std::ranges::count(bundle.variants, record.name, &variant_state::name) != 0;
   variant_state state{
       .record = &record,
       .bundle = &bundle,
-      .index = static_cast<std::size_t>(&record - bundle.record->variants.data()),
-      .name = record.name,
+      .index = bundle.variants.size(),
+      .extension = extension,
+      .planning = record.planning != nullptr && bundle.record->planning != nullptr ? record.planning
+                                                                                   : &unplannable,
+      .name = extension != nullptr && name_is_taken ? record.qualified_name : record.name,
       .id = record.qualified_name + bundle.id.substr(bundle.name.size()),
       .traits = {record.traits.begin(), record.traits.end()},
       .requirements = {},
       .disabled =
           !record.indispensable && position_in(options.disabled, record) < options.disabled.size(),
-      .preferred = position_in(options.preferred, record) < options.preferred.size()};
+      .preferred = preference < options.preferred.size(),
+      .preference = preference};
   for (const clause_record& clause : record.clauses) state.requirements.emplace_back(clause.text);
   return state;
+}
+
+/// Left until a ranking is needed, so that loading a library costs little and reads no variable.
+void describe_new_variants(bundle_state& bundle) {
+  if (bundle.variants.empty()) warn_of_typos_once(loaded_bundles());
+  std::size_t position = 0;
+  const auto add = [&](std::span<const variant_record> records, const extension_record* from) {
+    for (const variant_record& each : records) {
+      if (position++ == bundle.variants.size())
+        bundle.variants.push_back(describe(each, bundle, from));
+    }
+  };
+  add(bundle.record->variants, nullptr);
+  for (const extension_record* each : bundle.extensions) add(each->variants, each);
 }
 
 void check_abi(const bundle_record& record) {
@@ -76,6 +100,13 @@ std::vector<candidate> usual_order(const bundle_state& bundle) {
       order.push_back(each);
     }
   }
+  // Extensions go ahead of what is built in, and among themselves by name, not by when they came.
+  std::ranges::stable_sort(order, {}, [](const candidate& each) {
+    const extension_record* from = each.variant->extension;
+    return std::tuple(
+        each.variant->preference, -std::int64_t{each.variant->record->rank}, from == nullptr,
+        std::string_view(from != nullptr ? from->variants.front().qualified_name : ""));
+  });
   if (last_resort) order.push_back(*last_resort);
   return order;
 }
@@ -112,33 +143,28 @@ const ranking& current_ranking(bundle_state& bundle) {
   const std::scoped_lock lock(runtime_mutex());
   if (const ranking* order = bundle.current.load(std::memory_order_relaxed)) return *order;
 
-  // Left until now, so that loading a library costs little and reads no variable.
-  if (bundle.variants.empty()) {
-    warn_of_typos_once(loaded_bundles());
-    for (const variant_record& variant : bundle.record->variants) {
-      bundle.variants.push_back(describe(variant, bundle));
-    }
-    std::ranges::stable_sort(bundle.variants, {}, [](const variant_state& variant) {
-      return position_in(environment().preferred, *variant.record);
-    });
-  }
-
+  describe_new_variants(bundle);
   if (!bundle.plan) {
     const planning_record* planning = bundle.record->planning;
-    bundle.plan = planning != nullptr ? planning->load(*bundle.record) : nullptr;
+    bundle.plan = planning != nullptr ? planning->load(bundle) : nullptr;
   }
 
   std::vector<candidate> order = usual_order(bundle);
+  std::vector<const strategy_record*> strategies;
+  if (bundle.record->strategy.choose != nullptr) strategies.push_back(&bundle.record->strategy);
+  for (const extension_record* each : bundle.extensions) {
+    if (each->strategy.choose != nullptr) strategies.insert(strategies.begin(), &each->strategy);
+  }
   auto kept = std::ranges::find_if(bundle.rankings, [&](const ranking& known) {
-    return known.plan == *bundle.plan && known.usual == order;
+    return known.plan == *bundle.plan && known.usual == order && known.strategies == strategies;
   });
   if (kept == bundle.rankings.end()) {
-    kept = bundle.rankings.emplace(kept, std::move(order), *bundle.plan);
+    kept = bundle.rankings.emplace(kept, std::move(order), *bundle.plan, std::move(strategies));
   }
   // An unregistered bundle is still called by late destructors, but no longer hears of `ec::set`.
   if (bundle.loaded) {
     bundle.current.store(&*kept, std::memory_order_release);
-    if (!environment().trace && current_watcher() == nullptr) kept->publish(*bundle.record);
+    publish_ranking(bundle);
   }
   return *kept;
 }
@@ -148,14 +174,18 @@ void invalidate_rankings() {
     // Only a loaded bundle has a ranking.
     if (bundle->current.exchange(nullptr) != nullptr) bundle->record->publish(0, nullptr);
   }
+  announce_release();
 }
 
-void watch_calls(call_watcher watcher) {
-  const std::scoped_lock lock(runtime_mutex());
-  if (watching.exchange(watcher) != watcher) invalidate_rankings();
+void publish_ranking(bundle_state& bundle) {
+  const ranking* order = bundle.current.load(std::memory_order_relaxed);
+  if (order == nullptr) return;
+  if (environment().trace || calls_are_watched() || bundle.detoured || !order->strategies.empty()) {
+    bundle.record->publish(0, nullptr);
+  } else {
+    order->publish(*bundle.record);
+  }
 }
-
-call_watcher current_watcher() { return watching.load(std::memory_order_relaxed); }
 
 std::vector<bundle_state*> loaded_bundles() {
   std::vector<bundle_state*> loaded = all_bundles();
@@ -164,7 +194,9 @@ std::vector<bundle_state*> loaded_bundles() {
 }
 
 registration::registration(std::span<bundle_record* const> bundles) : bundles_(bundles) {
-  for (bundle_record* record : bundles_) state_of(*record);
+  if (is_refused_plugin(bundles)) bundles_ = {};
+  const std::scoped_lock lock(runtime_mutex());
+  for (bundle_record* record : bundles_) apply_known_extensions(state_of(*record));
 }
 
 registration::~registration() {

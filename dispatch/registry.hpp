@@ -2,7 +2,8 @@
 #pragma once
 
 #include <atomic>
-#include <ec/detail/records.hpp>
+#include <deque>
+#include <ec/detail/planning.hpp>
 #include <list>
 #include <mutex>
 #include <string>
@@ -15,14 +16,20 @@ namespace ec::detail {
 struct variant_state {
   const variant_record* record;
   const bundle_state* bundle;
-  /// Its position in the static order.
+  /// Its position in `bundle->variants`, which for one that is built in is that in the wrapper.
   std::size_t index;
+  /// Null if it is built in.
+  const extension_record* extension;
+  /// Never null.
+  const variant_planning* planning;
   std::string name;
   std::string id;
   std::vector<std::string> traits;
   std::vector<std::string> requirements;
   bool disabled;
   bool preferred;
+  /// Its place in EC_PREFER; past the end if it is not there.
+  std::size_t preference;
   /// Why it last declined, in any call. Guarded by the runtime's lock.
   mutable std::string last_decline{};
 };
@@ -31,8 +38,10 @@ struct bundle_state {
   bundle_record* record;
   std::string name;
   std::string id;
-  /// In the order in which to try them.
-  std::vector<variant_state> variants;
+  std::vector<const extension_record*> extensions;
+  /// Those built in, in static order, and then those of each extension. They are added when a
+  /// ranking is next needed.
+  std::deque<variant_state> variants;
   /// Unset until it has been looked for; null if there is none.
   std::optional<const bundle_plan*> plan;
   /// Null until a call needs it, and again after `ec::set`.
@@ -40,6 +49,12 @@ struct bundle_state {
   /// Each distinct ranking so far, since another thread may still be reading an old one.
   std::list<ranking> rankings;
   bool loaded = true;
+
+  /// For `strategy_frame`: how many there are, whether the wrapper has been told to decide nothing,
+  /// and how many calls have since had no need of that.
+  std::atomic<unsigned> scopes{0};
+  std::atomic<bool> detoured{false};
+  std::atomic<unsigned> needless_detours{0};
 };
 
 /// Guards every slow path of the runtime, and is held across `fork`. Recursive, because
@@ -53,10 +68,9 @@ EC_API const ranking& current_ranking(bundle_state& bundle);
 /// Makes every bundle test its configuration clauses again. Needs the lock.
 void invalidate_rankings();
 
-/// Hears of each variant that a call is about to run. While there is one, no wrapper decides alone.
-using call_watcher = void (*)(const variant_state&);
-EC_API void watch_calls(call_watcher watcher);
-call_watcher current_watcher();
+/// Lets the wrapper decide what it can, or nothing if the runtime must see every call. Needs the
+/// lock.
+void publish_ranking(bundle_state& bundle);
 
 /// The bundles whose code is loaded. Needs the lock.
 std::vector<bundle_state*> loaded_bundles();

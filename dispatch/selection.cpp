@@ -1,15 +1,20 @@
 // Walks the ranking for a call that the generated `if` chain did not settle.
 #include <algorithm>
 #include <ec/detail/selection.hpp>
+#include <ec/strategy.hpp>
+#include <utility>
 
 #include "dispatch/environment.hpp"
 #include "dispatch/judge.hpp"
+#include "dispatch/observers.hpp"
+#include "dispatch/strategies.hpp"
 
 namespace ec::detail {
 
 const variant_record& selection::next(arguments args, lease& held) {
   bundle_state& bundle = state_of(bundle_);
   const bool trace = environment().trace;
+  if (bundle.detoured.load(std::memory_order_relaxed)) note_detour(bundle);
 
   // Reasons are gathered only when they are wanted: for a trace, or by a second walk after the
   // first has found nothing. That walk may succeed, if a resource has come free meanwhile.
@@ -17,7 +22,7 @@ const variant_record& selection::next(arguments args, lease& held) {
     explanation account;
     std::string refusal;
     const variant_state* chosen = nullptr;
-    const call_order order(current_ranking(bundle), args);
+    const call_order order(current_ranking(bundle), args, only_ == nullptr);
     for (const candidate& tried : order) {
       const variant_record* variant = tried.variant->record;
       if (only_ != nullptr && variant != only_) continue;
@@ -25,7 +30,7 @@ const variant_record& selection::next(arguments args, lease& held) {
       if (const auto past = std::ranges::find(declines_, variant, &decline::variant);
           past == declines_.end()) {
         held.why = wordy ? &refusal : nullptr;
-        judged = judge(tried, args, held);
+        judged = judge(tried, args, held, bounds_);
         held.why = nullptr;
       } else if (wordy) {
         refusal = past->why;
@@ -42,11 +47,36 @@ const variant_record& selection::next(arguments args, lease& held) {
     if (wordy) account.bundle = bundle.id;
     if (trace) print_line(account.str());
     if (chosen != nullptr) {
-      if (const call_watcher watcher = current_watcher()) watcher(*chosen);
+      begin_run(*chosen, args, order.scope);
       return *chosen->record;
     }
     if (wordy) throw no_variant(account.str());
   }
+}
+
+void selection::begin_run(const variant_state& chosen, arguments args, strategy_frame* steering) {
+  if (announce_run(chosen)) {
+    const planning_record* planning = bundle_.planning;
+    if (planning != nullptr && planning->metric.value != nullptr)
+      metric_ = planning->metric.value(args);
+    observed_ = &chosen;
+    exceptions_ = std::uncaught_exceptions();
+    start_ = std::chrono::steady_clock::now();
+  }
+  suspended_ = steering;
+  if (suspended_ != nullptr) suspended_->suspended = true;
+}
+
+void selection::end_run() noexcept {
+  if (suspended_ != nullptr) std::exchange(suspended_, nullptr)->suspended = false;
+  const variant_state* ran = std::exchange(observed_, nullptr);
+  if (ran == nullptr) return;
+  const auto duration = std::chrono::steady_clock::now() - start_;
+  const bool declined = !declines_.empty() && declines_.back().variant == ran->record;
+  report_run({any_bundle(state_of(bundle_)), variant(*ran), metric_, start_, duration,
+              std::uncaught_exceptions() > exceptions_ ? ending::threw
+              : declined                               ? ending::declined
+                                                       : ending::returned});
 }
 
 void selection::note_decline(const variant_record& variant, const declined& why) {

@@ -36,11 +36,13 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
   name_list settings;
   const name_list resources = known_resource_names(bundles);
   for (const bundle_state* bundle : bundles) {
-    const bundle_record& record = *bundle->record;
-    for (const variant_record& variant : record.variants) {
-      variants.emplace_back(variant.qualified_name);
-    }
-    settings.insert(settings.end(), record.settings.begin(), record.settings.end());
+    const auto add = [&](const auto& record) {
+      for (const variant_record& variant : record.variants)
+        variants.emplace_back(variant.qualified_name);
+      settings.insert(settings.end(), record.settings.begin(), record.settings.end());
+    };
+    add(*bundle->record);
+    for (const extension_record* each : bundle->extensions) add(*each);
   }
   name_list hideable = variants;
   hideable.insert(hideable.end(), resources.begin(), resources.end());
@@ -82,6 +84,9 @@ name_list known_resource_names(std::span<bundle_state* const> bundles) {
   name_list known = resource_names();
   for (const bundle_state* bundle : bundles) {
     known.insert(known.end(), bundle->record->resources.begin(), bundle->record->resources.end());
+    for (const extension_record* each : bundle->extensions) {
+      known.insert(known.end(), each->resources.begin(), each->resources.end());
+    }
   }
   return known;
 }

@@ -21,5 +21,11 @@ executable('scale-example', 'devices/main.cpp', scale_sources,
     command: generate),
   dependencies: ecbundle_opencl_dep)
 
+job_sources = files('scheduling/jobs.hpp', 'scheduling/jobs.cpp', 'scheduling/battery.cpp')
+scheduling_example = executable('scheduling-example', 'scheduling/main.cpp', job_sources,
+  custom_target(input: job_sources, output: 'job_bundles.cpp', depfile: 'job_bundles.d',
+    command: generate),
+  dependencies: ecbundle_dep)
+
 demo = executable('ec-demo', 'demo/main.cpp', 'demo/numbers.cpp',
   dependencies: [ecbundle_lib_dep, dependency('fmt', required: get_option('examples'), disabler: true)])

@@ -8,6 +8,7 @@
 #include "dispatch/environment.hpp"
 #include "resources/core_set.hpp"
 #include "resources/lazy.hpp"
+#include "resources/listing.hpp"
 
 namespace ec::detail {
 namespace {
@@ -56,6 +57,7 @@ void release_cores(holding& erased) noexcept {
   const std::scoped_lock lock(runtime_mutex());
   auto& ledger = lazy<core_ledger>();
   if (held->generation == ledger.generation) ledger.mark(held->members, false);
+  announce_release();
 }
 
 /// Keeps the cores of one domain: the tightest fit for `max`, or else the roomiest.
@@ -119,6 +121,9 @@ bool lease_cores(const core_request& wanted, lease& into) {
     return into.refuse([] { return "a variant can lease cores only once"; });
   const core_set* scope = cores_in_scope(into.parent);
   const bool nested = scope != nullptr && scope->held;
+  if (nested && into.is_reservation) {
+    return into.refuse([] { return "the cores of an enclosing lease cannot be reserved"; });
+  }
   const std::size_t min = std::max<std::size_t>(wanted.min, 1);
   // The leaves of a parallel recursion all end here, so this answer comes without any cost.
   if (nested && scope->members.size() < min) {
@@ -158,7 +163,7 @@ bool lease_cores(const core_request& wanted, lease& into) {
   core_holding& kept = *held.release();
   into.hold(kept);
   into.cores = &kept.set;
-  if (bound) {
+  if (bound && !into.is_reservation) {
     kept.affinity = std::make_unique<saved_affinity>();
     machine().bind_thread(kept.members.front());
   }
@@ -173,6 +178,19 @@ core_status status_of_core(core_index core) {
 void set_core_in_service(core_index core, bool in_service) {
   const std::scoped_lock lock(runtime_mutex());
   lazy<core_ledger>().cores[core].in_service = in_service && !is_hidden(core);
+  announce_release();
+}
+
+bool describe(const cores_need& wanted, need_listing& into) {
+  const std::scoped_lock lock(runtime_mutex());
+  const auto in_service =
+      std::ranges::count(lazy<core_ledger>().cores, true, &core_status::in_service);
+  const std::size_t capacity =
+      std::min(static_cast<std::size_t>(in_service), machine().quota().value_or(all));
+  const std::size_t least = std::max<std::size_t>(wanted.min, 1);
+  const std::size_t most = std::min(wanted.max, capacity);
+  into.needs.push_back({resource_kind::cores, "cores", least, most, capacity});
+  return least <= most && !environment().hides_resource("cores");
 }
 
 bool acquire(const cores_need& wanted, lease& into) {

@@ -1,4 +1,5 @@
 resources_sources = files(
+  'bound_call.cpp',
   'cgroup.cpp',
   'context.cpp',
   'cores.cpp',
@@ -12,6 +13,7 @@ resources_sources = files(
   'devices/transfers.cpp',
   'limit.cpp',
   'names.cpp',
+  'options.cpp',
   'pool.cpp',
   'report.cpp',
   'team.cpp',

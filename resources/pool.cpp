@@ -6,6 +6,7 @@
 
 #include "dispatch/environment.hpp"
 #include "dispatch/typos.hpp"
+#include "resources/listing.hpp"
 
 namespace ec::detail {
 namespace {
@@ -42,7 +43,10 @@ void pool::set_in_service(bool in_service) {
   update();
 }
 
-void pool::update() { count.capacity.store(unavailability().empty() ? *capacity : 0); }
+void pool::update() {
+  count.capacity.store(unavailability().empty() ? *capacity : 0);
+  announce_release();
+}
 
 pool& pool_named(std::string_view name) {
   const std::scoped_lock lock(runtime_mutex());
@@ -85,6 +89,15 @@ std::string refusal(const pool& source, const lease& into) {
     }
   }
   return text;
+}
+
+bool describe(const counted_need& wanted, need_listing& into) {
+  const named_stock* source = find_stock(wanted.name);
+  if (source == nullptr) return false;
+  const std::size_t capacity = source->count.capacity.load();
+  into.needs.push_back(
+      {resource_kind::counted, source->name, wanted.amount, wanted.amount, capacity});
+  return wanted.amount <= capacity;
 }
 
 bool refuse_counted(const named_stock* source, lease& into) {

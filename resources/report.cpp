@@ -6,6 +6,7 @@
 #include "dispatch/registry.hpp"
 #include "resources/core_set.hpp"
 #include "resources/devices/state.hpp"
+#include "resources/listing.hpp"
 
 namespace ec {
 namespace {
@@ -51,6 +52,12 @@ unit_report describe(device& target) {
 }
 
 }  // namespace
+
+std::size_t usable_cores() {
+  need_listing listing;
+  detail::describe(cores(1), listing);
+  return std::max<std::size_t>(listing.needs.front().capacity, 1);
+}
 
 resource_report resources() {
   resource_report report;

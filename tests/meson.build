@@ -25,6 +25,7 @@ subdir('xrt')
 subdir('property')
 subdir('lib')
 subdir('planning')
+subdir('scheduling')
 if build_tool
   subdir('bundler')
 endif

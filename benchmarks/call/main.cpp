@@ -46,7 +46,7 @@ bool give_plan(double key) {
   ec::detail::bundle_entry entry{record.id, record.planning->axes};
   for (std::size_t i = 0; i < curves.size(); ++i) {
     entry.variants.push_back({.name = record.variants[i].qualified_name,
-                              .code = record.planning->variants[i].code,
+                              .code = record.variants[i].planning->code,
                               .profiles = {{.key = key, .points = curves[i]}}});
   }
   install_plan(bundle.state(), entry);

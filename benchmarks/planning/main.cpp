@@ -88,7 +88,7 @@ struct evaluation {
 
   template <auto Bundle, class Adapter>
   void add(std::size_t max_metric, Adapter adapter,
-           std::map<std::string, decltype(Bundle)> variants) {
+           const std::map<std::string, decltype(Bundle)>& variants) {
     const auto& bundle = ec::bundle_of<Bundle>();
     const std::set<double> sampled = plan(bundle, max_metric);
     std::uniform_real_distribution<double> logarithm(0, std::log(static_cast<double>(max_metric)));

@@ -89,13 +89,14 @@ int generate(const generate_options& options) {
     program whole = read(options, files, names, found);
     dependencies = std::move(whole.dependencies);
     definitions = std::move(whole.definitions);
-    if (!found.failed()) bundles = link(std::move(whole), found);
+    if (!found.failed()) bundles = link(std::move(whole), options.extend, found);
   }
   if (!found.failed()) rank(bundles, options.jobs, found);
   if (!found.failed()) complete_interfaces(bundles, found);
   if (!found.failed()) add_fingerprints(bundles, definitions);
   if (!found.failed() && bundles.empty()) {
-    found.warning({}, "none of the given files declares a bundle with EC_BUNDLE");
+    found.warning({}, options.extend ? "none of the given files has an EC_VARIANT or an EC_STRATEGY"
+                                     : "none of the given files declares a bundle with EC_BUNDLE");
   }
   if (options.werror) found.promote_warnings();
 

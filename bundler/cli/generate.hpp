@@ -17,6 +17,7 @@ struct generate_options {
   /// What followed `--`. If set, the database is not used.
   std::optional<std::vector<std::string>> flags;
   unsigned jobs = 1;
+  bool extend = false;
   bool werror = false;
   bool json = false;
 };

@@ -33,6 +33,8 @@ CLI::App* add_generate(CLI::App& app, generate_options& options) {
   options.jobs = default_jobs();
   command->add_option("-j,--jobs", options.jobs, "Files to read at once")
       ->check(CLI::Range(1, 256));
+  command->add_flag("--extend", options.extend,
+                    "Add variants and strategies to bundles that another library defines");
   command->add_flag("--werror", options.werror, "Make warnings errors");
   command->add_flag("--json", options.json, "Print the ranking and the diagnostics as JSON");
   command->footer(

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bundler/emit/helpers.hpp"
 #include "bundler/emit/planning.hpp"
 #include "bundler/emit/tables.hpp"
 #include "bundler/emit/wrapper.hpp"
@@ -16,6 +17,8 @@ void write_includes(const std::vector<bundle>& ranked, const fs::path& directory
   for (const bundle& each : ranked) {
     own.insert(each.around.includes.begin(), each.around.includes.end());
     add_planning_includes(each, others);
+    if (each.strategy)
+      others.insert(each.strategy->includes.begin(), each.strategy->includes.end());
     for (const variant& one : each.variants) {
       others.insert(one.around.includes.begin(), one.around.includes.end());
     }
@@ -58,6 +61,7 @@ void write_bundle(const bundle_layout& layout, writer& out) {
   const function& declared = layout.source->declared;
   out.line("\n// {:-<96}\n", comment_text(declared.id()) + " ");
   write_planning_functions(layout, out);
+  if (const auto& strategy = layout.source->strategy) declare_helper(*strategy, layout, out);
 
   // Consecutive declarations in one namespace share its block.
   std::span<const namespace_name> open;
@@ -75,24 +79,25 @@ void write_bundle(const bundle_layout& layout, writer& out) {
 
   out.line("\nnamespace {{ namespace {} {{", layout.scope);
   write_tables(layout, out);
-  write_wrapper(layout, out);
+  layout.source->is_extension ? out.line("}} }}") : write_wrapper(layout, out);
   enter({});
 }
 
 void write_registration(std::span<const bundle_layout> layouts, writer& out) {
   // Named after a bundle, since a unity build may put two generated files together.
   const bundle_layout& first = layouts.front();
+  const bool extends = first.source->is_extension;
   out.raw("\n" + open_namespaces(first.source->declared.namespaces));
-  out.line(
-      "namespace {{ namespace {} {{\nconstexpr ::ec::detail::bundle_record* all_records[] = {{",
-      first.scope);
+  out.line("namespace {{ namespace {} {{\nconstexpr {}_record* all_records[] = {{", first.scope,
+           extends ? "const ::ec::detail::extension" : "::ec::detail::bundle");
   for (const bundle_layout& each : layouts) {
     out.line("    &{}{}::record,", absolute_prefix(each.source->declared.namespaces), each.scope);
   }
   out.line("}};\n// Ahead of the program's own initialisers, so that they can use ec::bundle_of.");
   out.line(
-      "[[gnu::init_priority(101)]] const ::ec::detail::registration registered{{all_records}};\n}} "
-      "}}");
+      "[[gnu::init_priority({})]] const ::ec::detail::{}registration "
+      "registered{{all_records}};\n}} }}",
+      extends ? 102 : 101, extends ? "extension_" : "");
   out.raw(close_namespaces(first.source->declared.namespaces));
 }
 

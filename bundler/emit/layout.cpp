@@ -35,8 +35,10 @@ bool variant_layout::is_direct() const {
 }
 
 bundle_layout lay_out(const bundle& ranked, writer& out) {
-  bundle_layout layout{
-      &ranked, out.fresh_name("ec_bundle_" + identifier(ranked.declared.name)), {}};
+  bundle_layout layout{&ranked,
+                       out.fresh_name((ranked.is_extension ? "ec_extension_" : "ec_bundle_") +
+                                      identifier(ranked.declared.name)),
+                       {}};
   const auto add_measure = [&](const std::optional<measure>& given) {
     if (given) layout.measure_scopes[&*given] = out.fresh_name(layout.scope + "_axis");
   };

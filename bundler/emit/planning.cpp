@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bundler/emit/helpers.hpp"
 #include "bundler/emit/tables.hpp"
 
 namespace ec::bundler {
@@ -30,23 +31,6 @@ std::vector<const measure*> measures_of(const bundle& of) {
   return all;
 }
 
-/// The namespace of its mirror. Symbols are unique, so two generated files can be joined.
-std::string mirror_of(const helper& each, const bundle_layout& layout) {
-  return fmt::format("{}_for_{}", layout.scope, each.symbol);
-}
-
-void declare(const helper& each, const bundle_layout& layout, writer& out) {
-  const function& declared = each.declared;
-  if (declared.from_header || !each.obstacle.empty()) return;
-  out.raw(open_namespaces(declared.namespaces));
-  if (each.symbol.empty()) out.line("{};", declaration(declared, declared));
-  out.raw(close_namespaces(declared.namespaces));
-  if (each.symbol.empty()) return;
-  out.line("namespace {} {{\n{}{}{} __asm__({});\n}}", mirror_of(each, layout), each.mirrored,
-           each.is_weak ? "[[gnu::weak]] " : "", function_type(declared, " function"),
-           string_literal(each.symbol));
-}
-
 std::string helper_record(const helper& each, const bundle_layout& layout, writer& out) {
   const function& declared = each.declared;
   const std::string identity =
@@ -54,15 +38,13 @@ std::string helper_record(const helper& each, const bundle_layout& layout, write
   if (!each.obstacle.empty()) {
     return fmt::format("{{{}, {}, {{}}, nullptr}}", identity, string_literal(each.obstacle));
   }
-  const std::string callee = each.symbol.empty()
-                                 ? absolute_prefix(declared.namespaces) + declared.name +
-                                       (each.takes_element_type ? "<trials::element>" : "")
-                                 : fmt::format("::{}::function", mirror_of(each, layout));
+  const std::string callee =
+      helper_callee(each, layout) + (each.takes_element_type ? "<trials::element>" : "");
   const std::string caller = out.fresh_name("caller");
   out.line("constexpr auto {} = EC_DETAIL_CALLER({}, {});", caller,
            each.is_weak ? "&" + callee + " != nullptr" : "true", callee);
-  return fmt::format("trials::{}<decltype({})>({})", each.is_adapter ? "adapter" : "check", caller,
-                     identity);
+  return fmt::format("trials::{}<decltype({})>({})",
+                     each.serves == purpose::adapter ? "adapter" : "check", caller, identity);
 }
 
 std::string write_helpers(const std::string& name, const std::vector<helper>& helpers,
@@ -77,7 +59,8 @@ std::string write_helpers(const std::string& name, const std::vector<helper>& he
   for (const helper& each : helpers) records.push_back(helper_record(each, layout, out));
   out.line("#pragma GCC diagnostic pop");
   out.line("constexpr ::ec::detail::{}_record {}[] = {{\n    {}}};",
-           helpers.front().is_adapter ? "adapter" : "check", name, fmt::join(records, ",\n    "));
+           helpers.front().serves == purpose::adapter ? "adapter" : "check", name,
+           fmt::join(records, ",\n    "));
   return name;
 }
 
@@ -95,18 +78,16 @@ void collect_constants(const formula& part, std::set<std::uint64_t>& into) {
   for (const formula& operand : part.operands) collect_constants(operand, into);
 }
 
-std::string write_landmarks(const bundle& of, writer& out) {
+std::string write_landmarks(const std::string& name, const variant& of, writer& out) {
   std::set<std::uint64_t> constants;
-  for (const variant& each : of.variants) {
-    for (const clause& part : each.clauses) {
-      if (part.kind == clause_class::input) collect_constants(part.meaning, constants);
-    }
+  for (const clause& part : of.clauses) {
+    if (part.kind == clause_class::input) collect_constants(part.meaning, constants);
   }
   if (constants.empty()) return "{}";
   std::string list;
   for (const std::uint64_t each : constants) list += fmt::format("{}, ", each);
-  out.line("constexpr ::std::uint64_t landmarks[] = {{{}}};", list.substr(0, list.size() - 2));
-  return "landmarks";
+  out.line("constexpr ::std::uint64_t {}[] = {{{}}};", name, list.substr(0, list.size() - 2));
+  return name;
 }
 
 }  // namespace
@@ -122,7 +103,7 @@ void add_planning_includes(const bundle& of, std::set<include>& into) {
 }
 
 void write_planning_functions(const bundle_layout& layout, writer& out) {
-  for (const helper* each : helpers_of(*layout.source)) declare(*each, layout, out);
+  for (const helper* each : helpers_of(*layout.source)) declare_helper(*each, layout, out);
   for (const measure* each : measures_of(*layout.source)) {
     out.raw(open_namespaces(each->owner.namespaces));
     out.line("namespace {{ namespace {} {{", layout.measure_scopes.at(each));
@@ -135,37 +116,40 @@ void write_planning_functions(const bundle_layout& layout, writer& out) {
   }
 }
 
+std::string write_variant_planning(const bundle_layout& layout, std::size_t index, writer& out) {
+  const bundle& source = *layout.source;
+  if (!source.is_plannable()) return "nullptr";
+  if (index == 0 && !helpers_of(source).empty()) {
+    out.line("using trials [[maybe_unused]] = ::ec::detail::trials<signature>;");
+  }
+  const variant& each = source.variants[index];
+  const std::string adapters =
+      write_helpers(fmt::format("adapters_{}", index), each.adapters, layout, out);
+  const std::string landmarks = write_landmarks(fmt::format("landmarks_{}", index), each, out);
+  out.line("constexpr ::ec::detail::variant_planning planning_{}{{{:#018x}U, {}, {}, {}}};", index,
+           each.code, measure_record(each.metric, layout), adapters, landmarks);
+  return fmt::format("&planning_{}", index);
+}
+
 std::string write_planning_record(const bundle_layout& layout, writer& out) {
   const bundle& source = *layout.source;
   if (!source.is_plannable()) return "nullptr";
-  if (!helpers_of(source).empty()) {
-    out.line("using trials [[maybe_unused]] = ::ec::detail::trials<signature>;");
-  }
-  std::string variants;
-  for (std::size_t i = 0; i < source.variants.size(); ++i) {
-    const variant& each = source.variants[i];
-    variants +=
-        fmt::format("    {{{:#018x}U, {}, {}}},\n", each.code, measure_record(each.metric, layout),
-                    write_helpers(fmt::format("adapters_{}", i), each.adapters, layout, out));
-  }
-  out.line("constexpr ::ec::detail::variant_planning variant_plannings[] = {{\n{}}};", variants);
   std::vector<std::string> names;
   for (const parameter& each : source.declared.parameters) names.push_back(each.name);
   const std::string parameters = write_strings("parameters", names, out);
   const std::string adapters = write_helpers("adapters", source.adapters, layout, out);
   const std::string checks = write_helpers("checks", source.checks, layout, out);
-  const std::string landmarks = write_landmarks(source, out);
   const detail::tolerance allowed = source.tolerance.value_or(detail::tolerance{});
   out.line(
       "constexpr ::ec::detail::planning_record planning{{\n"
       "    .metric = {},\n    .key = {},\n"
       "    .parameters = {}, .adapters = {}, .checks = {}, .allowed = {{{:#}, {:#}}},\n"
-      "    .reference = {}, .variants = variant_plannings, .landmarks = {},\n"
+      "    .reference = {},\n"
       "    .axes = {:#x}U, .inputs = {:#x}U, .standard = {:#x}U,\n"
       "    .load = ::ec::detail::load_plan}};",
       measure_record(source.metric, layout), measure_record(source.key, layout), parameters,
-      adapters, checks, allowed.relative, allowed.absolute, source.reference(), landmarks,
-      source.axes, source.inputs, source.standard);
+      adapters, checks, allowed.relative, allowed.absolute, source.reference(), source.axes,
+      source.inputs, source.standard);
   return "&planning";
 }
 

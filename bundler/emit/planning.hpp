@@ -10,7 +10,9 @@ void add_planning_includes(const bundle& of, std::set<include>& into);
 /// At global scope, ahead of the bundle: declares its adapters and checks, and defines its metrics.
 void write_planning_functions(const bundle_layout& layout, writer& out);
 
-/// Into the bundle's own scope. Returns an initialiser for `bundle_record::planning`.
+/// Into the bundle's own scope, each variant's and then the bundle's. They return an initialiser
+/// for the `planning` of its record.
+std::string write_variant_planning(const bundle_layout& layout, std::size_t index, writer& out);
 std::string write_planning_record(const bundle_layout& layout, writer& out);
 
 }  // namespace ec::bundler

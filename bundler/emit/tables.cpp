@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bundler/emit/helpers.hpp"
 #include "bundler/emit/planning.hpp"
 
 namespace ec::bundler {
@@ -31,9 +32,22 @@ std::string write_clauses(const variant_layout& each, std::size_t index, writer&
 const variant* indispensable(const bundle& of) {
   const variant* last = nullptr;
   for (const variant& each : of.variants) {
-    if (of.must_not_fail() && each.always_runs()) last = &each;
+    if (!of.is_extension && of.must_not_fail() && each.always_runs()) last = &each;
   }
   return last;
+}
+
+std::string write_strategy(const bundle_layout& layout, writer& out) {
+  const std::optional<helper>& strategy = layout.source->strategy;
+  if (!strategy) return "{}";
+  const function& declared = layout.source->declared;
+  std::vector<std::string> names;
+  for (const parameter& each : declared.parameters) names.push_back(each.name);
+  out.line_from(strategy->declared.where,
+                fmt::format("inline ::std::string_view strategy({}) {{ return {}({}); }}",
+                            observed_parameters(declared), helper_callee(*strategy, layout),
+                            fmt::join(names, ", ")));
+  return fmt::format("{{{}, calls::choose<strategy>}}", string_literal(strategy->declared.name));
 }
 
 }  // namespace
@@ -64,33 +78,48 @@ void write_tables(const bundle_layout& layout, writer& out) {
              read.may_decline);
     const std::string clauses = write_clauses(each, i, out);
     const std::string traits = write_strings(fmt::format("traits_{}", i), read.traits, out);
+    const std::string planning = write_variant_planning(layout, i, out);
     records.push_back(
         fmt::format("    {{.name = {}, .qualified_name = {}, .where = {},\n"
                     "     .rank = {}, .may_decline = {}, .indispensable = {},\n"
-                    "     .clauses = {}, .traits = {}, .invoker = &invoke_{}}},\n",
+                    "     .clauses = {}, .traits = {}, .invoker = &invoke_{}, .planning = {}}},\n",
                     string_literal(each.name), string_literal(read.declared.qualified_name()),
                     out.location(read.declared.where), read.rank, read.may_decline,
-                    &read == indispensable(source), clauses, traits, i));
+                    &read == indispensable(source), clauses, traits, i, planning));
     settings.insert(read.settings.begin(), read.settings.end());
     resources.insert(read.resources.begin(), read.resources.end());
   }
-  out.line("constexpr ::ec::detail::variant_record variants[] = {{\n{}}};", fmt::join(records, ""));
+  if (!records.empty())
+    out.line("constexpr ::ec::detail::variant_record variants[] = {{\n{}}};",
+             fmt::join(records, ""));
   const std::string settings_span =
       write_strings("settings", {settings.begin(), settings.end()}, out);
   const std::string resources_span =
       write_strings("resources", {resources.begin(), resources.end()}, out);
+  const std::string shared =
+      fmt::format(".variants = {}, .settings = {}, .resources = {}, .strategy = {}",
+                  records.empty() ? "{}" : "variants", settings_span, resources_span,
+                  write_strategy(layout, out));
+  if (source.is_extension) {
+    out.line(
+        "constexpr ::ec::detail::extension_record record{{\n"
+        "    .abi = {}, .name = {}, .signature = {},\n    .where = {},\n    {}}};",
+        detail::abi_version, string_literal(declared.qualified_name()),
+        string_literal(declared.signature()), out.location(declared.where), shared);
+    return;
+  }
   const std::string planning = write_planning_record(layout, out);
   out.line(
       "void publish(::std::uint64_t open, const ::ec::detail::route_set* planned);\n"
       "constinit ::ec::detail::bundle_record record{{\n"
-      "    .abi = {}, .name = {}, .id = {},\n"
+      "    .abi = {}, .name = {}, .id = {},\n    .signature = {}, .interface_of = {},\n"
       "    .where = {}, .metric = {}, .address = calls::address<{}{}>,\n"
-      "    .variants = variants, .settings = {}, .resources = {}, .planning = {},\n"
-      "    .publish = publish}};",
+      "    {},\n    .planning = {}, .publish = publish}};",
       detail::abi_version, string_literal(declared.qualified_name()), string_literal(declared.id()),
+      string_literal(declared.signature()), string_literal(source.interface_of),
       out.location(declared.where),
       string_literal(source.metric ? source.metric->expression.text : ""),
-      absolute_prefix(declared.namespaces), declared.name, settings_span, resources_span, planning);
+      absolute_prefix(declared.namespaces), declared.name, shared, planning);
 }
 
 }  // namespace ec::bundler

@@ -61,7 +61,8 @@ void check_coverage(const bundle& of, std::span<const std::size_t> order, logic&
                         fmt::format("variant '{}' can never run: its requirements cannot all hold",
                                     each.declared.name));
         }
-      } else if (!of.metric) {  // With a metric, measuring is there to choose among such variants.
+      } else if (!of.metric && !of.strategy && !of.is_extension) {
+        // A plan or a strategy is there to choose among such variants.
         found.add(
             {each.declared.where,
              severity::note,
@@ -73,7 +74,7 @@ void check_coverage(const bundle& of, std::span<const std::size_t> order, logic&
     }
     if (!each.may_decline) none_earlier.push_back(!solver.holds(i));
   }
-  warn_of_hole(of, solver, found);
+  if (!of.is_extension) warn_of_hole(of, solver, found);
 }
 
 }  // namespace ec::bundler

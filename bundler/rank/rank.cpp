@@ -29,7 +29,7 @@ void rank(std::vector<bundle>& bundles, unsigned jobs, diagnostics& found) {
       z3::context context;
       const std::size_t end = std::min(bundles.size(), (batch + 1) * batch_size);
       for (std::size_t i = batch * batch_size; i < end; ++i) {
-        if (bundles[i].interface_of.empty()) rank_bundle(bundles[i], context, batches[batch]);
+        if (!bundles[i].variants.empty()) rank_bundle(bundles[i], context, batches[batch]);
       }
     }
   });

@@ -29,6 +29,7 @@ constexpr std::array rules{
     annotation_rule{"EC_RANK", role::variant, false, false},
     annotation_rule{"EC_REFERENCE", role::variant, false, false},
     annotation_rule{"EC_ADAPTER", role::helper, true, false},
+    annotation_rule{"EC_STRATEGY", role::helper, true, false},
     annotation_rule{"EC_CHECK", role::helper, true, false},
 };
 

@@ -160,8 +160,9 @@ void read_helper(unit& parsed, header_map& headers, const marked_function& marke
     return;
   }
   // Compilers do not all give a function with a deduced result the same symbol.
-  into.is_weak = !into.declared.is_defined || deduced;
-  if (into.is_weak || !into.mirrored.empty())
+  into.is_weak = into.serves != purpose::strategy && (!into.declared.is_defined || deduced);
+
+  if (into.is_weak || deduced || !into.mirrored.empty())
     into.symbol = take(clang_Cursor_getMangling(declared));
 }
 

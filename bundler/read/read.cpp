@@ -87,10 +87,9 @@ class reader {
     definitions.add_given();
     clause_reader clauses{parsed, headers, definitions, found_};
     for (auto& [marked, read, ticket] : bundles_) {
-      if (read.given) {
-        clauses.read(answers[ticket], read);
-        include_types(parsed, *marked, headers, read);
-      }
+      if (read.given) clauses.read(answers[ticket], read);
+      // One that was not given may be extended.
+      if (read.given || read.declared.from_header) include_types(parsed, *marked, headers, read);
       result_.bundles.push_back(std::move(read));
     }
     for (auto& [marked, read, ticket] : variants_) {
@@ -125,7 +124,9 @@ class reader {
     if (played == role::helper) {
       helper read;
       read.declared = std::move(declared);
-      read.is_adapter = naming.macro == "EC_ADAPTER";
+      read.serves = naming.macro == "EC_ADAPTER" ? purpose::adapter
+                    : naming.macro == "EC_CHECK" ? purpose::check
+                                                 : purpose::strategy;
       read.target = without_blanks(naming.text);
       read.target_at = naming.locate(0);
       if (given) helpers_.push_back({&marked, std::move(read)});

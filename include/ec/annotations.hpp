@@ -37,6 +37,8 @@
 /// On a variant: the one whose results define the bundle.
 #define EC_REFERENCE EC_DETAIL_ANNOTATE("EC_REFERENCE", )
 
+/// On a function: takes the arguments of `bundle`, and names the variant to try first, if any.
+#define EC_STRATEGY(bundle) EC_DETAIL_ANNOTATE("EC_STRATEGY", bundle)
 /// On a function: makes arguments for a bundle, or one variant, from a metric and a generator.
 #define EC_ADAPTER(bundle) EC_DETAIL_ANNOTATE("EC_ADAPTER", bundle)
 /// On a function: judges a result of `bundle`, where several answers are right.

@@ -171,6 +171,7 @@ class EC_API device_kind {
 
 namespace detail {
 EC_API bool acquire(const device_need& wanted, lease& into);
-}
+EC_API bool describe(const device_need& wanted, need_listing& into);
+}  // namespace detail
 
 }  // namespace ec

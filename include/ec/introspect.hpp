@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <ec/bound_call.hpp>
 #include <ec/bundle.hpp>
 #include <ec/detail/buffer_range.hpp>
 #include <ec/detail/selection.hpp>
@@ -40,6 +41,8 @@ class EC_API any_bundle {
   friend bool operator==(const any_bundle&, const any_bundle&) = default;
 
  protected:
+  friend class bound_call;
+
   [[nodiscard]] std::vector<variant> applicable_to(detail::arguments args) const;
   [[nodiscard]] variant select_into(detail::arguments args, detail::lease& held) const;
   [[nodiscard]] preparation prepare_for(detail::arguments args,
@@ -95,6 +98,15 @@ class bundle<Result(Params...)> : public any_bundle {
     const std::array<detail::buffer_range, sizeof...(Params)> buffers{
         detail::range_if_buffer(args)...};
     return prepare_for(detail::addresses(args...).data(), buffers);
+  }
+
+  /// A call to be run later. It owns its arguments, except lvalues given for reference parameters;
+  /// those, and whatever a span or a pointer refers to, must outlive it.
+  template <class... Args>
+    requires(sizeof...(Args) == sizeof...(Params) && (std::is_convertible_v<Args, Params> && ...))
+  [[nodiscard]] bound<Result> bind(Args&&... args) const {
+    using kept = detail::bound_state<Result(Params...), detail::kept_argument<Params, Args>...>;
+    return bound<Result>(std::make_shared<kept>(state(), std::forward<Args>(args)...));
   }
 
   /// Runs `chosen` with its resources. Throws `ec::no_variant` if it cannot run or declines, and

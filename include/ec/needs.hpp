@@ -12,8 +12,10 @@ namespace ec {
 namespace detail {
 
 class lease;
+struct need_listing;
 
-/// The base of every resource clause, each of which has an overload of `detail::acquire`.
+/// The base of every resource clause, each of which has an overload of `detail::acquire`, and one
+/// of `detail::describe`, which is false if it could not be met even with everything free.
 struct need {
 #ifdef __ECBUNDLE__
   // Lets `a || ec::cores(2)` parse, so that ecbundle can explain what is wrong with it.
@@ -45,7 +47,9 @@ struct counted_need : detail::need {
 
 namespace detail {
 EC_API bool acquire(const cores_need& wanted, lease& into);
-}
+EC_API bool describe(const cores_need& wanted, need_listing& into);
+EC_API bool describe(const counted_need& wanted, need_listing& into);
+}  // namespace detail
 
 /// All unleased cores up to `max`, and at least `min`. The caller's thread counts as one.
 constexpr cores_need cores(std::size_t min, std::size_t max = all) { return {{}, min, max}; }

@@ -92,6 +92,9 @@ struct resource_report {
   std::vector<kind_report> kinds;
 };
 
+/// How many cores could be leased at once, if none were. At least one.
+EC_API std::size_t usable_cores();
+
 /// Probes every kind of device that is not hidden or out of service.
 EC_API resource_report resources();
 

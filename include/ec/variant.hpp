@@ -27,6 +27,9 @@ class EC_API variant {
   [[nodiscard]] int rank() const;
   [[nodiscard]] bool may_decline() const;
 
+  /// For the runtime.
+  [[nodiscard]] const detail::variant_state& state() const { return *state_; }
+
   friend bool operator==(const variant&, const variant&) = default;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <ec/plugin.hpp>
 #include <filesystem>
 #include <fstream>
 
@@ -17,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<any_bundle> chosen_bundles(const command_line& given) {
+  for (const std::string& plugin : given.plugins) load_plugin(plugin);
   std::vector<any_bundle> loaded = bundles();
   if (loaded.empty()) {
     throw std::runtime_error(
@@ -45,11 +47,11 @@ std::vector<any_bundle> chosen_bundles(const command_line& given) {
 
 /// They start with no plan, so that nothing stays rejected, and no stored plan draws a warning.
 std::deque<subject> chosen_subjects(const command_line& given) {
-  std::deque<subject> subjects;
-  for (const any_bundle& each : chosen_bundles(given)) {
-    const subject& added = subjects.emplace_back(each);
-    if (added.planning != nullptr) install_plan(*added.state, added.entry);
+  const std::vector<any_bundle> chosen = chosen_bundles(given);
+  for (const any_bundle& each : chosen) {
+    if (each.state().record->planning != nullptr) install_plan(each.state(), {});
   }
+  std::deque<subject> subjects(chosen.begin(), chosen.end());
   return subjects;
 }
 

@@ -13,6 +13,7 @@ struct command_line {
   std::string library;
   /// It is this program, and not a library that was loaded.
   bool is_program = false;
+  std::vector<std::string> plugins;
   /// If not empty, only these.
   std::vector<std::string> bundles;
   bool json = false;

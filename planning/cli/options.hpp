@@ -79,6 +79,9 @@ class planning_commands {
         .add_option("--bundle", given.bundles, "Only bundles with this name or id; may be repeated")
         ->type_name("NAME")
         ->allow_extra_args(false);
+    command.add_option("--plugin", given.plugins, "Load this extension first; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
     command.add_flag("--json", given.json, "Print JSON");
     return command;
   }

@@ -7,8 +7,7 @@ namespace ec::detail::tool {
 namespace {
 
 std::string ranges_text(const plan_view& plan) {
-  if (std::ranges::any_of(plan.planning->variants,
-                          [](const variant_planning& each) { return each.metric.value; })) {
+  if (current_ranking(plan.bundle.state()).has_own_metrics) {
     return "    variants have metrics of their own, so each call compares their estimates\n";
   }
   std::string text;

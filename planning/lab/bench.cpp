@@ -6,6 +6,7 @@
 #include <ec/resources.hpp>
 
 #include "dispatch/judge.hpp"
+#include "dispatch/observers.hpp"
 #include "planning/lab/clock.hpp"
 #include "planning/lab/subject.hpp"
 #include "planning/plan/loaded.hpp"
@@ -56,7 +57,7 @@ void carry_out(bench& on) {
   on.seen.adapter_seconds = now() - start;
   on.enter(stage::clauses);
   for (std::size_t i = 0; i < on.bundle.variants.size(); ++i) {
-    on.seen.first_false.at(i) = first_false(on.bundle.variants[i], *inputs);
+    on.seen.first_false.at(i) = first_false(*on.bundle.variants[i].record, *inputs);
   }
   on.seen.key = on.key_of(*inputs);
   if (on.asked.what == task::check) return check_variant(on, std::move(inputs));
@@ -68,8 +69,8 @@ void carry_out(bench& on) {
 bench::bench(const experiment& given, observation& into)
     : asked(given),
       seen(into),
-      bundle(*given.bundle->record),
-      planning(*bundle.planning),
+      bundle(*given.bundle),
+      planning(*bundle.record->planning),
       step(bounded_step(given)) {}
 
 void bench::enter(stage next) {
@@ -87,7 +88,7 @@ std::unique_ptr<trial> bench::make(std::uint64_t size, std::uint64_t seed) {
 }
 
 double bench::metric_of(const trial& inputs) const {
-  const measure_record& own = planning.variants[asked.variant].metric;
+  const measure_record& own = step.variant->planning->metric;
   return (own.value != nullptr ? own : planning.metric).value(inputs.addresses());
 }
 

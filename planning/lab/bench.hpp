@@ -30,7 +30,7 @@ class bench {
 
   const experiment& asked;
   observation& seen;
-  const bundle_record& bundle;
+  const bundle_state& bundle;
   const planning_record& planning;
   /// The variant, with the resources asked for.
   const candidate step;

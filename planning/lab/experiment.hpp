@@ -58,6 +58,8 @@ struct experiment {
   /// For `time`: only inputs with this key count. They have been seen at `key_size`.
   std::optional<double> key{};
   std::uint64_t key_size = 0;
+  /// For `time`: what earlier samples suggest. A first call that takes far longer is not trusted.
+  double expected = 0;
   /// For `time`: waits up to `patience` seconds for `crowding` to be no more than `calm`.
   double calm = 0;
   double patience = 0;
@@ -88,7 +90,7 @@ struct observation {
   double metric = 0;
   double key = 0;
   /// For each variant, one more than the position of its first false input clause; or zero.
-  std::array<std::uint8_t, 256> first_false{};
+  std::array<std::uint8_t, max_variants> first_false{};
   /// Whether poison changed anything.
   bool poisoned = false;
 

@@ -45,7 +45,8 @@ class growth {
     auto earlier = seconds_.upper_bound(last - (last / 4) - (last > 0 ? 1 : 0));
     // Below this, a slope is mostly noise.
     constexpr double measurable = 100e-6;
-    if (earlier != seconds_.begin() && (--earlier)->first < last && seconds > measurable) {
+    if (last > 0 && earlier != seconds_.begin() && seconds > measurable) {
+      --earlier;
       power = std::max(std::log(seconds / earlier->second) / std::log(times(last, earlier->first)),
                        1.0);
     }

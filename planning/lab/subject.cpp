@@ -20,19 +20,20 @@ std::vector<const adapter_record*> best_fitting(std::span<const adapter_record> 
 }
 
 template <class Visit>
-void for_each_helper(const planning_record* planning, const Visit& visit) {
+void for_each_helper(bundle_state& bundle, const Visit& visit) {
+  const planning_record* planning = bundle.record->planning;
   if (planning == nullptr) return;
   for (const adapter_record& each : planning->adapters) visit(each);
   for (const check_record& each : planning->checks) visit(each);
-  for (const variant_planning& variant : planning->variants) {
-    for (const adapter_record& each : variant.adapters) visit(each);
+  for (const candidate& step : current_ranking(bundle).usual) {
+    for (const adapter_record& each : step.variant->planning->adapters) visit(each);
   }
 }
 
 bool fits_somewhere(const char* name, const location& where) {
   bool fits = false;
   for (const any_bundle& bundle : bundles()) {
-    for_each_helper(bundle.state().record->planning, [&](const auto& other) {
+    for_each_helper(bundle.state(), [&](const auto& other) {
       fits = fits || (other.fits != fit::none && other.where.line == where.line &&
                       std::strcmp(other.name, name) == 0);
     });
@@ -51,17 +52,17 @@ candidate step_for(bundle_state& bundle, std::size_t variant) {
 
 subject::subject(const any_bundle& of)
     : state(&of.state()), planning(state->record->planning), entry{of.id()} {
-  for (const variant_record& each : record().variants)
-    entry.variants.push_back({each.qualified_name});
+  for (std::size_t i = 0; i < current_ranking(*state).usual.size(); ++i) {
+    entry.variants.push_back({variant(i).record->qualified_name, variant(i).planning->code});
+  }
   if (planning == nullptr) return;
   entry.axes = planning->axes;
   entry.inputs = planning->inputs;
-  for (std::size_t i = 0; i < size(); ++i) entry.variants[i].code = planning->variants[i].code;
 }
 
 std::vector<const adapter_record*> subject::adapters_of(std::size_t variant) const {
   if (planning == nullptr) return {};
-  const auto own = best_fitting(planning->variants[variant].adapters);
+  const auto own = best_fitting(this->variant(variant).planning->adapters);
   return own.empty() ? best_fitting(planning->adapters) : own;
 }
 
@@ -73,8 +74,8 @@ bool subject::has_adapter() const {
 }
 
 bool subject::has_metric(std::size_t variant) const {
-  return planning != nullptr &&
-         (planning->metric.value != nullptr || planning->variants[variant].metric.value != nullptr);
+  return planning != nullptr && (planning->metric.value != nullptr ||
+                                 this->variant(variant).planning->metric.value != nullptr);
 }
 
 std::string subject::why_closed(std::size_t variant) const {
@@ -85,7 +86,7 @@ std::string subject::why_closed(std::size_t variant) const {
 
 std::vector<std::string> helper_problems(const subject& of) {
   std::vector<std::string> problems;
-  for_each_helper(of.planning, [&]<class Helper>(const Helper& each) {
+  for_each_helper(*of.state, [&]<class Helper>(const Helper& each) {
     if (each.fits != fit::none || fits_somewhere(each.name, each.where)) return;
     constexpr bool is_adapter = std::is_same_v<Helper, adapter_record>;
     const char* expected =

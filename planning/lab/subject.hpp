@@ -8,7 +8,7 @@
 
 namespace ec::detail::tool {
 
-/// The variant at this static position, as a call would find it if no plan had rejected it.
+/// The variant with this index, as a call would find it if no plan had rejected it.
 candidate step_for(bundle_state& bundle, std::size_t variant);
 
 struct subject {
@@ -16,7 +16,7 @@ struct subject {
   explicit subject(const any_bundle& of);
 
   [[nodiscard]] const bundle_record& record() const { return *state->record; }
-  [[nodiscard]] std::size_t size() const { return record().variants.size(); }
+  [[nodiscard]] std::size_t size() const { return entry.variants.size(); }
   [[nodiscard]] const variant_state& variant(std::size_t index) const {
     return *step_for(*state, index).variant;
   }
@@ -31,7 +31,7 @@ struct subject {
   bundle_state* state;
   /// Null if it has neither a metric nor an adapter.
   const planning_record* planning;
-  /// Has one for each variant, by static position.
+  /// Has one for each variant, by its index.
   bundle_entry entry;
 };
 

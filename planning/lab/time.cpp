@@ -1,6 +1,8 @@
 // Taking one sample of a variant's time.
+#include <algorithm>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "dispatch/judge.hpp"
 #include "planning/lab/bench.hpp"
@@ -31,7 +33,8 @@ class sampler {
   explicit sampler(bench& on) : on_(on), seeds_(on.asked.seed) {}
 
   void take() {
-    // A first call may build a program, start threads or touch new pages.
+    // A first call may build a program, start threads or touch new pages; and a driver may build
+    // one more for each new size.
     static const variant_record* warm_variant = nullptr;
     static std::pair<std::size_t, std::string> warm_resources;
     const std::pair resources(on_.asked.cores, on_.asked.device.str());
@@ -39,14 +42,15 @@ class sampler {
                           (std::exchange(warm_resources, resources) != resources);
     await_calm();
     double each = time_calls(1);
-    if (each >= long_call && !is_first) return;
-    // Only the last batch counts, and how long it took has no say in which one that is.
+    if (each >= long_call && each < 1.5 * on_.asked.expected && !is_first) return;
+    // Only the last batch counts. A second long call needs no more warming.
     const double start = now();
     double calm_since = start;
     for (bool is_last = false; !is_last;) {
       if (on_.seen.crowding > on_.asked.calm && await_calm()) calm_since = now();
-      is_last = std::max(now() - calm_since, each) >= warm_up_seconds;
+      is_last = now() - calm_since >= warm_up_seconds;
       each = time_calls(batch_seconds / each);
+      if (each >= long_call) break;
     }
     on_.seen.waited = std::max(on_.seen.waited, calm_since - start);
   }

@@ -46,6 +46,16 @@ std::uint64_t lane::size_for(double metric) const {
                                       log_metric(static_cast<double>(above->size)), part))));
 }
 
+double lane::expected_seconds(std::uint64_t size) const {
+  double least = INFINITY;
+  for (const sample& each : samples) {
+    const double times = static_cast<double>(size + 1) / static_cast<double>(each.size + 1);
+    if (times > 0.6 && times < 1.6)
+      least = std::min(least, each.seconds * std::max(times * times, 1.0));
+  }
+  return std::isinf(least) ? 0 : least;
+}
+
 std::uint64_t lane::nearest_size(std::uint64_t size) const {
   return std::ranges::min(samples, {},
                           [&](const sample& each) {

@@ -35,6 +35,8 @@ struct lane {
 
   /// The size for which the adapter is likely to give `metric`. There must be samples.
   [[nodiscard]] std::uint64_t size_for(double metric) const;
+  /// From the samples at about that size; zero if there are none.
+  [[nodiscard]] double expected_seconds(std::uint64_t size) const;
   /// Of the sizes sampled.
   [[nodiscard]] std::uint64_t nearest_size(std::uint64_t size) const;
 };

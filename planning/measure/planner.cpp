@@ -151,11 +151,8 @@ class planner {
     hasher hash;
     hash.add(verification_conditions(of, variant), wanted.alpha, wanted.beta, wanted.confidence);
     for (const any_bundle& callee : bundles()) {
-      const planning_record* planning = callee.state().record->planning;
-      if (planning == nullptr ||
-          std::ranges::count(of.entry.variants[variant].calls, callee.id()) == 0)
-        continue;
-      for (const variant_planning& each : planning->variants) hash.add(each.code);
+      if (std::ranges::count(of.entry.variants[variant].calls, callee.id()) == 0) continue;
+      for (const variant_entry& each : subject(callee).entry.variants) hash.add(each.code);
     }
     return hash.value();
   }

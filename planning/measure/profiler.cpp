@@ -26,6 +26,7 @@ std::optional<observation> profiler::time(lane& each, std::uint64_t size) {
   ask_for(each.resources, asked);
   if (of_.planning->key.value != nullptr) asked.key = each.key;
   asked.key_size = std::min(each.key_size, size);
+  asked.expected = each.expected_seconds(size);
   asked.calm = context_.calm.limit();
   asked.patience = std::min(most_waiting_ - waited_, context_.lab.timeout() / 4);
   const observation seen = context_.lab.run(asked);

@@ -8,8 +8,8 @@ double profiler::allowed_uncertainty(const lane& each, const significant_point& 
   double rival = INFINITY;
   for (std::size_t variant = 0; variant < of_.size(); ++variant) {
     const bool same_axis =
-        variant == each.variant || (of_.planning->variants[variant].metric.value == nullptr &&
-                                    of_.planning->variants[each.variant].metric.value == nullptr);
+        variant == each.variant || (of_.variant(variant).planning->metric.value == nullptr &&
+                                    of_.variant(each.variant).planning->metric.value == nullptr);
     if (!same_axis || !of_.entry.variants[variant].rejected.empty()) continue;
     for (const profile& other : of_.entry.variants[variant].profiles) {
       if (other.key != each.key || other.points.empty() ||

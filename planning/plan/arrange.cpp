@@ -127,10 +127,8 @@ std::vector<candidate> whole_order(const std::vector<candidate>& usual,
                                       }),
                  untimed);
   }
-  std::ranges::stable_sort(order, {}, [](const candidate& each) {
-    const variant_state* variant = each.variant;
-    return variant->preferred ? variant - variant->bundle->variants.data() : PTRDIFF_MAX;
-  });
+  std::ranges::stable_sort(order, {},
+                           [](const candidate& each) { return each.variant->preference; });
   return order;
 }
 
@@ -138,12 +136,11 @@ std::vector<candidate> whole_order(const std::vector<candidate>& usual,
 
 std::vector<planned_range> arrange_ranges(const std::vector<candidate>& usual,
                                           const std::vector<variant_entry>& entries, double key) {
-  const planning_record& planning = *usual.front().variant->bundle->record->planning;
   std::vector<runner> field;
   double least = largest_metric;
   bool whole_numbers = true;
   for (const candidate& each : usual) {
-    const bool own_metric = planning.variants[each.variant->index].metric.value != nullptr;
+    const bool own_metric = each.variant->planning->metric.value != nullptr;
     for (const profile& timed : entries[each.variant->index].profiles) {
       if (timed.key != key) continue;
       field.push_back({&each, &timed, own_metric});

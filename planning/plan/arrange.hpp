@@ -6,7 +6,7 @@
 
 namespace ec::detail {
 
-/// `entries` has one for each variant, by its static position. Only its profiles for `key` count,
+/// `entries` has one for each variant, by its index. Only its profiles for `key` count,
 /// and there must be some.
 std::vector<planned_range> arrange_ranges(const std::vector<candidate>& usual,
                                           const std::vector<variant_entry>& entries, double key);

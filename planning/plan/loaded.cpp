@@ -22,10 +22,10 @@ std::string staleness(const bundle_record& bundle, const bundle_entry& entry) {
   if (entry.axes != now.axes) return "the metric or the key of " + entry.id;
   // A program need not have the adapters that its plan was made with.
   if (now.inputs != 0 && entry.inputs != now.inputs) return "the adapter of " + entry.id;
-  for (std::size_t i = 0; i < bundle.variants.size(); ++i) {
+  for (const variant_record& each : bundle.variants) {
     const variant_entry* known =
-        find_entry(entry.variants, bundle.variants[i].qualified_name, &variant_entry::name);
-    if (known != nullptr && known->code != now.variants[i].code) {
+        find_entry(entry.variants, each.qualified_name, &variant_entry::name);
+    if (known != nullptr && known->code != each.planning->code) {
       return "the code or the compiler flags of " + known->name;
     }
   }
@@ -34,14 +34,16 @@ std::string staleness(const bundle_record& bundle, const bundle_entry& entry) {
 
 class measured_plan final : public bundle_plan {
  public:
-  /// A stale plan has no times, but a variant that is still the same is still wrong.
-  measured_plan(const bundle_record& bundle, const bundle_entry& entry)
+  /// A stale plan has no times, but a variant that is still the same is still wrong. One from an
+  /// extension that has changed counts as unmeasured, and leaves the rest as they are.
+  measured_plan(const bundle_state& bundle, const bundle_entry& entry)
       : variants_(bundle.variants.size()) {
-    const bool stale = !staleness(bundle, entry).empty();
+    const bool stale = !staleness(*bundle.record, entry).empty();
     for (std::size_t i = 0; i < variants_.size(); ++i) {
+      const variant_state& variant = bundle.variants[i];
       const variant_entry* known =
-          find_entry(entry.variants, bundle.variants[i].qualified_name, &variant_entry::name);
-      if (known == nullptr || known->code != bundle.planning->variants[i].code) continue;
+          find_entry(entry.variants, variant.record->qualified_name, &variant_entry::name);
+      if (known == nullptr || known->code != variant.planning->code) continue;
       variants_[i].rejected = known->rejected;
       if (stale || !known->rejected.empty()) continue;
       for (const profile& each : known->profiles) {
@@ -68,8 +70,11 @@ class measured_plan final : public bundle_plan {
   }
 
   [[nodiscard]] std::optional<double> seconds(const variant_state& variant, double key,
-                                              double metric, const lease* held) const override {
-    const resource_set got = held != nullptr ? resources_in(*held) : resource_set{};
+                                              double metric,
+                                              const lease_bounds* held) const override {
+    if (variant.index >= variants_.size()) return std::nullopt;
+    const resource_set got =
+        held != nullptr ? resource_set{held->min_cores, held->device, held->model} : resource_set{};
     // The most cores that it has, or failing that the fewest that were timed; then the fastest.
     std::optional<std::tuple<bool, std::size_t, double>> best;
     for (const profile& each : variants_[variant.index].profiles) {
@@ -85,8 +90,13 @@ class measured_plan final : public bundle_plan {
     return best ? std::optional(std::get<double>(*best)) : std::nullopt;
   }
 
+  [[nodiscard]] lease_bounds resources_of(const lease& held) const override {
+    resource_set got = resources_in(held);
+    return {got.cores, all, std::move(got.device), std::move(got.model)};
+  }
+
  private:
-  /// By static position.
+  /// By `variant_state::index`.
   std::vector<variant_entry> variants_;
 };
 
@@ -155,9 +165,9 @@ plan_search find_plan(const bundle_record& bundle) {
   return found;
 }
 
-const bundle_plan* load_plan(const bundle_record& bundle) {
+const bundle_plan* load_plan(const bundle_state& bundle) {
   const int callers_errno = errno;
-  const plan_search found = find_plan(bundle);
+  const plan_search found = find_plan(*bundle.record);
   if (!found.problem.empty()) warn_of_plan_once(found.problem);
   errno = callers_errno;
   return found.entry ? new measured_plan(bundle, *found.entry) : nullptr;
@@ -165,7 +175,10 @@ const bundle_plan* load_plan(const bundle_record& bundle) {
 
 void install_plan(bundle_state& bundle, const bundle_entry& entry) {
   const std::scoped_lock lock(runtime_mutex());
-  bundle.plan = new measured_plan(*bundle.record, entry);
+  bundle.plan = nullptr;
+  invalidate_rankings();
+  current_ranking(bundle);  // Which lists any new variants.
+  bundle.plan = new measured_plan(bundle, entry);
   invalidate_rankings();
   current_ranking(bundle);  // Which keeps hold of the plan for good.
 }

@@ -59,9 +59,7 @@ void write_table(const plan_view& plan, const shown_table& table, html& out) {
   for (const variant_state& variant : plan.bundle.state().variants) {
     const variant_entry* entry = plan.entry_of(variant);
     if (entry == nullptr || !entry->rejected.empty()) continue;
-    auto& group = plan.planning->variants[variant.index].metric.value != nullptr
-                      ? on_own_axes.emplace_back()
-                      : common;
+    auto& group = variant.planning->metric.value != nullptr ? on_own_axes.emplace_back() : common;
     for (const profile& each : entry->profiles) {
       if (each.key == table.key && !each.points.empty()) group.push_back({&variant, &each});
     }
@@ -71,8 +69,7 @@ void write_table(const plan_view& plan, const shown_table& table, html& out) {
   if (!common.empty())
     draw_chart(common, by_table ? &table : nullptr, plan.planning->metric.text, out);
   for (const auto& group : on_own_axes) {
-    draw_chart(group, nullptr, plan.planning->variants[group.front().variant->index].metric.text,
-               out);
+    draw_chart(group, nullptr, group.front().variant->planning->metric.text, out);
   }
   if (by_table) return write_ranges(plan, table, out);
   out.add(

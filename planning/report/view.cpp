@@ -57,8 +57,7 @@ const variant_entry* plan_view::entry_of(const variant_state& variant) const {
   if (!source.entry) return nullptr;
   const variant_entry* found =
       find_entry(source.entry->variants, variant.record->qualified_name, &variant_entry::name);
-  return found != nullptr && found->code == planning->variants[variant.index].code ? found
-                                                                                   : nullptr;
+  return found != nullptr && found->code == variant.planning->code ? found : nullptr;
 }
 
 std::string plan_view::range_text(const shown_range& range) const {

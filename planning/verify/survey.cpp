@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t dense_sizes = 66;
 
 /// The sizes to try, and whether each is essential.
-std::map<std::uint64_t, bool> ladder(const planning_record& planning, std::uint64_t limit,
+std::map<std::uint64_t, bool> ladder(const std::set<std::uint64_t>& landmarks, std::uint64_t limit,
                                      std::uint64_t seed) {
   std::map<std::uint64_t, bool> sizes;
   for (std::uint64_t size = 0; size <= dense_sizes; ++size)
@@ -24,8 +24,7 @@ std::map<std::uint64_t, bool> ladder(const planning_record& planning, std::uint6
         {{power - 1, false}, {power + 1, false}, {power + (power / 2), false}, {odd, false}});
     sizes[power] = true;
   }
-  for (const std::uint64_t mark : planning.landmarks)
-    sizes[mark - 1] = sizes[mark] = sizes[mark + 1] = true;
+  for (const std::uint64_t mark : landmarks) sizes[mark - 1] = sizes[mark] = sizes[mark + 1] = true;
   sizes[limit] = true;
   sizes.erase(sizes.upper_bound(limit), sizes.end());
   return sizes;
@@ -39,6 +38,10 @@ class surveyor {
            const verify_options& options, effort limits)
       : lab_(lab), of_(of), adapter_(adapter), options_(options), limits_(limits) {
     found_.boundaries.resize(of.size());
+    for (std::size_t i = 0; i < of.size(); ++i) {
+      const auto own = of.variant(i).planning->landmarks;
+      landmarks_.insert(own.begin(), own.end());
+    }
   }
 
   survey take() && {
@@ -70,7 +73,7 @@ class surveyor {
     const double start = lab_.elapsed();
     unsigned refusals = 0;
     for (const auto& [size, essential] :
-         ladder(*of_.planning, options_.max_metric.value_or(default_max_metric), options_.seed)) {
+         ladder(landmarks_, options_.max_metric.value_or(default_max_metric), options_.seed)) {
       const bool slow = history_.latest() > limits_.slow;
       if (history_.predict(size) > limits_.too_slow) break;
       if (slow && history_.has_grown() && !options_.max_metric && !more_lies_past(size)) break;
@@ -92,9 +95,8 @@ class surveyor {
 
   /// Whether going on may reach a boundary, or a variant that nothing has suited yet.
   [[nodiscard]] bool more_lies_past(std::uint64_t size) const {
-    const auto marks = of_.planning->landmarks;
-    const auto next = std::ranges::lower_bound(marks, size - 1);
-    if (next != marks.end() && history_.predict(*next) < limits_.too_slow) return true;
+    const auto next = landmarks_.lower_bound(size - 1);
+    if (next != landmarks_.end() && history_.predict(*next) < limits_.too_slow) return true;
     for (std::size_t variant = 0; variant < of_.size(); ++variant) {
       const auto admits = [&](const test_case& each) { return each.admits[variant]; };
       if (std::ranges::count(of_.adapters_of(variant), &adapter_) != 0 &&
@@ -194,6 +196,7 @@ class surveyor {
   const adapter_record& adapter_;
   const verify_options& options_;
   effort limits_;
+  std::set<std::uint64_t> landmarks_;
   survey found_;
   growth history_;
   /// By size, for the first seed.

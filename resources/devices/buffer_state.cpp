@@ -1,6 +1,7 @@
 #include "resources/devices/buffer_state.hpp"
 
 #include <boost/icl/interval_set.hpp>
+#include <chrono>
 #include <cstdlib>
 #include <list>
 
@@ -15,6 +16,24 @@ using interval = boost::icl::right_open_interval<std::size_t>;
 using byte_set = boost::icl::interval_set<std::size_t, std::less, interval>;
 
 interval bytes_of(const buffer_range& range) { return {range.offset, range.offset + range.bytes}; }
+
+/// Adds the time until its end to what is known of a device's speed.
+class timed_move {
+ public:
+  timed_move(device& with, const byte_set& moved) : with_(with.state()) {
+    with_.bytes_moved += static_cast<double>(length(moved));
+  }
+  timed_move(const timed_move&) = delete;
+  timed_move& operator=(const timed_move&) = delete;
+  ~timed_move() {
+    with_.seconds_moving +=
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  device_state& with_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 }  // namespace
 
@@ -65,6 +84,7 @@ class buffer_state : public std::enable_shared_from_this<buffer_state> {
         // The job that is running may be on another device, and has not failed.
         const transaction::suspension not_its_failure;
         const visit_device visiting(*source.owner);
+        const timed_move timed(*source.owner, pieces);
         for (const interval& piece : pieces) {
           download(*source.owner, source.memory.handle, piece.lower(), host + piece.lower(),
                    piece.upper() - piece.lower());
@@ -82,6 +102,7 @@ class buffer_state : public std::enable_shared_from_this<buffer_state> {
     const byte_set missing = byte_set(wanted) - target.valid;
     if (missing.empty()) return;
     bring_to_host(missing);
+    const timed_move timed(*target.owner, missing);
     for (const interval& piece : missing) {
       upload(*target.owner, target.memory.handle, piece.lower(), host + piece.lower(),
              piece.upper() - piece.lower());
@@ -178,6 +199,23 @@ bool rescue(const buffer_range& range) noexcept {
   } catch (const data_lost&) {
     return false;
   }
+}
+
+double seconds_to_bring(const buffer_range& range, device* target) {
+  if (range.bytes == 0) return 0;
+  const std::scoped_lock lock(range.state->mutex);
+  if (range.state->blank) return 0;
+  byte_set missing(bytes_of(range));
+  for (const auto& each : range.state->copies) {
+    if (each.owner == target) missing -= each.valid;
+  }
+  double seconds = target != nullptr ? target->state().seconds_to_move(length(missing)) : 0;
+  missing -= range.state->on_host;
+  for (const auto& each : range.state->copies) {
+    seconds += each.owner->state().seconds_to_move(length(missing & each.valid));
+    missing -= each.valid;
+  }
+  return seconds;
 }
 
 bool is_blank(buffer_state& state) {

@@ -27,6 +27,9 @@ struct residence {
 /// Brings the range to the host. False if it cannot be.
 bool rescue(const buffer_range& range) noexcept;
 
+/// How long it would take to make the range valid on `target`, or on the host if that is null.
+double seconds_to_bring(const buffer_range& range, device* target);
+
 /// Nothing has been written to it since it was made.
 bool is_blank(buffer_state& state);
 

@@ -5,6 +5,7 @@
 #include "dispatch/environment.hpp"
 #include "resources/core_set.hpp"
 #include "resources/devices/state.hpp"
+#include "resources/listing.hpp"
 
 namespace ec {
 namespace detail {
@@ -63,6 +64,10 @@ bool try_device(device& target, const device_need& wanted, lease& into) {
     throw;
   }
   use->release = release_device;
+  if (into.is_reservation) {
+    target.leave(use->entered);
+    use->release = [](holding& erased) noexcept { delete static_cast<device_use*>(&erased); };
+  }
   use->target = &target;
   use->wanted = wanted;
   use->next_device = into.devices;
@@ -90,6 +95,27 @@ bool held_above(const device& target, const lease& into) {
 }
 
 }  // namespace
+
+bool describe(const device_need& wanted, need_listing& into) {
+  kind_state& kind = wanted.kind->state();
+  if ((kind.probed && kind.devices.empty()) || !kind.obstacle().empty()) return false;
+  std::vector<device*> usable;
+  std::size_t capacity = 0;
+  for (device* each : kind.devices) {
+    const std::size_t leases = each->state().leases->count.capacity.load();
+    try {
+      if (leases == 0 || !each->shortcoming(wanted).empty()) continue;
+    } catch (const error&) {
+      continue;
+    }
+    usable.push_back(each);
+    capacity += leases;
+  }
+  into.needs.push_back({resource_kind::device, kind.name, 1, 1, capacity, wanted.memory});
+  if (into.devices.empty()) into.devices = usable;
+  return !usable.empty() &&
+         (wanted.min_cores == 0 || describe(cores(wanted.min_cores, wanted.max_cores), into));
+}
 
 bool acquire(const device_need& wanted, lease& into) {
   kind_state& kind = wanted.kind->state();

@@ -25,6 +25,14 @@ struct device_state {
   /// Launch and transfer faults since its last success.
   std::atomic<unsigned> failures{0};
 
+  /// Of all `ec::buffer` data moved to and from it. They start as a megabyte at 10 GB/s.
+  std::atomic<double> bytes_moved{1e6};
+  std::atomic<double> seconds_moving{1e-4};
+
+  [[nodiscard]] double seconds_to_move(std::size_t bytes) const {
+    return static_cast<double>(bytes) * seconds_moving.load() / bytes_moved.load();
+  }
+
   // Guarded by the runtime's lock.
   std::string last_failure;
   std::optional<std::vector<int>> nearby_cores;

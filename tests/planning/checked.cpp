@@ -118,7 +118,7 @@ struct data {
 EC_ADAPTER(tally)
 data inputs(std::size_t n, random_bits& random) { return {digits(n, random), {}}; }
 RIGHT_AND_WRONG(tally, void, (std::span<const int> v, std::span<int> bins),
-                for (int each : v)++ bins[static_cast<std::size_t>(each)],
+                for (int each : v) bins[static_cast<std::size_t>(each)] += 1,
                 bins[0] += static_cast<int>(v.size()))
 }  // namespace tallies
 

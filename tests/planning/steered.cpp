@@ -2,7 +2,7 @@
 
 #include <ec/context.hpp>
 
-#include "tests/planning/widgets.hpp"
+#include "tests/support/widgets.hpp"
 
 #define NAMED(name, ...) \
   std::string name(__VA_ARGS__) { return #name; }

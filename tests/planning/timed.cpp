@@ -9,7 +9,7 @@
 #include <ec/tool.hpp>
 #include <random>
 
-#include "tests/planning/widgets.hpp"
+#include "tests/support/widgets.hpp"
 
 namespace timed {
 

@@ -8,6 +8,9 @@ test('wrap', find_program('wrap.sh'), priority: 1, kwargs: project_test)
 test('adapters', find_program('adapters.sh'), args: ecbundle, kwargs: project_test)
 test('cmake', find_program('cmake.sh'), kwargs: project_test)
 test('devices-example', find_program('devices.sh'), kwargs: project_test)
+if not get_option('examples').disabled()
+  test('scheduling-example', find_program('scheduling.sh'), args: scheduling_example, kwargs: project_test)
+endif
 if highway.found() and highway_contrib.found()
   test('installed', find_program('installed.sh'), kwargs: project_test)
   foreach compiler : ['g++', 'clang++-19']

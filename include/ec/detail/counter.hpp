@@ -7,6 +7,18 @@
 
 namespace ec::detail {
 
+/// How many `ec::resource_watch`es there are.
+EC_API extern std::atomic<unsigned> resource_watchers;
+[[gnu::cold]] EC_API void wake_resource_watchers() noexcept;
+
+/// Follows whatever may let a lease succeed that has failed. A store and then this load would need
+/// a fence between them; a new watcher supplies that for all threads at once, so this needs none.
+inline void announce_release() noexcept {
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (resource_watchers.load(std::memory_order_relaxed) != 0) [[unlikely]]
+    wake_resource_watchers();
+}
+
 /// The process-wide count of a resource. It is exceeded only if `capacity` was lowered.
 ///
 /// Atomic read-modify-writes are most of the cost of a lease, and a plain counter takes two. So one
@@ -29,10 +41,16 @@ struct stock {
     return false;
   }
 
-  void give_first() { first.store(0, std::memory_order_release); }
+  void give_first() {
+    first.store(0, std::memory_order_release);
+    announce_release();
+  }
 
   bool take(std::size_t amount);
-  void give(std::size_t amount) { rest.fetch_sub(amount, std::memory_order_release); }
+  void give(std::size_t amount) {
+    rest.fetch_sub(amount, std::memory_order_release);
+    announce_release();
+  }
 
   [[nodiscard]] std::size_t used() const { return first.load() + rest.load(); }
 };

@@ -115,6 +115,10 @@ class lease : public frame {
 
   std::string* why = nullptr;
   const lease_bounds* bounds = nullptr;
+  /// If set, needs are only described to it.
+  need_listing* listing = nullptr;
+  /// It may end on another thread, so it pins no thread, and makes no device current.
+  bool is_reservation = false;
 
  private:
   void add(stock& source, share* enclosing, std::size_t amount, bool is_first) {

@@ -44,6 +44,8 @@ struct variant_planning {
   /// Its own, if it has any.
   measure_record metric;
   std::span<const adapter_record> adapters;
+  /// The constants in its input clauses: where a predicate is likely to change.
+  std::span<const std::uint64_t> landmarks;
 };
 
 /// Negative for the default of each type.
@@ -61,9 +63,6 @@ struct planning_record {
   tolerance allowed;
   /// An index into the variants.
   std::size_t reference;
-  std::span<const variant_planning> variants;
-  /// The constants in input clauses, ascending: where a predicate is likely to change.
-  std::span<const std::uint64_t> landmarks;
 
   /// Of the metric and the key.
   fingerprint axes;
@@ -73,10 +72,10 @@ struct planning_record {
   fingerprint standard;
 
   /// Always `load_plan`, so that a program with no such bundle need not link it.
-  const bundle_plan* (*load)(const bundle_record&);
+  const bundle_plan* (*load)(const bundle_state&);
 };
 
 /// Null if the bundle has no plan that can be used.
-EC_API const bundle_plan* load_plan(const bundle_record& bundle);
+EC_API const bundle_plan* load_plan(const bundle_state& bundle);
 
 }  // namespace ec::detail

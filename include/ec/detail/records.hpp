@@ -8,6 +8,7 @@
 #include <ec/detail/api.hpp>
 #include <ec/location.hpp>
 #include <span>
+#include <string_view>
 
 namespace ec::detail {
 
@@ -16,7 +17,8 @@ inline constexpr unsigned abi_version = 2;
 class lease;
 struct bundle_state;
 struct planning_record;  // planning.hpp
-struct route_set;        // routes.hpp
+struct variant_planning;
+struct route_set;  // routes.hpp
 
 /// The address of each argument of a call.
 using arguments = const void* const*;
@@ -43,6 +45,14 @@ struct variant_record {
   std::span<const char* const> traits;
   /// Points to a `calls<signature>::invoker`.
   const void* invoker;
+  /// Null if nothing can be planned.
+  const variant_planning* planning;
+};
+
+/// An EC_STRATEGY. With none, `choose` is null.
+struct strategy_record {
+  const char* name = "";
+  std::string_view (*choose)(arguments) = nullptr;
 };
 
 struct bundle_record {
@@ -50,6 +60,10 @@ struct bundle_record {
   unsigned abi;
   const char* name;
   const char* id;
+  /// "float (int, float)"
+  const char* signature;
+  /// For an EC_INTERFACE, the id of its bundle; otherwise empty.
+  const char* interface_of;
   location where;
   const char* metric;
   const void* (*address)();
@@ -59,6 +73,7 @@ struct bundle_record {
   std::span<const char* const> settings;
   std::span<const char* const> resources;
 
+  strategy_record strategy;
   /// Null unless the bundle has a metric or an adapter.
   const planning_record* planning;
 
@@ -70,6 +85,23 @@ struct bundle_record {
 
   std::atomic<bundle_state*> state{nullptr};
 };
+
+/// What `generate --extend` adds to a bundle that is defined elsewhere.
+struct extension_record {
+  /// These four stay the first members in every version, so that a mismatch can be named.
+  unsigned abi;
+  const char* name;
+  const char* signature;
+  location where;
+
+  std::span<const variant_record> variants;
+  std::span<const char* const> settings;
+  std::span<const char* const> resources;
+  strategy_record strategy;
+};
+
+/// The most that a bundle can have, with its extensions.
+inline constexpr std::size_t max_variants = 256;
 
 /// How many variants `publish` has room for. Later ones are reached through the runtime.
 inline constexpr std::size_t inline_variants = 64;
@@ -84,6 +116,12 @@ class EC_API registration {
 
  private:
   std::span<bundle_record* const> bundles_;
+};
+
+/// Adds a generated file's extensions to their bundles, for good. Its signature never changes.
+class EC_API extension_registration {
+ public:
+  explicit extension_registration(std::span<const extension_record* const> extensions);
 };
 
 }  // namespace ec::detail

@@ -53,7 +53,7 @@ struct calls<Result(Params...)> {
   static bool test(arguments args, [[maybe_unused]] lease* held) {
     const auto value = apply<Clause>(args, std::index_sequence_for<Params...>{});
     if constexpr (std::is_base_of_v<need, std::remove_const_t<decltype(value)>>) {
-      return acquire(value, *held);
+      return held->listing != nullptr ? describe(value, *held->listing) : acquire(value, *held);
     } else {
       return value;
     }
@@ -62,6 +62,11 @@ struct calls<Result(Params...)> {
   template <bool (*Clause)()>
   static bool test_once(arguments /*args*/, lease* /*held*/) {
     return Clause();
+  }
+
+  template <auto Strategy>
+  static std::string_view choose(arguments args) {
+    return apply<Strategy>(args, std::index_sequence_for<Params...>{});
   }
 
   template <auto Measure>
@@ -104,14 +109,9 @@ struct calls<Result(Params...)> {
   }
 
  private:
-  template <class Param>
-  static observed<Param> argument(const void* address) {
-    return *static_cast<std::remove_reference_t<Param>*>(const_cast<void*>(address));
-  }
-
   template <auto Function, std::size_t... I>
   static auto apply([[maybe_unused]] arguments args, std::index_sequence<I...> /*indices*/) {
-    return Function(argument<Params>(args[I])...);
+    return Function(argument_at<Params>(args[I])...);
   }
 };
 

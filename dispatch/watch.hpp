@@ -1,0 +1,22 @@
+#pragma once
+
+#include <mutex>
+
+namespace ec::detail {
+
+/// For trying to lease on behalf of a scheduler. An attempt that fails gives back what it had
+/// taken, which would wake every watch, and so the scheduler itself, for ever. While one of these
+/// lives that is kept quiet; and they take turns, so none can fail for what another holds for an
+/// instant.
+class quiet_attempt {
+ public:
+  quiet_attempt();
+  quiet_attempt(const quiet_attempt&) = delete;
+  quiet_attempt& operator=(const quiet_attempt&) = delete;
+  ~quiet_attempt();
+
+ private:
+  std::scoped_lock<std::recursive_mutex> turn_;
+};
+
+}  // namespace ec::detail

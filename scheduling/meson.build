@@ -1,0 +1,21 @@
+ecbundle_scheduling_dep = disabler()
+if get_option('scheduling').disabled()
+  subdir_done()
+endif
+
+ecbundle_scheduling = build_target('ecbundle-scheduling',
+  'experience.cpp',
+  'placement.cpp',
+  'scheduler.cpp',
+  'task_pool.cpp',
+  'trace.cpp',
+  include_directories: private_include,
+  dependencies: ecbundle_dep,
+  kwargs: optional_part,
+)
+ecbundle_scheduling_dep = declare_dependency(link_with: ecbundle_scheduling, dependencies: ecbundle_dep)
+meson.override_dependency('ecbundle-scheduling', ecbundle_scheduling_dep)
+if top_level
+  pkgconfig.generate(ecbundle_scheduling, description: 'A first-to-finish scheduler for ecbundle calls',
+    requires: 'ecbundle')
+endif

@@ -1,0 +1,193 @@
+#include "scheduling/placement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace ec::detail {
+namespace {
+
+/// What a run counts for in a backlog while there is no telling.
+constexpr double nominal_seconds = 1e-3;
+/// Each slot is a thread.
+constexpr std::size_t most_slots = 256;
+
+double load_of(const choice& each) {
+  return (std::isinf(each.seconds) ? nominal_seconds : each.seconds) * each.width;
+}
+
+void set_choice(task_node& task, choice& chosen) {
+  task.chosen = &chosen;
+  task.load = load_of(chosen);
+  chosen.at->queued += task.load;
+}
+
+/// The cheapest that is known, or null.
+choice* choice_at(task_node& task, const place& at) {
+  choice* best = nullptr;
+  for (choice& each : task.choices) {
+    if (each.at != &at || each.busy || std::isinf(each.seconds)) continue;
+    if (best == nullptr || load_of(each) < load_of(*best)) best = &each;
+  }
+  return best;
+}
+
+}  // namespace
+
+double place::delay(double now) const {
+  double backlog = queued;
+  std::size_t running = 0;
+  for (const double end : busy_until) {
+    if (end == 0) continue;
+    ++running;
+    // One that is overdue is likely to go on for a while.
+    backlog += end > now ? end - now : (now - end) / 2;
+  }
+  return running + queue.size() < slots ? 0 : backlog / static_cast<double>(slots);
+}
+
+placement::placement(std::size_t host_slots) { places.emplace_back().slots = host_slots; }
+
+void placement::resolve(task_node& task) {
+  for (choice& each : task.choices) {
+    const option& way = each.way;
+    each.seen = &experiences_[{&way.variant.name(), way.device.data(), task.key}];
+    each.at = &places.front();
+    // It queues for a device, or else for its scarcest counted resource.
+    const resource_need* scarcest = nullptr;
+    for (const resource_need& need : way.needs) {
+      const auto rank = [&](const resource_need& one) {
+        return std::tuple(one.kind == resource_kind::cores, one.name != way.device,
+                          one.capacity / std::max<std::size_t>(one.amount, 1));
+      };
+      if (need.amount != 0 && (scarcest == nullptr || rank(need) < rank(*scarcest)))
+        scarcest = &need;
+    }
+    if (scarcest == nullptr) continue;
+    if (scarcest->kind != resource_kind::cores) {
+      const auto known = std::ranges::find(places, scarcest->name, &place::name);
+      each.at = known != places.end() ? &*known : &places.emplace_back();
+      each.at->name = scarcest->name;
+      each.at->slots = std::min(scarcest->capacity, most_slots);
+    }
+    each.width = std::max(static_cast<double>(scarcest->most * each.at->slots) /
+                              static_cast<double>(scarcest->capacity),
+                          1.0);
+  }
+}
+
+place& placement::assign(task_pointer task, double now) {
+  choice* best = nullptr;
+  double earliest = INFINITY;
+  task->is_trial = false;
+  for (choice& each : task->choices) {
+    const option& way = each.way;
+    each.seconds =
+        way.transfer.count() + (way.estimate ? way.estimate->count()
+                                             : each.seen->predict(task->metric).value_or(INFINITY));
+    if (each.busy || task->is_trial) continue;
+    if (best == nullptr) best = &each;
+    if (task->choices.size() == 1) break;
+    if (!way.estimate && !each.seen->being_tried && each.seen->is_untried(!way.device.empty())) {
+      task->is_trial = each.seen->being_tried = true;
+      best = &each;
+      continue;
+    }
+    // Behind a long queue, what counts is how much a wide variant keeps others waiting.
+    const double delay = each.at->delay(now);
+    const double end = delay + (delay > each.seconds ? load_of(each) : each.seconds);
+    if (end < earliest) {
+      earliest = end;
+      best = &each;
+    }
+  }
+  set_choice(*task, *best);
+  place& at = *best->at;
+  flexible_ += task->choices.size() > 1 ? 1U : 0U;
+  if (task->is_trial) {
+    at.queue.push_front(std::move(task));
+  } else {
+    if (task->choices.size() > 1) exchange(task, now);
+    at.queue.push_back(std::move(task));
+  }
+  at.has_work.store(true, std::memory_order_relaxed);
+  return at;
+}
+
+// Ending first is each task's own interest: with long queues, it lets one that gains little from a
+// device crowd out one that gains much. So a newcomer may trade places with a task in another
+// queue, if each is better suited to the other's. A few are sampled, which keeps this constant in
+// time.
+void placement::exchange(task_pointer& newcomer, double now) {
+  constexpr int samples = 12;
+  constexpr double least_gain = 1.2;
+  constexpr double slack = 1.05;
+  place& here = *newcomer->chosen->at;
+  struct trade {
+    task_pointer* partner = nullptr;
+    choice* ours = nullptr;
+    choice* theirs = nullptr;
+    double gain = least_gain;
+  } best;
+  for (choice& ours : newcomer->choices) {
+    place& there = *ours.at;
+    if (&there == &here || there.queue.empty() || choice_at(*newcomer, there) != &ours) continue;
+    const double delay_here = here.delay(now);
+    const double delay_there = there.delay(now);
+    for (int i = 0; i < samples; ++i) {
+      task_pointer& partner = there.queue[random_() % there.queue.size()];
+      choice* theirs = partner->is_trial || std::isinf(partner->chosen->seconds)
+                           ? nullptr
+                           : choice_at(*partner, here);
+      if (theirs == nullptr) continue;
+      const double gain = (newcomer->load / load_of(ours)) * (partner->load / load_of(*theirs));
+      const double last_end = std::max(
+          delay_here + ((load_of(*theirs) - newcomer->load) / static_cast<double>(here.slots)),
+          delay_there + ((load_of(ours) - partner->load) / static_cast<double>(there.slots)));
+      if (gain > best.gain && last_end <= slack * std::max(delay_here, delay_there))
+        best = {&partner, &ours, theirs, gain};
+    }
+  }
+  if (best.partner == nullptr) return;
+  here.queued -= newcomer->load;
+  best.ours->at->queued -= (*best.partner)->load;
+  set_choice(*newcomer, *best.ours);
+  set_choice(**best.partner, *best.theirs);
+  newcomer.swap(*best.partner);
+}
+
+task_pointer placement::take(place& from) {
+  task_pointer task = std::move(from.queue.front());
+  from.queue.pop_front();
+  from.queued = from.queue.empty() ? 0 : from.queued - task->load;
+  if (from.queue.empty()) from.has_work.store(false, std::memory_order_relaxed);
+  flexible_ -= task->choices.size() > 1 ? 1U : 0U;
+  return task;
+}
+
+void placement::learn(task_node& task, std::optional<double> seconds) {
+  const choice& ran = *task.chosen;
+  if (std::exchange(task.is_trial, false)) ran.seen->being_tried = false;
+  if (!seconds || ran.way.estimate) return;
+  ran.seen->add(task.metric, std::max(*seconds - ran.way.transfer.count(), *seconds / 20));
+  constexpr double negligible = 20e-6;
+  outdated_ = outdated_ || std::abs(*seconds - ran.seconds) > negligible + (0.3 * *seconds);
+}
+
+void placement::rebalance(double (*clock)()) {
+  const double start = clock();
+  std::vector<task_pointer> waiting;
+  for (place& each : places) {
+    while (!each.queue.empty()) {
+      learn(*waiting.emplace_back(take(each)), std::nullopt);
+    }
+  }
+  std::ranges::sort(waiting, {}, [](const task_pointer& each) { return each->number; });
+  for (task_pointer& each : waiting) assign(std::move(each), start);
+  outdated_ = false;
+  // So it takes a tenth of one thread's time at most, however long the queues are.
+  const double end = clock();
+  next_rebalance_ = end + (10 * (end - start));
+}
+
+}  // namespace ec::detail

@@ -1,0 +1,331 @@
+#include "scheduling/task_pool.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ec/resource_watch.hpp>
+#include <ec/resources.hpp>
+#include <utility>
+
+namespace ec::detail {
+namespace {
+
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+std::exception_ptr doom_after(const bound_call& failed) {
+  const std::string prefix = "it depends on a call of " + failed.bundle().name() + ", which failed";
+  try {
+    std::rethrow_exception(failed.exception());
+  } catch (const dependency_failed&) {
+    return failed.exception();
+  } catch (const std::exception& cause) {
+    return std::make_exception_ptr(dependency_failed(prefix + ": " + cause.what()));
+  } catch (...) {
+    return std::make_exception_ptr(dependency_failed(prefix));
+  }
+}
+
+/// A clause that throws ends its call.
+std::optional<reservation> try_to_reserve(const bound_call& call, const option& way) {
+  try {
+    return call.reserve(way);
+  } catch (...) {
+    call.fail(std::current_exception());
+    return std::nullopt;
+  }
+}
+
+/// One of its choices can be had now, or its options are no longer what they were.
+bool is_unblocked(const task_node& task) {
+  try {
+    const std::vector<option> options = task.call.options();
+    return std::ranges::any_of(task.choices, [&](const choice& each) {
+      const auto same = [&](const option& way) {
+        return way.variant == each.way.variant && way.device == each.way.device;
+      };
+      return std::ranges::none_of(options, same) || task.call.reserve(each.way).has_value();
+    });
+  } catch (...) {
+    return true;
+  }
+}
+
+/// The same for tasks that wait for the same things.
+std::string wants_of(const task_node& task) {
+  std::string text;
+  for (const choice& each : task.choices) {
+    text += each.way.variant.id();
+    for (const resource_need& need : each.way.needs) {
+      text.append(need.name).append(" " + std::to_string(need.amount) + " " +
+                                    std::to_string(need.memory));
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+task_pool::task_pool(const scheduler_options& options)
+    : placement_(options.workers != 0 ? options.workers : usable_cores()),
+      tracing_(options.trace),
+      epoch_(now()) {}
+
+task_pool::~task_pool() {
+  {
+    const guard lock(mutex_);
+    stopping_ = true;
+    for (place& each : placement_.places) each.wakeup.notify_all();
+    something_parked_.notify_all();
+  }
+  if (has_watcher_) resource_watch::wake_all();
+  for (std::thread& each : threads_) each.join();
+}
+
+task task_pool::submit(bound_call call, std::span<const task> after) {
+  for (const task& each : after) {
+    if (each.node_->owner != this && !each.done()) {
+      throw std::invalid_argument("a task can depend only on those of its own scheduler");
+    }
+  }
+  if (call.done())
+    throw std::invalid_argument("this call of " + call.bundle().name() + " has ended already");
+  auto node = std::make_shared<task_node>(call, *this);
+  task handle(std::move(call), node);
+  if (after.empty()) examine(*node);
+
+  task_list ready;
+  guard lock(mutex_);
+  node->number = ++submitted_;
+  ++unfinished_;
+  for (const task& each : after) {
+    if (!each.done()) {
+      each.node_->dependants.push_back(node);
+      ++node->unfinished_dependencies;
+    } else if (node->doom == nullptr && each.exception() != nullptr) {
+      node->doom = doom_after(each.call_);
+    }
+  }
+  if (after.empty()) {
+    admit(std::move(node), ready);
+  } else if (node->unfinished_dependencies == 0) {
+    ready.push_back(std::move(node));
+    release(ready, lock);
+  }
+  return handle;
+}
+
+void task_pool::examine(task_node& task) {
+  thread_local std::vector<option> options;
+  task.choices.clear();
+  try {
+    if (task.doom != nullptr) return task.call.fail(task.doom);
+    task.call.options(options);
+    if (options.empty()) return task.call.run();  // Which fails, and says why.
+    task.metric = task.call.metric().value_or(0);
+    task.key = task.call.key().value_or(0);
+    if (std::isnan(task.key)) task.key = 0;
+    // One that has been asked for by name is waited for.
+    const option first = {.variant = options.front().variant,
+                          .preferred = options.front().preferred};
+    task.choices.reserve(options.size());
+    for (option& each : options) {
+      if (!first.preferred || each.variant == first.variant)
+        task.choices.push_back({std::move(each)});
+    }
+  } catch (...) {
+    task.choices.clear();
+    if (!task.call.done()) task.call.fail(std::current_exception());
+  }
+}
+
+void task_pool::admit(task_pointer task, task_list& ready) {
+  if (task->choices.empty()) return finish(*task, ready);
+  placement_.resolve(*task);
+  const double time = task->choices.size() > 1 ? now() : 0;
+  rouse(placement_.assign(std::move(task), time));
+}
+
+void task_pool::finish(task_node& task, task_list& ready) {
+  const bool dooms = !task.dependants.empty() && task.call.exception() != nullptr;
+  const std::exception_ptr doom = dooms ? doom_after(task.call) : nullptr;
+  for (task_pointer& each : std::exchange(task.dependants, {})) {
+    if (each->doom == nullptr) each->doom = doom;
+    if (--each->unfinished_dependencies == 0) ready.push_back(std::move(each));
+  }
+  if (--unfinished_ == 0) all_finished_.notify_all();
+}
+
+void task_pool::release(task_list& ready, guard& lock) {
+  while (!ready.empty()) {
+    task_list examined = std::exchange(ready, {});
+    lock.unlock();
+    for (const task_pointer& each : examined) examine(*each);
+    lock.lock();
+    for (task_pointer& each : examined) admit(std::move(each), ready);
+  }
+}
+
+void task_pool::rouse(place& at) {
+  if (at.queue.empty() || at.has_spinner || at.woken != 0) return;
+  if (at.asleep != 0) {
+    ++at.woken;
+    at.wakeup.notify_one();
+  } else if (const std::size_t slot = at.busy_until.size(); slot < at.slots) {
+    threads_.emplace_back(&task_pool::work, this, std::ref(at), slot, trace_.lanes.size());
+    at.busy_until.push_back(0);
+    ++at.woken;
+    trace_.lanes.push_back(std::string(at.name.empty() ? "host" : at.name) + " #" +
+                           std::to_string(slot));
+  }
+}
+
+void task_pool::idle(place& at, guard& lock) {
+  // One worker polls for about as long as waking would take.
+  if (!std::exchange(at.has_spinner, true)) {
+    constexpr double polling_seconds = 50e-6;
+    lock.unlock();
+    for (const double end = now() + polling_seconds;
+         !at.has_work.load(std::memory_order_relaxed) && now() < end;) {
+      relax();
+      std::this_thread::yield();
+    }
+    lock.lock();
+    at.has_spinner = false;
+    if (!at.queue.empty() || stopping_) return;
+  }
+  ++at.asleep;
+  if (placement_.is_outdated()) {
+    at.wakeup.wait_for(lock, std::chrono::duration<double>(placement_.next_rebalance() - now()));
+  } else {
+    at.wakeup.wait(lock);
+  }
+  --at.asleep;
+  at.woken = 0;
+}
+
+void task_pool::work(place& at, std::size_t slot, std::size_t lane) {
+  // Short tasks are taken several at a time, so that the lock is not most of their cost.
+  constexpr double batch_seconds = 10e-6;
+  constexpr std::size_t most_in_batch = 32;
+  std::vector<attempt> batch;
+  task_list ready;
+  task_list spent;
+  guard lock(mutex_);
+  at.woken = 0;
+  while (!stopping_) {
+    double time = now();
+    if (placement_.is_outdated() && time >= placement_.next_rebalance()) {
+      placement_.rebalance(now);
+      for (place& each : placement_.places) {
+        if (&each != &at) rouse(each);
+      }
+    }
+    if (at.queue.empty() && spent.empty()) {
+      idle(at, lock);
+      continue;
+    }
+    const std::size_t most = std::clamp<std::size_t>(at.queue.size() / at.slots, 1, most_in_batch);
+    double load = 0;
+    while (!at.queue.empty() && batch.size() < most &&
+           (batch.empty() || load + at.queue.front()->load < batch_seconds)) {
+      const task_node& taken = *batch.emplace_back(attempt{placement_.take(at)}).task;
+      load += taken.load / taken.chosen->width;
+    }
+    at.busy_until[slot] = batch.empty() ? 0 : time + load;
+    rouse(at);
+
+    lock.unlock();
+    spent.clear();  // The last handle to a call destroys its arguments, which may take a while.
+    for (attempt& each : batch) {
+      const bound_call& call = each.task->call;
+      if (auto reserved = try_to_reserve(call, each.task->chosen->way)) {
+        each.how =
+            call.run(*std::move(reserved)) ? attempt::result::ended : attempt::result::declined;
+      } else if (call.done()) {
+        each.how = attempt::result::ended;
+      }
+      each.start = std::exchange(time, now());
+      each.seconds = time - each.start;
+    }
+    lock.lock();
+
+    at.busy_until[slot] = 0;
+    for (attempt& each : batch) {
+      conclude(each, lane, ready);
+      spent.push_back(std::move(each.task));
+    }
+    if (!batch.empty() && at.queue.empty()) placement_.note_idle_place();
+    batch.clear();
+    release(ready, lock);
+  }
+}
+
+void task_pool::conclude(attempt& made, std::size_t lane, task_list& ready) {
+  task_node& task = *made.task;
+  const bool ended = made.how == attempt::result::ended;
+  const bool returned = ended && task.call.exception() == nullptr;
+  placement_.learn(task, returned ? std::optional(made.seconds) : std::nullopt);
+  if (tracing_ && made.how != attempt::result::busy) {
+    trace_.runs.push_back({task.call.bundle(), task.chosen->way.variant, task.number, lane,
+                           made.start - epoch_, made.seconds, task.chosen->seconds,
+                           returned ? "returned"
+                           : ended  ? "threw"
+                                    : "declined"});
+  }
+  if (ended) return finish(task, ready);
+  if (made.how == attempt::result::declined) return ready.push_back(made.task);
+
+  task.chosen->busy = true;
+  if (!std::ranges::all_of(task.choices, &choice::busy))
+    return rouse(placement_.assign(made.task, now()));
+  parked_[wants_of(task)].push_back(made.task);
+  if (!std::exchange(has_watcher_, true)) threads_.emplace_back(&task_pool::watch_parked, this);
+  something_parked_.notify_one();
+  resource_watch::wake_all();
+}
+
+void task_pool::watch_parked() {
+  guard lock(mutex_);
+  while (!stopping_) {
+    something_parked_.wait(lock, [&] { return stopping_ || !parked_.empty(); });
+    resource_watch watch;
+    while (!stopping_ && !parked_.empty()) {
+      auto asked = std::exchange(parked_, {});
+      task_list ready;
+      lock.unlock();
+      for (auto& [wants, tasks] : asked) {
+        if (!is_unblocked(*tasks.front())) continue;
+        std::ranges::move(tasks, std::back_inserter(ready));
+        tasks.clear();
+      }
+      lock.lock();
+      for (auto& [wants, tasks] : asked) {
+        if (tasks.empty()) continue;
+        std::ranges::move(parked_[wants], std::back_inserter(tasks));
+        parked_[wants] = std::move(tasks);
+      }
+      release(ready, lock);
+      if (stopping_ || parked_.empty()) break;
+      lock.unlock();
+      watch.wait();
+      lock.lock();
+    }
+  }
+}
+
+void task_pool::wait() {
+  guard lock(mutex_);
+  all_finished_.wait(lock, [&] { return unfinished_ == 0; });
+}
+
+void task_pool::write_trace(const std::string& path) {
+  if (!tracing_)
+    throw std::logic_error("this scheduler keeps no trace; make it with {.trace = true}");
+  guard lock(mutex_);
+  const trace so_far = trace_;
+  lock.unlock();
+  so_far.write(path);
+}
+
+}  // namespace ec::detail
