@@ -27,6 +27,7 @@ subdir('planning/plan')
 
 runtime = library('ecbundle', dispatch_sources, resources_sources, plan_sources,
   include_directories: private_include,
+  cpp_pch: 'pch/standard.hpp',
   dependencies: resources_dependencies,
   gnu_symbol_visibility: 'inlineshidden',
   # Workers and fork handlers outlive any dlclose.

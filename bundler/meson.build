@@ -86,7 +86,7 @@ ecbundle = executable('ecbundle',
   'syntax.cpp',
   include_directories: private_include,
   cpp_args: ['-isystem', llvm_root / 'include'],
-  cpp_pch: 'pch/bundler.hpp',
+  cpp_pch: '../pch/with_fmt.hpp',
   dependencies: [tool_dependencies, dependency('threads'), dependency('dl')],
   # A library that `list` loads must find this process's runtime, not bring its own.
   link_with: [planning_core, static_runtime ? [] : runtime],

@@ -22,7 +22,9 @@ subdir('devices')
 subdir('opencl')
 subdir('cuda')
 subdir('xrt')
-subdir('property')
+if not sanitized
+  subdir('property')
+endif
 subdir('lib')
 subdir('planning')
 subdir('scheduling')

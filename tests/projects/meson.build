@@ -4,7 +4,8 @@ project_test = {
   'suite': 'projects',
   'timeout': 900,
 }
-test('wrap', find_program('wrap.sh'), priority: 1, kwargs: project_test)
+test('wrap', find_program('wrap.sh'), args: ecbundle, priority: 1, kwargs: project_test)
+test('wrap-with-its-own-tool', find_program('wrap.sh'), priority: 1, kwargs: project_test)
 test('adapters', find_program('adapters.sh'), args: ecbundle, kwargs: project_test)
 test('cmake', find_program('cmake.sh'), kwargs: project_test)
 test('devices-example', find_program('devices.sh'), kwargs: project_test)

@@ -1,7 +1,11 @@
 #!/usr/bin/env bash
 # examples/stats, unchanged, with ecbundle as a wrap from a git URL and linked statically.
+# usage: wrap.sh [ECBUNDLE]. Given a tool, it uses that. Building the subproject's own takes minutes,
+# so that is done only if SLOW is set.
+tool=${1:+$(realpath "$1")}
 source "$(dirname "$0")/common.sh"
 need git
+[[ -n $tool || -n ${SLOW:-} ]] || { echo "SKIPPED: set SLOW=1 to run it"; exit 77; }
 upstream=$(mktemp -d)
 trap 'rm -rf "$work" "$upstream"' EXIT
 tar -C "$SOURCE_ROOT" --exclude=./.git --exclude='./build*' -c . | tar -C "$upstream" -x
@@ -21,7 +25,15 @@ dependency_names = ecbundle, ecbundle-lib
 program_names = ecbundle
 END
 meson setup build app --force-fallback-for=ecbundle -Ddebug=false -Ddefault_library=static
+wanted="bundler libecbundle.a.p planning"
+if [[ -n $tool ]]; then
+  expect "Linking target subprojects/ecbundle/bundler/ecbundle" ninja -C build -n
+  export PATH=${tool%/*}:$PATH
+  sed -i /program_names/d app/subprojects/ecbundle.wrap
+  meson configure build -Decbundle:tool=disabled
+  wanted=libecbundle.a.p
+fi
 ninja -C build
 check_stats build/app
 built=$(cd build/subprojects/ecbundle && find . -name '*.o' | cut -d/ -f2 | sort -u | xargs)
-[[ $built == "bundler libecbundle.a.p planning" ]] || fail "the subproject built: $built"
+[[ $built == "$wanted" ]] || fail "the subproject built: $built"

@@ -1,5 +1,6 @@
 #include "tests/scheduling/calls.hpp"
 
+#include <atomic>
 #include <random>
 
 #include "tests/support/widgets.hpp"

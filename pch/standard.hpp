@@ -1,7 +1,6 @@
-// Precompiled: the library headers that most of this part includes.
-#include <fmt/format.h>
-
+// Precompiled: the standard headers that most files include.
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cmath>
@@ -12,8 +11,9 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <random>
 #include <set>
 #include <span>
 #include <string>
+#include <tuple>
+#include <variant>
 #include <vector>
