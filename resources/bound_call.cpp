@@ -44,7 +44,7 @@ constexpr std::uint32_t ended_bit = 2;
 }
 
 /// A variant may have consumed the arguments of one that is not.
-const call_state& waiting(const call_state& call) {
+call_state& waiting(call_state& call) {
   if ((call.status.load(std::memory_order_acquire) & ~sleeper_bit) != 0) too_late(call);
   return call;
 }
@@ -90,7 +90,7 @@ lease_bounds bounds_for(std::string_view name) {
   return {};
 }
 
-std::optional<double> value_of(const call_state& call, measure_record planning_record::* which) {
+std::optional<double> value_of(call_state& call, measure_record planning_record::* which) {
   const planning_record* planning = waiting(call).bundle.record->planning;
   if (planning == nullptr || (planning->*which).value == nullptr) return std::nullopt;
   return (planning->*which).value(call.args);
