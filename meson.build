@@ -27,7 +27,8 @@ subdir('planning/plan')
 
 runtime = library('ecbundle', dispatch_sources, resources_sources, plan_sources,
   include_directories: private_include,
-  cpp_pch: 'pch/standard.hpp',
+  # With one, g++ 12's optimiser warns of the standard library's own code.
+  cpp_pch: get_option('optimization') == '0' ? ['pch/standard.hpp'] : [],
   dependencies: resources_dependencies,
   gnu_symbol_visibility: 'inlineshidden',
   # Workers and fork handlers outlive any dlclose.

@@ -166,6 +166,8 @@ struct bundle {
   std::vector<helper> adapters{};
   std::vector<helper> checks{};
   std::optional<helper> strategy{};
+  /// Among its types, those that PFR must be kept away from.
+  std::set<std::string> unbindable{};
   /// Another library defines it, and all of the above is to be added to that.
   bool is_extension = false;
   /// As in `planning_record`.

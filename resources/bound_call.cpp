@@ -1,6 +1,7 @@
 // Reserving for a bound call, running it, and waiting for it.
 #include <algorithm>
 #include <ec/introspect.hpp>
+#include <ec/resource_watch.hpp>
 #include <stdexcept>
 #include <utility>
 
@@ -164,7 +165,7 @@ std::optional<reservation> bound_call::reserve(const option& wanted) const {
 
   const lease_bounds on_device = wanted.device.empty() ? lease_bounds{} : bounds_for(wanted.device);
   if (on_device.device != wanted.device) return std::nullopt;
-  const quiet_attempt quietly;
+  std::optional<quiet_attempt> quietly(std::in_place);
   auto made = std::make_unique<reserved>();
   for (const candidate& tried : call_order(ranked, state_->args, false)) {
     if (tried.variant != &variant ||
@@ -178,6 +179,11 @@ std::optional<reservation> bound_call::reserve(const option& wanted) const {
       made->bounds = bounds_for(*use->target);
     }
     return reservation(wanted.variant, std::move(made));
+  }
+  if (std::string why = why_hopeless(*state_, variant); !why.empty()) {
+    state_->declines.push_back({variant.record, std::move(why)});
+    quietly.reset();
+    resource_watch::wake_all();  // The call's options have changed.
   }
   return std::nullopt;
 }

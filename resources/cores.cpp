@@ -189,7 +189,8 @@ bool describe(const cores_need& wanted, need_listing& into) {
       std::min(static_cast<std::size_t>(in_service), machine().quota().value_or(all));
   const std::size_t least = std::max<std::size_t>(wanted.min, 1);
   const std::size_t most = std::min(wanted.max, capacity);
-  into.needs.push_back({resource_kind::cores, "cores", least, most, capacity});
+  into.needs.push_back(
+      {resource_kind::cores, "cores", least, most, capacity, lazy<core_ledger>().leased});
   return least <= most && !environment().hides_resource("cores");
 }
 

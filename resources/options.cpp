@@ -1,6 +1,7 @@
 #include "resources/options.hpp"
 
 #include <algorithm>
+#include <ec/resource_watch.hpp>
 
 #include "dispatch/judge.hpp"
 #include "resources/devices/buffer_state.hpp"
@@ -45,6 +46,33 @@ bool leases_anything(const variant_state& variant) {
                             &clause_record::kind) != 0;
 }
 
+std::string why_hopeless(const call_state& call, const variant_state& variant) {
+  const candidate& tried =
+      *std::ranges::find(current_ranking(call.bundle).usual, &variant, &candidate::variant);
+  const auto all_idle = [&] {
+    need_listing listing;
+    lease none;
+    none.listing = &listing;
+    return judge(tried, call.args, none).result == outcome::applicable &&
+           std::ranges::all_of(listing.needs,
+                               [](const resource_need& each) { return each.leased == 0; });
+  };
+  // Under a lease or a limit, it may yet run elsewhere.
+  if (current_frame != nullptr || !all_idle()) return {};
+  // Another thread may lease and release between two looks; the watch tells.
+  resource_watch watch;
+  std::string why;
+  for (int look = 0; look < 3; ++look) {
+    std::string refusal;
+    lease held;
+    held.why = &refusal;
+    const judgement judged = judge(tried, call.args, held);
+    if (judged.result == outcome::applicable || !all_idle()) return {};
+    why = word(tried, judged, refusal).reason();
+  }
+  return watch.wait_for({}) ? "" : why;
+}
+
 void list_options(const call_state& call, std::vector<option>& into) {
   into.clear();
   const std::vector<buffer_range> buffers = call.buffers();
@@ -70,6 +98,7 @@ void list_options(const call_state& call, std::vector<option>& into) {
           *std::ranges::find(there.needs, resource_kind::device, &resource_need::kind);
       need.name = there.device = target->name();
       need.capacity = target->state().leases->count.capacity.load();
+      need.leased = target->state().leases->count.used();
       add_times(order, buffers, target, there);
     }
     if (!listing.devices.empty()) continue;

@@ -8,6 +8,10 @@ namespace ec::detail {
 
 void list_options(const call_state& call, std::vector<option>& into);
 
+/// Why the variant cannot lease though nothing that it needs is leased, so that there is no release
+/// to wait for: its device may be too small, for one. Empty if that is not so.
+std::string why_hopeless(const call_state& call, const variant_state& variant);
+
 bool has_declined(const call_state& call, const variant_state& variant);
 bool leases_anything(const variant_state& variant);
 

@@ -95,8 +95,8 @@ bool describe(const counted_need& wanted, need_listing& into) {
   const named_stock* source = find_stock(wanted.name);
   if (source == nullptr) return false;
   const std::size_t capacity = source->count.capacity.load();
-  into.needs.push_back(
-      {resource_kind::counted, source->name, wanted.amount, wanted.amount, capacity});
+  into.needs.push_back({resource_kind::counted, source->name, wanted.amount, wanted.amount,
+                        capacity, source->count.used()});
   return wanted.amount <= capacity;
 }
 

@@ -26,13 +26,13 @@ std::exception_ptr doom_after(const bound_call& failed) {
   }
 }
 
-/// A clause that throws ends its call.
-std::optional<reservation> try_to_reserve(const bound_call& call, const option& way) {
+/// For a clause or a strategy that has thrown. If it is because someone else has run the call, that
+/// is left to end it.
+void end_with_current_exception(const bound_call& call) {
   try {
-    return call.reserve(way);
-  } catch (...) {
     call.fail(std::current_exception());
-    return std::nullopt;
+  } catch (const std::logic_error&) {
+    call.wait();
   }
 }
 
@@ -135,7 +135,7 @@ void task_pool::examine(task_node& task) {
     }
   } catch (...) {
     task.choices.clear();
-    if (!task.call.done()) task.call.fail(std::current_exception());
+    end_with_current_exception(task.call);
   }
 }
 
@@ -204,6 +204,17 @@ void task_pool::idle(place& at, guard& lock) {
   at.woken = 0;
 }
 
+task_pool::attempt::result task_pool::try_to_run(const task_node& task) {
+  try {
+    auto reserved = task.call.reserve(task.chosen->way);
+    if (!reserved) return attempt::result::busy;
+    if (!task.call.run(*std::move(reserved))) return attempt::result::declined;
+  } catch (...) {
+    end_with_current_exception(task.call);
+  }
+  return attempt::result::ended;
+}
+
 void task_pool::work(place& at, std::size_t slot, std::size_t lane) {
   // Short tasks are taken several at a time, so that the lock is not most of their cost.
   constexpr double batch_seconds = 10e-6;
@@ -237,14 +248,9 @@ void task_pool::work(place& at, std::size_t slot, std::size_t lane) {
 
     lock.unlock();
     spent.clear();  // The last handle to a call destroys its arguments, which may take a while.
+    time = now();
     for (attempt& each : batch) {
-      const bound_call& call = each.task->call;
-      if (auto reserved = try_to_reserve(call, each.task->chosen->way)) {
-        each.how =
-            call.run(*std::move(reserved)) ? attempt::result::ended : attempt::result::declined;
-      } else if (call.done()) {
-        each.how = attempt::result::ended;
-      }
+      each.how = try_to_run(*each.task);
       each.start = std::exchange(time, now());
       each.seconds = time - each.start;
     }

@@ -43,6 +43,7 @@ class task_pool {
   /// meanwhile.
   void release(task_list& ready, guard& lock);
 
+  static attempt::result try_to_run(const task_node& task);
   void work(place& at, std::size_t slot, std::size_t lane);
   void idle(place& at, guard& lock);
   void rouse(place& at);

@@ -4,6 +4,7 @@
 
 #include "bundler/emit/helpers.hpp"
 #include "bundler/emit/tables.hpp"
+#include "dispatch/hash.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -103,6 +104,14 @@ void add_planning_includes(const bundle& of, std::set<include>& into) {
 }
 
 void write_planning_functions(const bundle_layout& layout, writer& out) {
+  for (const std::string& type : layout.source->unbindable) {
+    // By a macro, since a unity build may join two generated files.
+    if (helpers_of(*layout.source).empty()) break;
+    out.line(
+        "#ifndef EC_DETAIL_UNBINDABLE_{0:x}\n#define EC_DETAIL_UNBINDABLE_{0:x}\n"
+        "template <> inline constexpr bool ec::detail::has_unbindable_fields<{1}> = true;\n#endif",
+        detail::hash_of(type), type_specifier(type));
+  }
   for (const helper* each : helpers_of(*layout.source)) declare_helper(*each, layout, out);
   for (const measure* each : measures_of(*layout.source)) {
     out.raw(open_namespaces(each->owner.namespaces));

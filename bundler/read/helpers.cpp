@@ -121,6 +121,33 @@ class mirror {
   std::set<std::string> copied_;
 };
 
+/// Adds the aggregates in `type`, at any depth, whose fields cannot all be referred to.
+void find_unbindable(CXType type, std::set<std::string>& seen, std::vector<cursor>& into) {
+  for (const cursor& declared : declarations_in(type)) {
+    if (clang_Location_isInSystemHeader(declared.location()) != 0 ||
+        !seen.insert(canonical_spelling(declared.type())).second) {
+      continue;
+    }
+    std::vector<cursor> fields;
+    clang_Type_visitFields(
+        declared.type(),
+        [](CXCursor field, CXClientData list) {
+          static_cast<std::vector<cursor>*>(list)->emplace_back(field);
+          return CXVisit_Continue;
+        },
+        &fields);
+    bool bindable = true;
+    for (const cursor& field : fields) {
+      const bool anonymous =
+          clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(field.type())) != 0;
+      bindable = bindable && !anonymous && clang_Cursor_isBitField(field) == 0 &&
+                 clang_Type_getAlignOf(field.type()) <= clang_Type_getAlignOf(declared.type());
+      if (!anonymous) find_unbindable(field.type(), seen, into);
+    }
+    if (!bindable && clang_Cursor_isAnonymous(declared) == 0) into.push_back(declared);
+  }
+}
+
 bool needs_element_type(const cursor& generic) {
   const std::vector<cursor> children = generic.children();
   const auto first = std::ranges::find(children, CXCursor_TemplateTypeParameter, &cursor::kind);
@@ -132,6 +159,20 @@ bool needs_element_type(const cursor& generic) {
 }
 
 }  // namespace
+
+std::set<std::string> unbindable_types(unit& parsed, CXType type) {
+  std::set<std::string> seen;
+  std::vector<cursor> found;
+  find_unbindable(type, seen, found);
+  std::set<std::string> names;
+  for (const cursor& each : found) {
+    const bool is_private = clang_getCXXAccessSpecifier(each) > CX_CXXPublic;
+    if (!is_private && !is_source_file(parsed.locate(each.location()).where.file)) {
+      names.insert(canonical_spelling(each.type()));
+    }
+  }
+  return names;
+}
 
 void read_helper(unit& parsed, header_map& headers, const marked_function& marked, helper& into,
                  diagnostics& found) {

@@ -90,6 +90,7 @@ class reader {
       if (read.given) clauses.read(answers[ticket], read);
       // One that was not given may be extended.
       if (read.given || read.declared.from_header) include_types(parsed, *marked, headers, read);
+      read.unbindable = unbindable_types(parsed, marked->declarations.front().type());
       result_.bundles.push_back(std::move(read));
     }
     for (auto& [marked, read, ticket] : variants_) {

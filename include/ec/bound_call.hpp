@@ -54,7 +54,8 @@ class EC_API bound_call {
   [[nodiscard]] explanation explain() const;
   [[nodiscard]] std::optional<std::chrono::duration<double>> estimate(const variant& which) const;
 
-  /// Nothing if it cannot run now. It never waits; see `resource_watch`.
+  /// Nothing if it cannot run now. It never waits; see `resource_watch`. If it could not run even
+  /// with nothing leased, the variant counts as having declined.
   [[nodiscard]] std::optional<reservation> reserve(const option& wanted) const;
   [[nodiscard]] std::optional<reservation> reserve(const variant& wanted) const;
 

@@ -21,8 +21,9 @@ struct resource_need {
   /// The least that will do, and the most that it would take.
   std::size_t amount;
   std::size_t most;
-  /// How much there is, free or not.
+  /// How much there is, and how much of that is leased just now.
   std::size_t capacity;
+  std::size_t leased;
   /// Bytes that must be free on a device.
   std::size_t memory = 0;
 };

@@ -232,7 +232,8 @@ class printer {
   void values(const char* name, const std::vector<Item>& items, const Write& write) {
     if (items.empty()) return;
     member(name, "[");
-    for (const Item& item : items) text_ += (&item != items.data() ? "," : "") + write(item);
+    for (const Item& item : items)
+      text_.append(&item != items.data() ? "," : "").append(write(item));
     text_ += ']';
   }
 
@@ -261,12 +262,16 @@ void write_profile(const profile& each, printer& out) {
   out.string_if_any("device", each.resources.device);
   out.string_if_any("model", each.resources.model);
   if (each.bounded) out.member("bounded", "true");
-  out.values("points", each.points, [](const curve_point& point) {
-    return "[" + digits_of(point.metric) + "," + seconds_text(point.seconds) + "]";
+  const auto row = [](std::initializer_list<std::string> cells) {
+    std::string text;
+    for (const std::string& cell : cells) text.append(1, text.empty() ? '[' : ',').append(cell);
+    return text += ']';
+  };
+  out.values("points", each.points, [&](const curve_point& point) {
+    return row({digits_of(point.metric), seconds_text(point.seconds)});
   });
-  out.values("samples", each.samples, [](const sample& one) {
-    return "[" + digits_of(one.size) + "," + digits_of(one.metric) + "," +
-           seconds_text(one.seconds) + "]";
+  out.values("samples", each.samples, [&](const sample& one) {
+    return row({digits_of(one.size), digits_of(one.metric), seconds_text(one.seconds)});
   });
 }
 

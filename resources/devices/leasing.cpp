@@ -101,6 +101,7 @@ bool describe(const device_need& wanted, need_listing& into) {
   if ((kind.probed && kind.devices.empty()) || !kind.obstacle().empty()) return false;
   std::vector<device*> usable;
   std::size_t capacity = 0;
+  std::size_t leased = 0;
   for (device* each : kind.devices) {
     const std::size_t leases = each->state().leases->count.capacity.load();
     try {
@@ -110,8 +111,9 @@ bool describe(const device_need& wanted, need_listing& into) {
     }
     usable.push_back(each);
     capacity += leases;
+    leased += each->state().leases->count.used();
   }
-  into.needs.push_back({resource_kind::device, kind.name, 1, 1, capacity, wanted.memory});
+  into.needs.push_back({resource_kind::device, kind.name, 1, 1, capacity, leased, wanted.memory});
   if (into.devices.empty()) into.devices = usable;
   return !usable.empty() &&
          (wanted.min_cores == 0 || describe(cores(wanted.min_cores, wanted.max_cores), into));

@@ -242,10 +242,15 @@ RIGHT_AND_WRONG(count, counts, (int n), return (counts{{n, 1, 2, 3}}),
 }  // namespace counting
 
 namespace opaques {
+using odd = std::tuple<flags, either, tight>;
 EC_ADAPTER(opaque)
-std::tuple<int, derived> inputs(int n, random_bits& /*random*/) { return {n, {}}; }
+std::tuple<int, derived, odd, void (*)(), void*> inputs(int n, random_bits& /*random*/) {
+  return {n, {}, {}, nullptr, nullptr};
+}
 EC_VARIANT(opaque)
-matrix only(int /*n*/, derived /*d*/) { return {}; }
+matrix only(int /*n*/, derived /*d*/, odd& /*odd*/, void (* /*hook*/)(), void* /*any*/) {
+  return {};
+}
 }  // namespace opaques
 
 namespace fronts {

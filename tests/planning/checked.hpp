@@ -37,6 +37,23 @@ struct matrix {
   float cells[4];
 };
 
+struct flags {
+  unsigned low : 3;
+  unsigned high : 5;
+};
+
+struct either {
+  union {
+    int whole;
+    float real;
+  };
+};
+
+struct [[gnu::packed]] tight {
+  char tag;
+  double value;
+};
+
 struct derived : point {
   float weight;
 };
@@ -77,7 +94,7 @@ EC_METRIC(1)
 counts count(int n);
 EC_BUNDLE
 EC_METRIC(1)
-matrix opaque(int n, derived d);
+matrix opaque(int n, derived d, std::tuple<flags, either, tight>& odd, void (*hook)(), void* any);
 EC_BUNDLE
 EC_METRIC(1)
 int front(std::span<const int> v);

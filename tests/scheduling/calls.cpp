@@ -49,6 +49,10 @@ std::string near_widget(ec::context& ctx, ec::buffer_view<const char> /*data*/) 
 EC_VARIANT(near)
 std::string near_host(ec::buffer_view<const char> /*data*/) { return "host"; }
 
+EC_VARIANT(greedy)
+EC_REQUIRES(ec::resource("fast_unit"), ec::resource("fast_unit"))
+void twice() {}
+
 EC_VARIANT(swap_in)
 std::unique_ptr<int>& by_moving(std::unique_ptr<int> fresh, std::unique_ptr<int>& place) {
   return place = std::move(fresh);

@@ -23,6 +23,9 @@ std::string anywhere(int n, const body& work);
 /// `slow_unit` and `fast_unit`, on counted resources of those names.
 EC_BUNDLE
 std::string only_leasing(const body& work);
+/// Wants two of a resource, one at a time.
+EC_BUNDLE
+void greedy();
 /// On the host, or on a widget; returns which.
 EC_BUNDLE
 EC_METRIC(data.size())

@@ -134,6 +134,13 @@ TEST_CASE("tasks wait for a resource that someone else holds, and fail if it goe
   }
 }
 
+TEST_CASE("a task fails, and does not wait, if no release could help it") {
+  define_units(0, 1);
+  ec::scheduler scheduler;
+  const auto stuck = scheduler.submit(ec::bundle_of<greedy>().bind());
+  CHECK(test::message_of<ec::no_variant>([&] { stuck.get(); }) == has("is unavailable"));
+}
+
 TEST_CASE("with no plan it learns which variant is fast") {
   define_units(1, 1);
   ec::scheduler scheduler;

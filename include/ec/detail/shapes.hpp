@@ -66,11 +66,16 @@ consteval bool counts_agree() {
   }
 }
 
+/// It has a bit-field, a packed field or an anonymous member. No trait can tell, so `generate`
+/// does.
+template <class T>
+inline constexpr bool has_unbindable_fields = false;
+
 /// An aggregate whose fields PFR can reach.
 template <class T>
 concept plain_aggregate =
-    std::is_class_v<T> && std::is_aggregate_v<T> && std::is_move_assignable_v<T> &&
-    !requires { T{any_base<T>{}}; } && counts_agree<T>();
+    std::is_class_v<T> && std::is_aggregate_v<T> && !has_unbindable_fields<T> &&
+    std::is_move_assignable_v<T> && !requires { T{any_base<T>{}}; } && counts_agree<T>();
 
 /// The parameter's type says that the caller sees what is done to the argument.
 template <class Param>
