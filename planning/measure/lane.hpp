@@ -9,7 +9,8 @@
 
 namespace ec::detail::tool {
 
-inline constexpr std::size_t max_samples = 200;
+/// With the spot checks of a variant that calls bundles, that makes 200.
+inline constexpr std::size_t max_samples = 176;
 
 struct lane {
   std::size_t variant;

@@ -101,7 +101,7 @@ void profiler::publish() {
 }
 
 bool profiler::measure(double deadline, double patience) {
-  limits_ = {0.02, context_.lab.timeout() / (context_.max_metric ? 5 : 10)};
+  limits_ = {0.01, context_.lab.timeout() / (context_.max_metric ? 5 : 10)};
   // A sweep costs some seven times its last call, and should leave half the time for refining.
   const double each_call =
       (deadline - context_.lab.elapsed()) / (14 * static_cast<double>(lanes_.size()));
