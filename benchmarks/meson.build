@@ -63,3 +63,5 @@ if ecbundle_cuda_dep.found()
       dependencies: [ratios, ecbundle_cuda_dep]),
     timeout: 300)
 endif
+
+subdir('library')

@@ -129,8 +129,9 @@ device_kind& kind() {
   return *only;
 }
 
-/// So that `ec::resources()` lists it. Nothing is probed yet.
-[[gnu::constructor]] void announce() { kind(); }
+/// So that `ec::resources()` lists it. Nothing is probed yet. This back end is static, so a program
+/// and its libraries may each have a copy; going through an exported function makes them share a kind.
+[[gnu::constructor]] void announce() { cuda(); }
 
 }  // namespace
 

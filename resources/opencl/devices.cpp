@@ -1,7 +1,11 @@
 // Finding OpenCL devices, and their memory.
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <functional>
 
 #include "resources/opencl/programs.hpp"
@@ -143,11 +147,21 @@ class driver final : public opencl_device {
   std::atomic<bool> open_{false};
 };
 
+/// PoCL reads the machine through hwloc too. The loader starts every driver, so it cannot be left out.
+bool would_abort_pocl() {
+  const char* machine = std::getenv("HWLOC_SYNTHETIC");
+  return machine != nullptr && std::strstr(machine, "[numa") != nullptr && std::strstr(machine, "memory=") == nullptr &&
+         access("/etc/OpenCL/vendors/pocl.icd", F_OK) == 0;
+}
+
 class opencl_kind final : public device_kind {
  public:
   opencl_kind() : device_kind("opencl", false) {}
 
   std::vector<std::unique_ptr<device>> discover() override {
+    if (would_abort_pocl()) {
+      throw error("PoCL would abort, since HWLOC_SYNTHETIC describes a machine with no memory");
+    }
     cl_uint count = 0;
     const cl_int status = clGetPlatformIDs(0, nullptr, &count);
     if (status == platform_not_found_khr || (status == CL_SUCCESS && count == 0)) {

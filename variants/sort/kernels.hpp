@@ -6,14 +6,33 @@
 
 namespace ec::lib::detail {
 
+inline constexpr std::size_t largest_network = 16;
+
+template <class Key>
+void network_sort(std::span<Key> keys);
+
 template <class Key>
 void insertion_sort(std::span<Key> keys);
 
 template <class Key>
 void vector_sort(std::span<Key> keys);
 
-/// Partitions on all cores, then calls the bundle on each side with a part of them.
+/// Declines, with the keys untouched, if there is no memory for a copy of them.
 template <class Key>
-void split_sort(context& ctx, std::span<Key> keys);
+void radix_sort(std::span<Key> keys);
+
+// These call the bundle on parts of the keys.
+
+/// Partitions on all cores, and then sorts each side with a part of them.
+template <class Key>
+void parallel_quicksort(context& ctx, std::span<Key> keys);
+
+/// Sorts two parts, each with a part of the cores, and merges them on all.
+template <class Key>
+void merge_sort(context& ctx, std::span<Key> keys);
+
+/// Takes out the keys that are out of order, sorts those, and merges them back.
+template <class Key>
+void stray_sort(std::span<Key> keys);
 
 }  // namespace ec::lib::detail

@@ -3,24 +3,13 @@
 // them.
 #pragma once
 
-#include <bit>
-#include <cstdint>
 #include <cstring>
-#include <limits>
+#include <ec/context.hpp>
 #include <span>
-#include <type_traits>
+
+#include "variants/common/order.hpp"
 
 namespace ec::lib::detail {
-
-template <class Real>
-using key_of = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
-
-/// Turns sign and magnitude into two's complement order, and back: it is its own inverse.
-template <class Bits>
-constexpr Bits fold_sign(Bits bits) {
-  const auto negative = static_cast<Bits>(std::make_signed_t<Bits>(bits) >> (sizeof(Bits) * 8 - 1));
-  return bits ^ (negative >> 1);
-}
 
 /// Rewrites each element in place. Folding leaves the negative NaNs below -inf; subtracting their
 /// number wraps them round to the top.
@@ -36,14 +25,15 @@ void recode(std::span<Real> values) {
   }
 }
 
-/// Calls `sort` with the values as integers. `each(n, body)` runs `body` on ranges that cover them.
-template <class T, class Sort, class Each>
-void with_keys(std::span<T> values, const Sort& sort, const Each& each) {
+/// Calls `sort` with the values as integers. They are recoded on the cores of `ctx`, if there is one.
+template <class T, class Sort>
+void with_keys(context* ctx, std::span<T> values, const Sort& sort) {
   if constexpr (std::is_integral_v<T>) {
     sort(values);
   } else {
     const auto recode_all = [&](auto to_keys) {
-      each(values.size(), [&](std::size_t begin, std::size_t end) {
+      if (ctx == nullptr) return recode<to_keys>(values);
+      ctx->parallel_for(values.size(), [&](std::size_t begin, std::size_t end) {
         recode<to_keys>(values.subspan(begin, end - begin));
       });
     };
@@ -60,7 +50,7 @@ void with_keys(std::span<T> values, const Sort& sort, const Each& each) {
 
 template <class T, class Sort>
 void with_keys(std::span<T> values, const Sort& sort) {
-  with_keys(values, sort, [](std::size_t n, const auto& body) { body(0, n); });
+  with_keys(nullptr, values, sort);
 }
 
 }  // namespace ec::lib::detail

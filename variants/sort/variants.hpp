@@ -1,40 +1,75 @@
-// The variants of ec::lib::sort. Each template serves all four overloads.
+// The host's variants of ec::lib::sort. Each template serves all four overloads.
+//
+// A size in a clause is where the variant starts to pay on a fast machine. A plan can only raise it.
 #pragma once
 
 #include <algorithm>
 #include <ec/lib/sort.hpp>
-#include <random>
-#include <vector>
 
 #include "variants/sort/kernels.hpp"
 #include "variants/sort/keys.hpp"
 
 namespace ec::lib::detail {
 
+/// Whether few of some scattered values are out of order with the next one, or the next sampled.
+template <class T>
+bool looks_sorted(std::span<T> values) {
+  constexpr std::size_t samples = 32;
+  const std::size_t gap = values.size() / (samples + 1);
+  int descents = 0;
+  for (std::size_t at = 0; at < samples * gap && descents <= 8; at += gap) {
+    descents += int{values[at + 1] < values[at]} + int{values[at + gap] < values[at]};
+  }
+  return descents <= 8;
+}
+
+template <class T>
+EC_VARIANT(sort)
+EC_REQUIRES(values.size() <= largest_network)
+EC_RANK(4)
+void sort_network(std::span<T> values) {
+  with_keys(values, [](auto keys) { network_sort(keys); });
+}
+
 template <class T>
 EC_VARIANT(sort)
 EC_REQUIRES(values.size() <= 24)
-EC_RANK(1)
+EC_RANK(3)
 void sort_small(std::span<T> values) {
   with_keys(values, [](auto keys) { insertion_sort(keys); });
 }
 
 template <class T>
 EC_VARIANT(sort)
-EC_REQUIRES(values.size() >= 1 << 16, ec::cores(2))
-EC_RANK(1)
+EC_REQUIRES(values.size() >= 512, looks_sorted(values))
+EC_RANK(3)
+void sort_strays(std::span<T> values) {
+  with_keys(values, [](auto keys) { stray_sort(keys); });
+}
+
+template <class T>
+EC_VARIANT(sort)
+EC_REQUIRES(values.size() >= 1 << 14, ec::cores(2))
+EC_RANK(2)
 void sort_threads(context& ctx, std::span<T> values) {
-  with_keys(
-      values, [&](auto keys) { split_sort(ctx, keys); },
-      [&](std::size_t n, const auto& body) { ctx.parallel_for(n, body); });
+  with_keys(&ctx, values, [&](auto keys) { parallel_quicksort(ctx, keys); });
 }
 
 // vqsort picks its own instructions, and with vectors narrower than these it gains little.
 template <class T>
 EC_VARIANT(sort)
 EC_REQUIRES(ec::cpu.avx2 || ec::cpu.neon)
+EC_RANK(1)
 void sort_vqsort(std::span<T> values) {
   with_keys(values, [](auto keys) { vector_sort(keys); });
+}
+
+template <class T>
+EC_VARIANT(sort)
+EC_REQUIRES(values.size() >= 32 * sizeof(T))
+EC_MAY_DECLINE
+void sort_radix(std::span<T> values) {
+  with_keys(values, [](auto keys) { radix_sort(keys); });
 }
 
 template <class T>
@@ -44,12 +79,34 @@ void sort_portable(std::span<T> values) {
   with_keys(values, [](auto keys) { std::sort(keys.begin(), keys.end()); });
 }
 
+// The rest run only where a plan finds them faster.
+
 template <class T>
-EC_ADAPTER(sort)
-std::vector<T> unsorted_values(std::size_t size, std::mt19937_64& random) {
-  std::vector<T> values(size);
-  for (T& each : values) each = static_cast<T>(static_cast<key_of<T>>(random()));
-  return values;
+EC_VARIANT(sort)
+EC_RANK(-1)
+void sort_heap(std::span<T> values) {
+  with_keys(values, [](auto keys) {
+    std::make_heap(keys.begin(), keys.end());
+    std::sort_heap(keys.begin(), keys.end());
+  });
+}
+
+template <class T>
+EC_VARIANT(sort)
+EC_REQUIRES(values.size() >= 1 << 14, ec::cores(2))
+EC_RANK(-1)
+void sort_merge_threads(context& ctx, std::span<T> values) {
+  with_keys(&ctx, values, [&](auto keys) { merge_sort(ctx, keys); });
+}
+
+// It brings what is too large for a device within that device's reach.
+template <class T>
+EC_VARIANT(sort)
+EC_REQUIRES(values.size() > 1 << 19)
+EC_RANK(-1)
+void sort_halves(std::span<T> values) {
+  context alone;
+  with_keys(values, [&](auto keys) { merge_sort(alone, keys); });
 }
 
 }  // namespace ec::lib::detail

@@ -1,0 +1,37 @@
+// What the vector variants share. Like Highway's own -inl.h files, it is read once for each target.
+#if defined(EC_LIB_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef EC_LIB_LANES_INL
+#undef EC_LIB_LANES_INL
+#else
+#define EC_LIB_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstring>
+
+// One lane gains nothing over the references, and scalable vectors cannot be put in arrays.
+#undef EC_LIB_HAS_VECTORS
+#define EC_LIB_HAS_VECTORS (HWY_TARGET != HWY_SCALAR && !HWY_HAVE_SCALABLE)
+
+/// Before a loop with a constant count, so that the arrays that it indexes live in registers.
+#define EC_LIB_UNROLLED _Pragma("GCC unroll 1024")
+
+#if EC_LIB_HAS_VECTORS
+HWY_BEFORE_NAMESPACE();
+namespace ec::lib::detail::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Stores the whole vector, or its first `room` lanes if those are fewer.
+template <class D>
+HWY_INLINE void store_within(D d, hn::Vec<D> v, hn::TFromD<D>* to, std::size_t room) {
+  if (HWY_LIKELY(room >= hn::Lanes(d))) return hn::StoreU(v, d, to);
+  hn::TFromD<D> lanes[hn::MaxLanes(D())];
+  hn::StoreU(v, d, lanes);
+  std::memcpy(to, lanes, room * sizeof *to);
+}
+
+}  // namespace ec::lib::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif

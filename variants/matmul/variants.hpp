@@ -1,0 +1,73 @@
+// The portable variants of ec::lib::matmul, and OpenBLAS.
+#pragma once
+
+#include <array>
+#include <ec/lib/matmul.hpp>
+
+#include "variants/common/bands.hpp"
+#include "variants/matmul/openblas.hpp"
+
+namespace ec::lib::detail {
+
+template <class T>
+[[gnu::always_inline]] inline void check_product(const matrix_view<const T>& a,
+                                                 const matrix_view<const T>& b,
+                                                 const matrix_view<T>& c) {
+  check_view("matmul", "a", a);
+  check_view("matmul", "b", b);
+  check_view("matmul", "c", c);
+  if (a.columns != b.rows || c.rows != a.rows || c.columns != b.columns) [[unlikely]] {
+    refuse("matmul", "a {}x{} matrix times a {}x{} one does not make a {}x{} one",
+           {a.rows, a.columns, b.rows, b.columns, c.rows, c.columns});
+  }
+}
+
+template <class T>
+[[nodiscard]] auto admit_product(matrix_view<const T>& a, matrix_view<const T>& b,
+                                 matrix_view<T> c) {
+  check_product(a, b, c);
+  return std::array{keep_clear(a, c), keep_clear(b, c)};
+}
+
+template <class T>
+EC_VARIANT(matmul)
+EC_REQUIRES(a.rows * a.columns * b.columns >= (1 << 20) / sizeof(T), ec::cores(2))
+EC_RANK(3)
+void matmul_threads(context& ctx, matrix_view<const T> a, matrix_view<const T> b,
+                    matrix_view<T> c) {
+  const auto copies = admit_product(a, b, c);
+  // Every core reads all of one factor, so that had better be the smaller.
+  if (c.rows >= c.columns) {
+    share_out(ctx, c.rows, [&](std::size_t i, std::size_t count) {
+      matmul(a.part(i, 0, count, a.columns), b, c.part(i, 0, count, c.columns));
+    });
+  } else {
+    share_out(ctx, c.columns, [&](std::size_t j, std::size_t count) {
+      matmul(a, b.part(0, j, b.rows, count), c.part(0, j, c.rows, count));
+    });
+  }
+}
+
+template <class T>
+EC_VARIANT(matmul)
+EC_REQUIRES(a.rows * a.columns * b.columns >= 1 << 9, fits_blas(a), fits_blas(b), fits_blas(c), has_openblas())
+void matmul_openblas(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  const auto copies = admit_product(a, b, c);
+  openblas_product(a, b, c);
+}
+
+template <class T>
+EC_VARIANT(matmul)
+EC_REFERENCE
+void matmul_portable(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  const auto copies = admit_product(a, b, c);
+  for (std::size_t i = 0; i < c.rows && c.columns != 0; ++i) {
+    std::fill_n(c.row(i), c.columns, T{0});
+    for (std::size_t k = 0; k < a.columns; ++k) {
+      const T factor = a(i, k);
+      for (std::size_t j = 0; j < c.columns; ++j) c(i, j) += factor * b(k, j);
+    }
+  }
+}
+
+}  // namespace ec::lib::detail

@@ -1,0 +1,105 @@
+// Partitions in place by compressing vectors. Some values at each end are put aside first, which
+// leaves gaps there that whole vectors can be stored in.
+#include <utility>
+
+#include "variants/partition/variants.hpp"
+
+#define EC_HIGHWAY_FILE "variants/partition/simd.cpp"
+#include <ec/highway_targets.hpp>
+
+#include "variants/common/lanes-inl.hpp"
+
+#if EC_LIB_HAS_VECTORS
+HWY_BEFORE_NAMESPACE();
+namespace ec::lib::detail::HWY_NAMESPACE {
+namespace {
+
+/// Which lanes come before `pivot`, a key as `order_key` gives it.
+template <class D, class Keys>
+HWY_INLINE auto low_lanes(D d, hn::Vec<D> values, Keys pivot) {
+  using value = hn::TFromD<D>;
+  if constexpr (std::is_integral_v<value>) {
+    return hn::Lt(values, pivot);
+  } else {
+    const hn::RebindToSigned<D> keys;
+    const auto bits = hn::BitCast(keys, values);
+    const auto magnitude = hn::And(bits, hn::Set(keys, hwy::LimitsMax<key_of<value>>()));
+    const auto folded = hn::Xor(magnitude, hn::BroadcastSignBit(bits));
+    const auto is_nan = hn::Gt(magnitude, hn::Set(keys, infinity_bits<value>));
+    return hn::RebindMask(d, hn::AndNot(is_nan, hn::Lt(folded, pivot)));
+  }
+}
+
+template <class T>
+std::size_t compress_to_sides(std::span<T> values, T pivot) {
+  const hn::ScalableTag<T> d;
+  constexpr std::size_t lanes = hn::MaxLanes(d);
+  // Which end to read next is a coin toss for the predictor, so it is tossed once for a few vectors.
+  constexpr std::size_t vectors = 4;
+  constexpr std::size_t batch = vectors * lanes;
+  if (values.size() < 2 * batch) return partition_branchless(values, pivot);
+
+  T aside[3 * batch];
+  const std::size_t leading = batch + (values.size() % batch);
+  T* low_end = values.data();
+  T* high_start = low_end + values.size();
+  const T* unread = low_end + leading;
+  const T* unread_end = high_start - batch;
+  std::copy_n(unread_end, batch, aside);
+  std::copy_n(low_end, leading, aside + batch);
+
+  const auto key = hn::Set(hn::RebindToSigned<decltype(d)>(), order_key(pivot));
+  const auto place = [&](hn::Vec<decltype(d)> some) {
+    const auto is_low = low_lanes(d, some, key);
+    const std::size_t lows = hn::CountTrue(d, is_low);
+    const auto lows_first = hn::Compress(some, is_low);
+    hn::StoreU(lows_first, d, low_end);
+    if constexpr (hn::CompressIsPartition<T>::value) {
+      hn::StoreU(lows_first, d, high_start - lanes);
+    } else {
+      const auto highs = hn::Compress(some, hn::Not(is_low));
+      hn::BlendedStore(highs, hn::FirstN(d, lanes - lows), d, high_start - (lanes - lows));
+    }
+    low_end += lows;
+    high_start -= lanes - lows;
+  };
+
+  while (unread != unread_end) {
+    // The gaps add up to two batches or more. Widening the narrower makes each hold a whole one.
+    const bool from_left = unread - low_end <= high_start - unread_end;
+    const T* from = from_left ? std::exchange(unread, unread + batch) : unread_end -= batch;
+    hn::Vec<decltype(d)> read[vectors];
+    EC_LIB_UNROLLED
+    for (std::size_t v = 0; v < vectors; ++v) read[v] = hn::LoadU(d, from + (v * lanes));
+    EC_LIB_UNROLLED
+    for (const auto& some : read) place(some);
+  }
+
+  const T* left_over = aside;
+  for (; low_end + (2 * lanes) <= high_start; left_over += lanes) place(hn::LoadU(d, left_over));
+  for (; low_end != high_start; ++left_over) {
+    const bool is_low = comes_before(*left_over, pivot);
+    *low_end = high_start[-1] = *left_over;
+    low_end += is_low;
+    high_start -= !is_low;
+  }
+  return static_cast<std::size_t>(low_end - values.data());
+}
+
+}  // namespace
+
+#define EC_LIB_PARTITION_OF(T)                                 \
+  EC_HIGHWAY_VARIANT(partition)                                \
+  EC_REQUIRES(values.size() >= 64)                             \
+  EC_RANK(1)                                                   \
+  std::size_t partition_simd(std::span<T> values, T pivot) { \
+    return compress_to_sides(values, pivot);                   \
+  }
+EC_LIB_PARTITION_OF(std::int32_t)
+EC_LIB_PARTITION_OF(std::int64_t)
+EC_LIB_PARTITION_OF(float)
+EC_LIB_PARTITION_OF(double)
+
+}  // namespace ec::lib::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif

@@ -1,0 +1,230 @@
+// LU factorisation and triangular solves by halving, which leaves nearly all the work to matmul's
+// blocked product.
+#include <limits>
+
+#include "variants/common/bands.hpp"
+#include "variants/solve/variants.hpp"
+
+#define EC_HIGHWAY_FILE "variants/solve/simd.cpp"
+#include <ec/highway_targets.hpp>
+
+#include "variants/matmul/product-inl.hpp"
+
+#if EC_LIB_HAS_VECTORS
+HWY_BEFORE_NAMESPACE();
+namespace ec::lib::detail::HWY_NAMESPACE {
+namespace {
+
+/// Halving stops at this many rows or columns.
+constexpr std::size_t leaf = 16;
+
+std::size_t half_of(std::size_t n) { return round_up(n / 2, leaf); }
+
+template <class T>
+using subtracted_product = blocked_product<product_kind::subtracted, T>;
+
+/// `row` becomes `scale` times what is left when each of `others`, times its factor, is taken away.
+template <class T>
+void reduce_row(T* row, const T* factors, matrix_view<T> others, T scale) {
+  std::size_t j = 0;
+  const auto reduce = [&]<std::size_t Vectors>(auto d, std::integral_constant<std::size_t, Vectors>) {
+    constexpr std::size_t lanes = hn::MaxLanes(decltype(d)());
+    for (; j + (Vectors * lanes) <= others.columns; j += Vectors * lanes) {
+      hn::Vec<decltype(d)> left[Vectors];
+      EC_LIB_UNROLLED
+      for (std::size_t v = 0; v < Vectors; ++v) left[v] = hn::LoadU(d, row + j + (v * lanes));
+      for (std::size_t k = 0; k < others.rows; ++k) {
+        const auto factor = hn::Set(d, factors[k]);
+        EC_LIB_UNROLLED
+        for (std::size_t v = 0; v < Vectors; ++v) {
+          left[v] = hn::NegMulAdd(factor, hn::LoadU(d, others.row(k) + j + (v * lanes)), left[v]);
+        }
+      }
+      EC_LIB_UNROLLED
+      for (std::size_t v = 0; v < Vectors; ++v) {
+        hn::StoreU(hn::Mul(left[v], hn::Set(d, scale)), d, row + j + (v * lanes));
+      }
+    }
+  };
+  reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 4>());
+  reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 1>());
+  reduce(hn::CappedTag<T, 1>(), std::integral_constant<std::size_t, 1>());
+}
+
+/// Replaces b by the x for which L x = b, where L is the lower triangle of `lu` with a unit diagonal.
+template <class T>
+void substitute_forward(matrix_view<T> lu, matrix_view<T> b) {
+  const std::size_t n = lu.rows;
+  if (n <= leaf) {
+    for (std::size_t i = 1; i < n; ++i) {
+      reduce_row(b.row(i), lu.row(i), b.part(0, 0, i, b.columns), T{1});
+    }
+    return;
+  }
+  const std::size_t half = half_of(n);
+  const matrix_view<T> top = b.part(0, 0, half, b.columns);
+  const matrix_view<T> bottom = b.part(half, 0, n - half, b.columns);
+  substitute_forward(lu.part(0, 0, half, half), top);
+  subtracted_product<T>::run(lu.part(half, 0, n - half, half), top, bottom);
+  substitute_forward(lu.part(half, half, n - half, n - half), bottom);
+}
+
+/// The same for U, the upper triangle with its diagonal.
+template <class T>
+void substitute_backward(matrix_view<T> lu, matrix_view<T> b) {
+  const std::size_t n = lu.rows;
+  if (n <= leaf) {
+    for (std::size_t i = n; i-- != 0;) {
+      const std::size_t below = n - i - 1;
+      reduce_row(b.row(i), lu.row(i) + i + 1, b.part(below == 0 ? i : i + 1, 0, below, b.columns),
+                 1 / lu(i, i));
+    }
+    return;
+  }
+  const std::size_t half = half_of(n);
+  const matrix_view<T> top = b.part(0, 0, half, b.columns);
+  const matrix_view<T> bottom = b.part(half, 0, n - half, b.columns);
+  substitute_backward(lu.part(half, half, n - half, n - half), bottom);
+  subtracted_product<T>::run(lu.part(0, half, half, n - half), bottom, top);
+  substitute_backward(lu.part(0, 0, half, half), top);
+}
+
+template <class T>
+std::size_t place_of_greatest(const T* values, std::size_t n) {
+  const hn::ScalableTag<T> d;
+  const std::size_t lanes = hn::Lanes(d);
+  const std::size_t whole = n / lanes * lanes;
+  auto most = hn::Zero(d);
+  for (std::size_t i = 0; i < whole; i += lanes) {
+    most = hn::Max(most, hn::Abs(hn::LoadU(d, values + i)));
+  }
+  T greatest = hn::GetLane(hn::MaxOfLanes(d, most));
+  for (std::size_t i = whole; i < n; ++i) greatest = std::max(greatest, std::abs(values[i]));
+  std::size_t at = 0;
+  while (at < whole &&
+         hn::AllTrue(d, hn::Lt(hn::Abs(hn::LoadU(d, values + at)), hn::Set(d, greatest)))) {
+    at += lanes;
+  }
+  while (at + 1 < n && std::abs(values[at]) < greatest) ++at;
+  return at;
+}
+
+template <class T>
+class factoriser {
+ public:
+  factoriser(context& ctx, linear_system<T>& system)
+      : ctx_(ctx), system_(system), lu_(system.lu()), panel_(leaf * (lu_.rows + leaf)) {}
+
+  void run() {
+    factorise(0, lu_.rows);
+    system_.check_condition();
+  }
+
+ private:
+  /// These columns, from the diagonal down. The earlier ones have been eliminated from them.
+  void factorise(std::size_t first, std::size_t count) {
+    if (count <= leaf) return factorise_panel(first, count);
+    const std::size_t half = half_of(count);
+    const std::size_t middle = first + half;
+    const std::size_t below = lu_.rows - middle;
+    factorise(first, half);
+    const matrix_view<T> right = lu_.part(first, middle, half, count - half);
+    const auto substitute = [&](std::size_t j, std::size_t columns) {
+      substitute_forward(lu_.part(first, first, half, half), right.part(0, j, half, columns));
+    };
+    half < 64 ? substitute(0, right.columns) : share_out(ctx_, right.columns, substitute);
+    product_on<product_kind::subtracted>(ctx_, lu_.part(middle, first, below, half), right,
+                                         lu_.part(middle, middle, below, right.columns));
+    factorise(middle, right.columns);
+  }
+
+  /// On a transposed copy, in which each column is contiguous.
+  void factorise_panel(std::size_t first, std::size_t count) {
+    const std::size_t height = lu_.rows - first;
+    const matrix_view<T> panel = lu_.part(first, first, height, count);
+    const matrix_view<T> columns{panel_.data(), count, height, round_up(height, leaf)};
+    for (std::size_t i = 0; i < height; ++i) {
+      for (std::size_t j = 0; j < count; ++j) columns(j, i) = panel(i, j);
+    }
+    for (std::size_t j = 0; j < count; ++j) {
+      T* column = columns.row(j);
+      for (std::size_t k = 0; k < j; ++k) {
+        for (std::size_t i = k + 1; i < j; ++i) column[i] -= column[k] * columns(k, i);
+      }
+      reduce_row(column + j, column, columns.part(0, j, j, height - j), T{1});
+      const std::size_t pivot = j + place_of_greatest(column + j, height - j);
+      system_.exchange(first + j, first + pivot);
+      for (std::size_t k = 0; k < count; ++k) std::swap(columns(k, j), columns(k, pivot));
+      reduce_row(column + j + 1, column, columns.part(0, 0, 0, height - j - 1), 1 / column[j]);
+    }
+    for (std::size_t i = 0; i < height; ++i) {
+      for (std::size_t j = 0; j < count; ++j) panel(i, j) = columns(j, i);
+    }
+  }
+
+  context& ctx_;
+  linear_system<T>& system_;
+  matrix_view<T> lu_;
+  scratch<T> panel_;
+};
+
+template <class T>
+void solve_on(context& ctx, matrix_view<const T> a, std::span<const T> b, std::span<T> x) {
+  linear_system<T> system = admit_system(a, b, x);
+  factoriser(ctx, system).run();
+  system.solve(b, x);
+}
+
+template <class T>
+void invert_on(context& ctx, matrix_view<const T> a, matrix_view<T> out) {
+  linear_system<T> system = admit_inversion(a, out);
+  factoriser(ctx, system).run();
+  const matrix_view<T> lu = system.lu();
+  const std::size_t n = lu.rows;
+  // Columns are independent, and the inverse of L is zero above its diagonal.
+  const std::size_t strip = std::min<std::size_t>(128, round_up((n / ctx.cores() / 2) + 1, leaf));
+  ctx.parallel_for((n + strip - 1) / strip, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t j = begin * strip; j < std::min(n, end * strip); j += strip) {
+      const std::size_t columns = std::min(strip, n - j);
+      set_identity(out.part(0, j, n, columns), j);
+      substitute_forward(lu.part(j, j, n - j, n - j), out.part(j, j, n - j, columns));
+      substitute_backward(lu, out.part(0, j, n, columns));
+    }
+  });
+  share_out(ctx, n,
+            [&](std::size_t i, std::size_t rows) { system.finish_inverse(out.part(i, 0, rows, n)); });
+}
+
+}  // namespace
+
+#define EC_LIB_SOLVE_OF(T)                                                                       \
+  EC_HIGHWAY_VARIANT(solve)                                                                      \
+  EC_REQUIRES(a.rows >= 256, ec::cores(2))                                                       \
+  EC_RANK(1)                                                                                     \
+  void solve_threads(context& ctx, matrix_view<const T> a, std::span<const T> b, std::span<T> x) { \
+    solve_on(ctx, a, b, x);                                                                      \
+  }                                                                                              \
+  EC_HIGHWAY_VARIANT(solve)                                                                      \
+  EC_REQUIRES(a.rows > 16)                                                                       \
+  void solve_blocked(matrix_view<const T> a, std::span<const T> b, std::span<T> x) {             \
+    context alone;                                                                               \
+    solve_on(alone, a, b, x);                                                                    \
+  }                                                                                              \
+  EC_HIGHWAY_VARIANT(inverse)                                                                    \
+  EC_REQUIRES(a.rows >= 96, ec::cores(2))                                                        \
+  EC_RANK(1)                                                                                     \
+  void inverse_threads(context& ctx, matrix_view<const T> a, matrix_view<T> out) {               \
+    invert_on(ctx, a, out);                                                                      \
+  }                                                                                              \
+  EC_HIGHWAY_VARIANT(inverse)                                                                    \
+  EC_REQUIRES(a.rows > 8)                                                                        \
+  void inverse_blocked(matrix_view<const T> a, matrix_view<T> out) {                             \
+    context alone;                                                                               \
+    invert_on(alone, a, out);                                                                    \
+  }
+EC_LIB_SOLVE_OF(float)
+EC_LIB_SOLVE_OF(double)
+
+}  // namespace ec::lib::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
