@@ -14,10 +14,13 @@ constexpr double top = 40;
 constexpr double bottom = 380;
 
 double x_of(double size) { return left + ((right - left) * (std::log2(size) - 2) / 20); }
-double y_of(double nanoseconds) { return bottom - ((bottom - top) * std::log2(nanoseconds * 2) / 9); }
+double y_of(double nanoseconds) {
+  return bottom - ((bottom - top) * std::log2(nanoseconds * 2) / 9);
+}
 
 std::string label(double x, double y, const char* anchor, const std::string& text) {
-  return fmt::format("<text x='{:.0f}' y='{:.0f}' text-anchor='{}'>{}</text>\n", x, y, anchor, text);
+  return fmt::format("<text x='{:.0f}' y='{:.0f}' text-anchor='{}'>{}</text>\n", x, y, anchor,
+                     text);
 }
 
 std::string axes() {
@@ -29,7 +32,8 @@ std::string axes() {
     svg += label(x, bottom + 18, "middle", fmt::format("{}{}", 1 << (power % 10), unit));
   }
   for (const double nanoseconds : {0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0}) {
-    svg += fmt::format("<path d='M{} {:.0f}H{}' stroke='#e4e4e4'/>\n", left, y_of(nanoseconds), right);
+    svg +=
+        fmt::format("<path d='M{} {:.0f}H{}' stroke='#e4e4e4'/>\n", left, y_of(nanoseconds), right);
     svg += label(left - 6, y_of(nanoseconds) + 4, "end", fmt::format("{}", nanoseconds));
   }
   return svg + label((left + right) / 2, bottom + 38, "middle", "elements");
@@ -54,13 +58,17 @@ std::string draw(const std::string& title, const std::string& ours, const curves
       if (y >= top) points += fmt::format("{:.1f},{:.1f} ", x_of(n), y);
     }
     if (points.empty()) return;
-    svg += fmt::format("<g fill='none' stroke-linejoin='round' {}><polyline points='{}'/>"
-                       "<path d='M655 {}h26'/></g>\n", style, points, legend += 22);
+    svg += fmt::format(
+        "<g fill='none' stroke-linejoin='round' {}><polyline points='{}'/>"
+        "<path d='M655 {}h26'/></g>\n",
+        style, points, legend += 22);
     svg += label(688, legend + 4, "start", curve.first);
   };
   add(*own.find(ours), "stroke='#ffd24d' stroke-width='9'");
   std::size_t next = 0;
-  const auto thin = [&] { return fmt::format("stroke='{}' stroke-width='1.6'", colours.at(next++ % colours.size())); };
+  const auto thin = [&] {
+    return fmt::format("stroke='{}' stroke-width='1.6'", colours.at(next++ % colours.size()));
+  };
   for (const auto& curve : own) {
     if (curve.first != ours) add(curve, thin());
   }

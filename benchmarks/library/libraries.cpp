@@ -15,8 +15,8 @@ void tbb_sort(std::span<std::int32_t> values) { tbb::parallel_sort(values.begin(
 
 void openblas_matmul(const float* a, const float* b, float* c, std::size_t n) {
   const auto side = static_cast<int>(n);
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, side, side, side, 1, a, side, b, side, 0, c,
-              side);
+  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, side, side, side, 1, a, side, b, side, 0,
+              c, side);
 }
 
 }  // namespace peer

@@ -18,16 +18,26 @@ constexpr const char* bundles[] = {
     "ec::lib::sort_mostly_sorted(std::span<int>)",
     "ec::lib::merge(std::span<const int>, std::span<const int>, std::span<int>)",
     "ec::lib::partition(std::span<int>, int)",
-    "ec::lib::matmul(ec::lib::matrix_view<const float>, ec::lib::matrix_view<const float>, ec::lib::matrix_view<float>)",
+    "ec::lib::matmul(ec::lib::matrix_view<const float>, ec::lib::matrix_view<const float>, "
+    "ec::lib::matrix_view<float>)",
     "ec::lib::solve(ec::lib::matrix_view<const float>, std::span<const float>, std::span<float>)",
     "ec::lib::inverse(ec::lib::matrix_view<const float>, ec::lib::matrix_view<float>)",
     "ec::lib::floyd_warshall(ec::lib::matrix_view<float>)",
-    "convolve", "median_filter", "filter2d", "sobel", "prewitt", "match_template", "lcs", "closest_pair"};
+    "convolve",
+    "median_filter",
+    "filter2d",
+    "sobel",
+    "prewitt",
+    "match_template",
+    "lcs",
+    "closest_pair"};
 
 bool passes(const std::vector<std::string>& command, const std::string& disabled = "") {
   std::fflush(stdout);
-  const test::finished done = test::run(command, {"EC_PLAN=" + test::given("EC_PLAN"), "EC_DISABLE=" + disabled});
-  std::printf("%s%s", disabled.empty() && done.status == 0 ? "" : done.out.c_str(), done.err.c_str());
+  const test::finished done =
+      test::run(command, {"EC_PLAN=" + test::given("EC_PLAN"), "EC_DISABLE=" + disabled});
+  std::printf("%s%s", disabled.empty() && done.status == 0 ? "" : done.out.c_str(),
+              done.err.c_str());
   return done.status == 0;
 }
 
@@ -45,12 +55,14 @@ int main(int argc, char** argv) {
       {"sorts", bench::against_sorts},
       {"algebra", bench::against_algebra},
       {"own-kernel", bench::own_kernel},
-      {"without-openblas", [&] { return passes({argv[0], argv[1], argv[2], "own-kernel"}, "matmul_openblas"); }},
+      {"without-openblas",
+       [&] { return passes({argv[0], argv[1], argv[2], "own-kernel"}, "matmul_openblas"); }},
       {"filters", bench::against_opencv},
       {"textbooks", bench::against_textbooks},
       {"sweep", [] { return bench::sweep_sizes("sort-sweep.svg"); }}};
   std::vector<std::string> wanted(argv + 3, argv + argc);
-  if (wanted.empty()) wanted = {"plan", "sorts", "algebra", "without-openblas", "filters", "textbooks", "sweep"};
+  if (wanted.empty())
+    wanted = {"plan", "sorts", "algebra", "without-openblas", "filters", "textbooks", "sweep"};
   bool met = true;
   for (const std::string& name : wanted) met = parts.at(name)() && met;
   return met ? 0 : 1;

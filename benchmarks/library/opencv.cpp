@@ -21,7 +21,8 @@ std::mt19937_64 seeded(1);
 
 template <class T>
 cv::Mat as_mat(grid<T>& image) {
-  return cv::Mat_<T>(static_cast<int>(image.height), static_cast<int>(image.width), image.cells.data());
+  return cv::Mat_<T>(static_cast<int>(image.height), static_cast<int>(image.width),
+                     image.cells.data());
 }
 
 template <class T>
@@ -45,8 +46,10 @@ bool convolution() {
   std::ranges::reverse(mirrored.cells);
   const bool met = compare(
       "convolve, 1M by 256",
-      {plain_call<ec::lib::convolve>(std::span(p.in.cells), std::span(kernel.cells), std::span(p.ours.cells)),
-       {"OpenCV's filter2D", [&] {
+      {plain_call<ec::lib::convolve>(std::span(p.in.cells), std::span(kernel.cells),
+                                     std::span(p.ours.cells)),
+       {"OpenCV's filter2D",
+        [&] {
           cv::filter2D(p.source, p.target, -1, as_mat(mirrored), {-1, -1}, 0, cv::BORDER_REPLICATE);
         }}},
       {0.5});
@@ -73,15 +76,16 @@ bool filter(std::size_t side, bool is_gaussian) {
   const cv::Mat bell = cv::getGaussianKernel(static_cast<int>(side), 1.3, CV_32F);
   if (is_gaussian) cv::Mat(bell * bell.t()).copyTo(as_mat(kernel));
   const auto theirs = [&] {
-    if (is_gaussian) return cv::sepFilter2D(p.source, p.target, -1, bell, bell, {-1, -1}, 0, cv::BORDER_REPLICATE);
+    if (is_gaussian)
+      return cv::sepFilter2D(p.source, p.target, -1, bell, bell, {-1, -1}, 0, cv::BORDER_REPLICATE);
     cv::filter2D(p.source, p.target, -1, as_mat(kernel), {-1, -1}, 0, cv::BORDER_REPLICATE);
   };
-  const bool met = compare(
-      cv::format("filter2d, 1024x768 %s, %s %zux%zu", sizeof(T) == 1 ? "bytes" : "floats",
-                 is_gaussian ? "Gaussian" : "dense", side, side),
-      {plain_call<filter2d>(p.from, p.to, kernel_view(kernel)),
-       {is_gaussian ? "OpenCV's sepFilter2D" : "OpenCV's filter2D", theirs}},
-      {1});
+  const bool met =
+      compare(cv::format("filter2d, 1024x768 %s, %s %zux%zu", sizeof(T) == 1 ? "bytes" : "floats",
+                         is_gaussian ? "Gaussian" : "dense", side, side),
+              {plain_call<filter2d>(p.from, p.to, kernel_view(kernel)),
+               {is_gaussian ? "OpenCV's sepFilter2D" : "OpenCV's filter2D", theirs}},
+              {1});
   require_same(p.ours.cells, p.theirs.cells, sizeof(T) == 1 ? 1 : 1e-4);
   return met;
 }
@@ -95,12 +99,12 @@ bool edges() {
     cv::convertScaleAbs(cv::abs(across) + cv::abs(down), p.target);
     require_same(p.ours.cells, p.theirs.cells);
   };
-  const bool sobel = compare("sobel, 1024x768",
-                             {plain_call<ec::lib::sobel>(p.from, p.to),
-                              {"OpenCV's spatialGradient", [&] {
-                                 cv::spatialGradient(p.source, across, down, 3, cv::BORDER_REPLICATE);
-                               }}},
-                             {1});
+  const bool sobel =
+      compare("sobel, 1024x768",
+              {plain_call<ec::lib::sobel>(p.from, p.to),
+               {"OpenCV's spatialGradient",
+                [&] { cv::spatialGradient(p.source, across, down, 3, cv::BORDER_REPLICATE); }}},
+              {1});
   require_same_strength();
   const cv::Matx13f flat(1, 1, 1);
   const cv::Matx13f slope(-1, 0, 1);
@@ -109,7 +113,8 @@ bool edges() {
     cv::sepFilter2D(p.source, down, CV_16S, flat, slope, {-1, -1}, 0, cv::BORDER_REPLICATE);
   };
   const bool prewitt = compare(
-      "prewitt, 1024x768", {plain_call<ec::lib::prewitt>(p.from, p.to), {"OpenCV's sepFilter2D", gradients}}, {1});
+      "prewitt, 1024x768",
+      {plain_call<ec::lib::prewitt>(p.from, p.to), {"OpenCV's sepFilter2D", gradients}}, {1});
   require_same_strength();
   return sobel && prewitt;
 }
@@ -121,12 +126,13 @@ bool matching() {
   auto theirs = ours;
   const auto& bundle = ec::bundle_of<ec::lib::match_template>();
   const ec::variant reference = bundle.find("match_portable");
-  const bool met = compare(
-      "match_template, 17x17 in 640x480",
-      {plain_call<ec::lib::match_template>(image_view<const byte>(image), image_view<const byte>(pattern),
-                                           image_view<std::uint32_t>(ours)),
-       {"the reference", [&] { bundle.call(reference, image, pattern, theirs); }}},
-      {0.1});
+  const bool met =
+      compare("match_template, 17x17 in 640x480",
+              {plain_call<ec::lib::match_template>(image_view<const byte>(image),
+                                                   image_view<const byte>(pattern),
+                                                   image_view<std::uint32_t>(ours)),
+               {"the reference", [&] { bundle.call(reference, image, pattern, theirs); }}},
+              {0.1});
   require_same(ours.cells, theirs.cells);
   return met;
 }
@@ -134,7 +140,8 @@ bool matching() {
 }  // namespace
 
 bool against_opencv() {
-  std::vector<bool> met{convolution(), median(3, 1), median(5, 1), median(7, 1.0 / 3), median(15, 0)};
+  std::vector<bool> met{convolution(), median(3, 1), median(5, 1), median(7, 1.0 / 3),
+                        median(15, 0)};
   for (const std::size_t side : {3U, 5U, 7U}) {
     for (const bool is_gaussian : {false, true}) {
       met.insert(met.end(), {filter<byte>(side, is_gaussian), filter<float>(side, is_gaussian)});

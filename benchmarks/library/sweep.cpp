@@ -1,5 +1,5 @@
-// Across sizes, how far the plan's choice and the static one are behind the best variant. All are run
-// through `bundle::call`, so that they bear the same overhead.
+// Across sizes, how far the plan's choice and the static one are behind the best variant. All are
+// run through `bundle::call`, so that they bear the same overhead.
 #include <fmt/core.h>
 
 #include <fstream>
@@ -80,11 +80,13 @@ bool judge_choices(const ec::any_bundle& bundle, const char* note, sizes range,
   std::vector<double> planned;
   std::vector<double> unplanned;
   std::string worst;
-  for (double size = static_cast<double>(range.first); size <= static_cast<double>(range.last); size *= range.step) {
+  for (double size = static_cast<double>(range.first); size <= static_cast<double>(range.last);
+       size *= range.step) {
     lineup all = lineup_at(static_cast<std::size_t>(size));
     std::string by_rank;
     for (const ec::variant& each : bundle.variants()) {
-      if (by_rank.empty() && std::ranges::count(all, each.name(), &contender::name) != 0) by_rank = each.name();
+      if (by_rank.empty() && std::ranges::count(all, each.name(), &contender::name) != 0)
+        by_rank = each.name();
     }
     std::erase_if(all, [&, chosen = all[0].name](const contender& each) {
       return left_behind.contains(each.name) && each.name != chosen && each.name != by_rank;
@@ -103,8 +105,10 @@ bool judge_choices(const ec::any_bundle& bundle, const char* note, sizes range,
   const auto mean = [](const std::vector<double>& all) {
     return std::accumulate(all.begin(), all.end(), 0.0) / static_cast<double>(all.size());
   };
-  fmt::print("{}{}: {} sizes; behind by {:.1f}% on average; with no plan {:.1f}%, and at most {:.0f}%\n",
-             bundle.name(), note, planned.size(), mean(planned), mean(unplanned), std::ranges::max(unplanned));
+  fmt::print(
+      "{}{}: {} sizes; behind by {:.1f}% on average; with no plan {:.1f}%, and at most {:.0f}%\n",
+      bundle.name(), note, planned.size(), mean(planned), mean(unplanned),
+      std::ranges::max(unplanned));
   const bool met = judge(("  at most, " + worst).c_str(), std::ranges::max(planned), 5, "%");
   std::fflush(stdout);
   return met;
@@ -119,7 +123,8 @@ bool sweep(Inputs (*adapter)(std::size_t, std::mt19937_64&), sizes range, std::s
   return judge_choices(bundle, note, range, [&](std::size_t size) {
     inputs = pool_of(adapter, size, std::clamp<std::size_t>(pooled / size, 1, 512), seed);
     lineup all;
-    for (const ec::variant& each : spread([&](auto&... args) { return bundle.applicable(args...); }, inputs.used[0])) {
+    for (const ec::variant& each :
+         spread([&](auto&... args) { return bundle.applicable(args...); }, inputs.used[0])) {
       all.push_back(inputs.each(each.name(), [&bundle, each](Inputs& one) {
         spread([&](auto&... args) { bundle.call(each, args...); }, one);
       }));
@@ -155,7 +160,8 @@ void draw_sort(const std::string& file) {
       (i < 2 ? peers : own)[all[i].name][size] = times[i] / static_cast<double>(count);
     }
   }
-  std::ofstream(file) << draw("Sorting random int32: nanoseconds for each element", ours, own, peers);
+  std::ofstream(file) << draw("Sorting random int32: nanoseconds for each element", ours, own,
+                              peers);
   fmt::print("The sweep of sort is drawn in {}\n", file);
 }
 
@@ -175,22 +181,27 @@ bool sweep_sizes(const std::string& chart) {
   constexpr sizes orders{3, 800, 1.7};
   const std::vector<bool> met{
       sweep<overload<void(keys), sort>>(in_any_order<std::int32_t>, lengths, 1 << 15),
-      sweep<overload<void(keys), sort_mostly_sorted>>(mostly_in_order<std::int32_t>, lengths, 1 << 15),
+      sweep<overload<void(keys), sort_mostly_sorted>>(mostly_in_order<std::int32_t>, lengths,
+                                                      1 << 15),
       sweep<overload<void(run, run, keys), merge>>(two_runs<std::int32_t>, lengths, 1 << 15),
-      sweep<overload<std::size_t(keys, std::int32_t), partition>>(values_around_zero<std::int32_t>, lengths, 1 << 15),
-      sweep<overload<void(factor, factor, result), matmul>>(square_factors<float>, {8, 500'000'000, 5}, 1 << 17),
+      sweep<overload<std::size_t(keys, std::int32_t), partition>>(values_around_zero<std::int32_t>,
+                                                                  lengths, 1 << 15),
+      sweep<overload<void(factor, factor, result), matmul>>(square_factors<float>,
+                                                            {8, 500'000'000, 5}, 1 << 17),
       sweep<convolve>(noisy_signal, areas, 0, ", 16 taps", seed_for(1, 4)),
       sweep<convolve>(noisy_signal, areas, 0, ", 256 taps", seed_for(3, 4)),
       sweep<median_filter>(noisy_picture, areas, 0, ", 3x3", seed_for(0, 5)),
       sweep<median_filter>(noisy_picture, areas, 0, ", 7x7", seed_for(2, 5)),
-      sweep<overload<bytes, filter2d>>(dense_kernel<std::uint8_t>, areas, 0, ", 5x5", seed_for(1, 3)),
+      sweep<overload<bytes, filter2d>>(dense_kernel<std::uint8_t>, areas, 0, ", 5x5",
+                                       seed_for(1, 3)),
       sweep<sobel>(sobel_picture, areas, 1 << 13),
       sweep<prewitt>(prewitt_picture, areas, 1 << 13),
       sweep<match_template>(pattern_in_noise, {5000, 300'000'000, 3.1}, 1 << 17),
       sweep<overload<void(result), floyd_warshall>>(random_graph<float>, orders, 100),
       sweep<lcs>(random_words, {50, 100'000'000, 4.3}, 1 << 20),
       sweep<closest_pair>(scattered_points, {5, 500'000, 2.7}, 1 << 13),
-      sweep<overload<void(factor, std::span<const float>, std::span<float>), solve>>(random_system<float>, orders, 100),
+      sweep<overload<void(factor, std::span<const float>, std::span<float>), solve>>(
+          random_system<float>, orders, 100),
       sweep<overload<void(factor, result), inverse>>(invertible_matrix<float>, orders, 100)};
   draw_sort(chart);
   return std::ranges::count(met, false) == 0;

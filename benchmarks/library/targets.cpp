@@ -22,7 +22,8 @@ constexpr double paper_s_best = 1 / 3.4;
 std::mt19937_64 seeded(1);
 
 template <sorter* Ours>
-bool sorting(const char* what, const std::vector<std::int32_t>& input, double to_vqsort, double to_tbb) {
+bool sorting(const char* what, const std::vector<std::int32_t>& input, double to_vqsort,
+             double to_tbb) {
   auto ours = input;
   auto theirs = input;
   contender first = plain_call<Ours>(std::span(ours));
@@ -46,8 +47,11 @@ bool product(std::size_t n, double target, bool own_kernel = false) {
   auto theirs = a;
   contender first = plain_call<matmul>(factor(a), factor(b), result(ours));
   if (own_kernel) first.name += ", with OpenBLAS disabled";
-  const auto openblas = [&] { peer::openblas_matmul(a.cells.data(), b.cells.data(), theirs.cells.data(), n); };
-  const bool met = compare("matmul, " + std::to_string(n), {first, {"OpenBLAS", openblas}}, {target});
+  const auto openblas = [&] {
+    peer::openblas_matmul(a.cells.data(), b.cells.data(), theirs.cells.data(), n);
+  };
+  const bool met =
+      compare("matmul, " + std::to_string(n), {first, {"OpenBLAS", openblas}}, {target});
   require_same(ours.cells, theirs.cells, 1e-3);
   return met;
 }
@@ -61,11 +65,12 @@ bool linear_systems() {
   auto eigen = x;
   const float* cells = a.cells.data();
   const float* right = b.data();
-  const bool solves = compare("solve, 1,000 floats",
-                              {plain_call<solve>(factor(a), std::span(b), std::span(x)),
-                               {"the textbook", [&] { peer::solve(cells, right, textbook.data(), n); }},
-                               {"Eigen", [&] { peer::eigen_solve(cells, right, eigen.data(), n); }}},
-                              {paper_s_best, 1});
+  const bool solves =
+      compare("solve, 1,000 floats",
+              {plain_call<solve>(factor(a), std::span(b), std::span(x)),
+               {"the textbook", [&] { peer::solve(cells, right, textbook.data(), n); }},
+               {"Eigen", [&] { peer::eigen_solve(cells, right, eigen.data(), n); }}},
+              {paper_s_best, 1});
   require_same(x, textbook, 1e-5);
   require_same(x, eigen, 1e-5);
 
@@ -88,10 +93,11 @@ bool shortest_paths() {
   auto theirs = graph.cells;
   contender first = plain_call<floyd_warshall>(result(ours));
   first.reset = [&] { ours = graph; };
-  const bool met = compare(
-      "floyd_warshall, 1,000 floats",
-      {first, {"the textbook", [&] { peer::floyd_warshall(theirs.data(), 1000); }, [&] { theirs = graph.cells; }}},
-      {paper_s_best});
+  const bool met = compare("floyd_warshall, 1,000 floats",
+                           {first,
+                            {"the textbook", [&] { peer::floyd_warshall(theirs.data(), 1000); },
+                             [&] { theirs = graph.cells; }}},
+                           {paper_s_best});
   require_same(ours.cells, theirs, 1e-4);
   return met;
 }
@@ -109,7 +115,8 @@ bool subsequences() {
 
 bool closest_points() {
   const auto points = scattered_points(1'000'000, seeded);
-  require_same<double>({ec::lib::closest_pair(points).distance}, {peer::closest_distance(points)}, 1e-15);
+  require_same<double>({ec::lib::closest_pair(points).distance}, {peer::closest_distance(points)},
+                       1e-15);
   return compare("closest_pair, 1M",
                  {plain_call<ec::lib::closest_pair>(std::span(points)),
                   {"the textbook", [&] { peer::closest_distance(points); }}},
@@ -120,9 +127,11 @@ bool closest_points() {
 
 bool against_sorts() {
   constexpr std::size_t size = 1 << 22;
-  const bool any = sorting<ec::lib::sort>("sort, 4M int32", in_any_order<std::int32_t>(size, seeded), 1 / 1.2, 1.0 / 6);
-  return sorting<ec::lib::sort_mostly_sorted>("sort_mostly_sorted, 4M int32",
-                                              mostly_in_order<std::int32_t>(size, seeded), 0.5, 0) && any;
+  const bool any = sorting<ec::lib::sort>(
+      "sort, 4M int32", in_any_order<std::int32_t>(size, seeded), 1 / 1.2, 1.0 / 6);
+  return sorting<ec::lib::sort_mostly_sorted>(
+             "sort_mostly_sorted, 4M int32", mostly_in_order<std::int32_t>(size, seeded), 0.5, 0) &&
+         any;
 }
 
 bool against_algebra() {

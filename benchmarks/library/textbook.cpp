@@ -29,13 +29,15 @@ double divide(std::span<point> points, point* room) {
   return best;
 }
 
-/// Gaussian elimination with partial pivoting, and back substitution, on `a` with `extra` more columns.
+/// Gaussian elimination with partial pivoting, and back substitution, on `a` with `extra` more
+/// columns.
 void eliminate(std::vector<float>& a, std::size_t n, std::size_t extra) {
   const std::size_t width = n + extra;
   const auto row = [&](std::size_t i) { return &a[i * width]; };
   for (std::size_t k = 0; k < n; ++k) {
     std::size_t pivot = k;
-    for (std::size_t i = k; i < n; ++i) pivot = std::abs(row(i)[k]) > std::abs(row(pivot)[k]) ? i : pivot;
+    for (std::size_t i = k; i < n; ++i)
+      pivot = std::abs(row(i)[k]) > std::abs(row(pivot)[k]) ? i : pivot;
     if (pivot != k) std::swap_ranges(row(k), row(k) + width, row(pivot));
     for (std::size_t i = k + 1; i < n; ++i) {
       const float factor = row(i)[k] / row(k)[k];
@@ -72,7 +74,8 @@ std::string lcs(const std::string& a, const std::string& b) {
     const std::uint16_t* above = &table[i * width];
     std::uint16_t* row = &table[(i + 1) * width];
     for (std::size_t j = 0; j < b.size(); ++j) {
-      row[j + 1] = a[i] == b[j] ? static_cast<std::uint16_t>(above[j] + 1) : std::max(above[j + 1], row[j]);
+      row[j + 1] =
+          a[i] == b[j] ? static_cast<std::uint16_t>(above[j] + 1) : std::max(above[j + 1], row[j]);
     }
   }
   std::string found;

@@ -130,7 +130,8 @@ device_kind& kind() {
 }
 
 /// So that `ec::resources()` lists it. Nothing is probed yet. This back end is static, so a program
-/// and its libraries may each have a copy; going through an exported function makes them share a kind.
+/// and its libraries may each have a copy; going through an exported function makes them share a
+/// kind.
 [[gnu::constructor]] void announce() { cuda(); }
 
 }  // namespace

@@ -147,10 +147,12 @@ class driver final : public opencl_device {
   std::atomic<bool> open_{false};
 };
 
-/// PoCL reads the machine through hwloc too. The loader starts every driver, so it cannot be left out.
+/// PoCL reads the machine through hwloc too. The loader starts every driver, so it cannot be left
+/// out.
 bool would_abort_pocl() {
   const char* machine = std::getenv("HWLOC_SYNTHETIC");
-  return machine != nullptr && std::strstr(machine, "[numa") != nullptr && std::strstr(machine, "memory=") == nullptr &&
+  return machine != nullptr && std::strstr(machine, "[numa") != nullptr &&
+         std::strstr(machine, "memory=") == nullptr &&
          access("/etc/OpenCL/vendors/pocl.icd", F_OK) == 0;
 }
 

@@ -18,7 +18,8 @@ floats by_definition(const floats& signal, const floats& kernel) {
   for (std::ptrdiff_t i = 0; i < std::ssize(signal); ++i) {
     double sum = 0;
     for (std::ptrdiff_t j = 0; j < std::ssize(kernel); ++j) {
-      const auto at = std::clamp(i + ((std::ssize(kernel) - 1) / 2) - j, 0L, std::ssize(signal) - 1);
+      const auto at =
+          std::clamp(i + ((std::ssize(kernel) - 1) / 2) - j, 0L, std::ssize(signal) - 1);
       sum += double{kernel.data()[j]} * signal.data()[at];
     }
     out.data()[i] = static_cast<float>(sum);
@@ -50,7 +51,8 @@ TEST_CASE("every variant convolves, also in place") {
   check({1, 2, 3}, {1, 0, 0}, {2, 3, 3});
 
   std::mt19937_64 random(1);
-  for (const auto& [length, taps] : {std::pair(7U, 30U), {91U, 1U}, {1025U, 32U}, {2100U, 5U}, {2051U, 255U}, {9001U, 36U}}) {
+  for (const auto& [length, taps] :
+       {std::pair(7U, 30U), {91U, 1U}, {1025U, 32U}, {2100U, 5U}, {2051U, 255U}, {9001U, 36U}}) {
     const floats signal = noise(length, random);
     const floats kernel = noise(taps, random);
     check(signal, kernel, by_definition(signal, kernel));
@@ -66,7 +68,8 @@ TEST_CASE("a kernel longer than one transform is applied in pieces") {
   kernel[8999] = 2;
   floats expected(signal.size());
   for (std::size_t i = 0; i < signal.size(); ++i) {
-    expected[i] = signal[std::min(i + 4497, signal.size() - 1)] + (2 * signal[std::max(i, 4499UL) - 4499]);
+    expected[i] =
+        signal[std::min(i + 4497, signal.size() - 1)] + (2 * signal[std::max(i, 4499UL) - 4499]);
   }
   floats out(signal.size());
   ec::lib::convolve(signal, kernel, out);

@@ -22,7 +22,8 @@ struct size {
 };
 
 /// The last is enough for threads and devices.
-constexpr size sizes[] = {{0, 0}, {0, 3}, {1, 1}, {1, 9}, {9, 1}, {5, 4}, {33, 7}, {64, 3}, {1030, 3}, {205, 161}};
+constexpr size sizes[] = {{0, 0}, {0, 3},  {1, 1},  {1, 9},    {9, 1},
+                          {5, 4}, {33, 7}, {64, 3}, {1030, 3}, {205, 161}};
 
 /// Half of the pixels are black or white.
 gray noise(size of, std::mt19937_64& random) {
@@ -33,10 +34,13 @@ gray noise(size of, std::mt19937_64& random) {
 
 /// Every variant gives `expected` and leaves the gaps alone: with gaps, without, and in place.
 template <class Variants, class T, class... Others>
-void check_filter(Variants& variants, plane<T> in, plane<T> expected, double allowed, Others... others) {
+void check_filter(Variants& variants, plane<T> in, plane<T> expected, double allowed,
+                  Others... others) {
   INFO(in.width, "x", in.height);
   const auto packed = [](plane<T>& from) {
-    return plane<T>(from.width, from.height, 0).fill([&](auto x, auto y) { return from.image()(x, y); });
+    return plane<T>(from.width, from.height, 0).fill([&](auto x, auto y) {
+      return from.image()(x, y);
+    });
   };
   const plane<T> packed_in = packed(in);
   const plane<T> packed_expected = packed(expected);
@@ -60,7 +64,8 @@ plane<T> by_pixel(const plane<T>& in, const Pixel& pixel) {
 gray medians_of(const gray& in, int window) {
   return by_pixel(in, [&](const auto& at) {
     int counts[256] = {};
-    for (int i = 0; i < window * window; ++i) ++counts[at((i % window) - (window / 2), (i / window) - (window / 2))];
+    for (int i = 0; i < window * window; ++i)
+      ++counts[at((i % window) - (window / 2), (i / window) - (window / 2))];
     int level = 0;
     for (int seen = counts[0]; seen <= window * window / 2;) seen += counts[++level];
     return level;
@@ -76,7 +81,8 @@ std::string refusal(const Action& action) {
 
 TEST_CASE("every variant finds medians") {
   test::every_variant median(ec::bundle_of<ec::lib::median_filter>());
-  check_filter(median, gray{{9, 1, 2}, {3, 255, 4}, {5, 6, 0}}, gray{{9, 3, 2}, {5, 4, 2}, {5, 5, 4}}, 0, 3);
+  check_filter(median, gray{{9, 1, 2}, {3, 255, 4}, {5, 6, 0}},
+               gray{{9, 3, 2}, {5, 4, 2}, {5, 5, 4}}, 0, 3);
   std::mt19937_64 random(1);
   for (const size each : sizes) {
     const gray in = noise(each, random);
@@ -93,28 +99,30 @@ TEST_CASE("every variant finds medians") {
 
 TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
   test::every_variant filter(
-      ec::bundle_of<void(image_view<const T>, image_view<T>, matrix_view<const float>), ec::lib::filter2d>());
+      ec::bundle_of<void(image_view<const T>, image_view<T>, matrix_view<const float>),
+                    ec::lib::filter2d>());
   plane<float> shift{{0, 0, 0}, {0, 0, 2}, {-1, 0, 0}};
   const T low = std::is_integral_v<T> ? T{0} : static_cast<T>(-26);
   const T high = std::is_integral_v<T> ? T{255} : static_cast<T>(370);
-  check_filter(filter, plane<T>{{1, 2}, {30, 200}}, plane<T>{{low, low}, {high, high}}, 0, shift.matrix());
+  check_filter(filter, plane<T>{{1, 2}, {30, 200}}, plane<T>{{low, low}, {high, high}}, 0,
+               shift.matrix());
 
   std::mt19937_64 random(1);
   const auto any = [&](auto, auto) { return test::unit(random) / 2; };
   std::vector<plane<float>> kernels{
       plane<float>{{0.0625F, 0.125F, 0.0625F}, {0.125F, 0.25F, 0.125F}, {0.0625F, 0.125F, 0.0625F}},
-      plane<float>(2, 4).fill(any),
-      plane<float>{{0}},
-      plane<float>{{0, 1, 0, -1}, {0, 0, 0, 0}, {0, -2, 0, 2}},
-      plane<float>(7, 5).fill(any)};
+      plane<float>(2, 4).fill(any), plane<float>{{0}},
+      plane<float>{{0, 1, 0, -1}, {0, 0, 0, 0}, {0, -2, 0, 2}}, plane<float>(7, 5).fill(any)};
   for (const size each : sizes) {
-    const auto in = plane<T>(each.width, each.height).fill([&](auto, auto) { return random() % 256; });
+    const auto in =
+        plane<T>(each.width, each.height).fill([&](auto, auto) { return random() % 256; });
     for (plane<float>& kernel : std::span(kernels).first(each.height > 100 ? 2 : kernels.size())) {
       const auto expected = by_pixel(in, [&](const auto& at) {
         double sum = 0;
         for (offset i = 0; i < offset(kernel.height); ++i) {
           for (offset j = 0; j < offset(kernel.width); ++j) {
-            sum += double{kernel.near(j, i)} * at(j - offset(kernel.width / 2), i - offset(kernel.height / 2));
+            sum += double{kernel.near(j, i)} *
+                   at(j - offset(kernel.width / 2), i - offset(kernel.height / 2));
           }
         }
         return std::is_integral_v<T> ? std::nearbyint(std::clamp(sum, 0.0, 255.0)) : sum;
@@ -130,11 +138,13 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
 TEST_CASE("filter2d clamps huge sums, and a weight of zero hides a NaN") {
   using weights = matrix_view<const float>;
   test::every_variant bytes(
-      ec::bundle_of<void(image_view<const std::uint8_t>, image_view<std::uint8_t>, weights), ec::lib::filter2d>());
+      ec::bundle_of<void(image_view<const std::uint8_t>, image_view<std::uint8_t>, weights),
+                    ec::lib::filter2d>());
   check_filter(bytes, gray{{0, 1, 255}}, gray{{0, 255, 255}}, 0, plane<float>{{1e37F}}.matrix());
   check_filter(bytes, gray{{0, 1, 255}}, gray{{0, 0, 0}}, 0, plane<float>{{-1e37F}}.matrix());
   test::every_variant floats(
-      ec::bundle_of<void(image_view<const float>, image_view<float>, weights), ec::lib::filter2d>());
+      ec::bundle_of<void(image_view<const float>, image_view<float>, weights),
+                    ec::lib::filter2d>());
   check_filter(floats, plane<float>{{1, NAN, 3}}, plane<float>{{NAN, 3, 3}}, 0,
                plane<float>{{0, 0, 0}, {0, 0, 1}, {0, 0, 0}}.matrix());
 }
@@ -150,8 +160,10 @@ TEST_CASE("every variant finds edges") {
     in.fill([&](auto x, auto y) { return in.image()(x, y) >> (x % 16 < 8 ? 2 : 0); });
     for (const int middle : {1, 2}) {
       const gray expected = by_pixel(in, [&](const auto& at) {
-        const int gx = at(1, -1) + (middle * at(1, 0)) + at(1, 1) - at(-1, -1) - (middle * at(-1, 0)) - at(-1, 1);
-        const int gy = at(-1, 1) + (middle * at(0, 1)) + at(1, 1) - at(-1, -1) - (middle * at(0, -1)) - at(1, -1);
+        const int gx = at(1, -1) + (middle * at(1, 0)) + at(1, 1) - at(-1, -1) -
+                       (middle * at(-1, 0)) - at(-1, 1);
+        const int gy = at(-1, 1) + (middle * at(0, 1)) + at(1, 1) - at(-1, -1) -
+                       (middle * at(0, -1)) - at(1, -1);
         return std::min(255, std::abs(gx) + std::abs(gy));
       });
       check_filter(middle == 2 ? sobel : prewitt, in, expected, 0);
@@ -163,31 +175,36 @@ TEST_CASE("every variant finds edges") {
 TEST_CASE("every variant scores a pattern") {
   test::every_variant match(ec::bundle_of<ec::lib::match_template>());
   const auto check = [&](gray image, gray pattern, plane<std::uint32_t> expected) {
-    match.that_takes(std::tuple(image.image(), pattern.image(), expected.image()), [&](const auto& call) {
-      plane<std::uint32_t> scores(expected.width, expected.height);
-      call(image.image(), pattern.image(), scores.image());
-      CHECK(difference(scores.cells, expected.cells) == "");
-    });
+    match.that_takes(std::tuple(image.image(), pattern.image(), expected.image()),
+                     [&](const auto& call) {
+                       plane<std::uint32_t> scores(expected.width, expected.height);
+                       call(image.image(), pattern.image(), scores.image());
+                       CHECK(difference(scores.cells, expected.cells) == "");
+                     });
   };
   check({{1, 2, 3, 9, 9}, {4, 5, 6, 9, 9}}, {{2, 3}, {5, 6}}, {{4, 0, 11, 20}});
   // More differences of 255 than 16 bits can sum.
-  check(gray(304, 2).fill([](auto, auto) { return 255; }), gray(300, 2).fill([](auto, auto) { return 0; }),
+  check(gray(304, 2).fill([](auto, auto) { return 255; }),
+        gray(300, 2).fill([](auto, auto) { return 0; }),
         plane<std::uint32_t>(5, 1).fill([](auto, auto) { return 600 * 255; }));
 
   std::mt19937_64 random(1);
-  for (const auto& [places, side] : {std::pair<size, size>{{1, 1}, {1, 1}}, {{1, 3}, {5, 4}}, {{37, 2}, {3, 7}},
+  for (const auto& [places, side] : {std::pair<size, size>{{1, 1}, {1, 1}},
+                                     {{1, 3}, {5, 4}},
+                                     {{37, 2}, {3, 7}},
                                      {{259, 4}, {17, 17}}}) {
     gray image = noise({places.width + side.width - 1, places.height + side.height - 1}, random);
     gray pattern = noise(side, random);
-    check(image, pattern, plane<std::uint32_t>(places.width, places.height).fill([&](auto x, auto y) {
-      int sum = 0;
-      for (std::size_t i = 0; i < pattern.width * pattern.height; ++i) {
-        const std::size_t dx = i % pattern.width;
-        const std::size_t dy = i / pattern.width;
-        sum += std::abs(image.image()(x + dx, y + dy) - pattern.image()(dx, dy));
-      }
-      return sum;
-    }));
+    check(image, pattern,
+          plane<std::uint32_t>(places.width, places.height).fill([&](auto x, auto y) {
+            int sum = 0;
+            for (std::size_t i = 0; i < pattern.width * pattern.height; ++i) {
+              const std::size_t dx = i % pattern.width;
+              const std::size_t dy = i / pattern.width;
+              sum += std::abs(image.image()(x + dx, y + dy) - pattern.image()(dx, dy));
+            }
+            return sum;
+          }));
   }
   CHECK(match.unreached() == "");
 }
@@ -211,9 +228,11 @@ TEST_CASE("every variant refuses what does not fit, and changes nothing") {
         "ec::lib::sobel: in has a stride of 7, but its rows are 205 long");
   CHECK(refusal([&] { ec::lib::prewitt(out.image(), {nullptr, 205, 160}); }) ==
         "ec::lib::prewitt: out is not empty, but is null");
-  CHECK(refusal([&] { ec::lib::filter2d(out.image(), out.image(), plane<float>{{1, NAN}}.matrix()); }) ==
-        "ec::lib::filter2d: the weight at (0, 1) is not finite");
-  CHECK(refusal([&] { ec::lib::filter2d(out.image(), out.image(), {}); }) == test::has("the kernel is empty"));
+  CHECK(refusal([&] {
+          ec::lib::filter2d(out.image(), out.image(), plane<float>{{1, NAN}}.matrix());
+        }) == "ec::lib::filter2d: the weight at (0, 1) is not finite");
+  CHECK(refusal([&] { ec::lib::filter2d(out.image(), out.image(), {}); }) ==
+        test::has("the kernel is empty"));
   plane<std::uint32_t> scores(2, 2);
   CHECK(refusal([&] { ec::lib::match_template(in.image(), out.image(), scores.image()); }) ==
         test::has("scores is 2x2, but the pattern has 1x2 places"));

@@ -16,7 +16,9 @@ namespace {
 /// Small integers, so that every order of summing gives the same result.
 template <class T>
 plane<T> integers(std::size_t rows, std::size_t columns, std::mt19937_64& random) {
-  return plane<T>(columns, rows).fill([&](auto, auto) { return static_cast<int>(random() % 19) - 9; });
+  return plane<T>(columns, rows).fill([&](auto, auto) {
+    return static_cast<int>(random() % 19) - 9;
+  });
 }
 
 template <class T>
@@ -26,7 +28,8 @@ plane<T> product_of(plane<T>& a, plane<T>& b) {
   return plane<T>(b.width, a.height).fill([&](std::size_t j, std::size_t i) {
     double sum = 0;
     const T* row = left.row(i);
-    for (std::size_t k = 0; k < left.columns; ++k) sum += double{row[k]} * right.data[(k * right.stride) + j];
+    for (std::size_t k = 0; k < left.columns; ++k)
+      sum += double{row[k]} * right.data[(k * right.stride) + j];
     return sum;
   });
 }
@@ -62,8 +65,9 @@ TEST_CASE_TEMPLATE("every variant multiplies, also in place", T, float, double) 
   check({{1, INFINITY}, {1, 1}}, {{1, 1}, {0, 1}}, {{NAN, INFINITY}, {1, 2}});
 
   std::mt19937_64 random(1);
-  std::vector<std::array<std::size_t, 3>> shapes{{0, 3, 2},   {3, 2, 0},    {12, 0, 9},  {1, 40, 1}, {9, 9, 9},
-                                                 {35, 35, 35}, {7, 300, 131}, {293, 3, 300}, {2, 9, 70}};
+  std::vector<std::array<std::size_t, 3>> shapes{{0, 3, 2},     {3, 2, 0},     {12, 0, 9},
+                                                 {1, 40, 1},    {9, 9, 9},     {35, 35, 35},
+                                                 {7, 300, 131}, {293, 3, 300}, {2, 9, 70}};
   for (std::size_t n = 0; n <= 8; ++n) shapes.insert(shapes.end(), {{n, n, n}, {8 - n, 11, n}});
   for (const auto& [rows, depth, columns] : shapes) {
     auto a = integers<T>(rows, depth, random);
@@ -75,11 +79,13 @@ TEST_CASE_TEMPLATE("every variant multiplies, also in place", T, float, double) 
   for (const std::size_t n : {2U, 70U}) {
     plane<T> square(n, n);
     plane<T> tall(n, n + 1);
-    matmul.that_takes(std::tuple(square.matrix(), tall.matrix(), square.matrix()), [&](const auto& call) {
-      CHECK(test::message_of<std::invalid_argument>([&] { call(square.matrix(), tall.matrix(), square.matrix()); }) ==
-            has("one does not make a"));
-      CHECK(square.cells == plane<T>(n, n).cells);
-    });
+    matmul.that_takes(std::tuple(square.matrix(), tall.matrix(), square.matrix()),
+                      [&](const auto& call) {
+                        CHECK(test::message_of<std::invalid_argument>([&] {
+                                call(square.matrix(), tall.matrix(), square.matrix());
+                              }) == has("one does not make a"));
+                        CHECK(square.cells == plane<T>(n, n).cells);
+                      });
   }
 }
 
@@ -136,12 +142,16 @@ TEST_CASE_TEMPLATE("every variant inverts, also in place", T, float, double) {
   CHECK(inverse.unreached() == "");
 }
 
-TEST_CASE_TEMPLATE("every variant refuses a singular matrix, and changes nothing", T, float, double) {
+TEST_CASE_TEMPLATE("every variant refuses a singular matrix, and changes nothing", T, float,
+                   double) {
   test::every_variant solve(ec::bundle_of<solver<T>, ec::lib::solve>());
   test::every_variant inverse(ec::bundle_of<inverter<T>, ec::lib::inverse>());
   std::mt19937_64 random(1);
-  std::vector<plane<T>> singular{{{0}}, {{1, 2}, {2, 4}}, {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}},
-                                 {{T(0.1), T(0.2), T(0.3)}, {T(0.4), T(0.5), T(0.6)}, {T(0.7), T(0.8), T(0.9)}}};
+  std::vector<plane<T>> singular{
+      {{0}},
+      {{1, 2}, {2, 4}},
+      {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}},
+      {{T(0.1), T(0.2), T(0.3)}, {T(0.4), T(0.5), T(0.6)}, {T(0.7), T(0.8), T(0.9)}}};
   for (const std::size_t n : {5U, 20U, 100U}) {
     auto tall = integers<T>(n, n - 1, random);
     auto wide = integers<T>(n - 1, n, random);
@@ -165,12 +175,14 @@ TEST_CASE_TEMPLATE("every variant refuses a singular matrix, and changes nothing
   }
   for (const T odd : {T(NAN), T(INFINITY)}) {
     plane<T> a{{1, 2}, {odd, 4}};
-    CHECK(test::message_of<std::invalid_argument>([&] { ec::lib::inverse(a.matrix(), a.matrix()); }) ==
-          "ec::lib::inverse: the element at (1, 0) is not finite");
+    CHECK(test::message_of<std::invalid_argument>([&] {
+            ec::lib::inverse(a.matrix(), a.matrix());
+          }) == "ec::lib::inverse: the element at (1, 0) is not finite");
   }
   std::vector<T> x(3);
-  CHECK(test::message_of<std::invalid_argument>([&] { ec::lib::solve(identity<T>(2).matrix(), x, x); }) ==
-        has("a is 2x2, b has 3 values and x has 3"));
+  CHECK(test::message_of<std::invalid_argument>([&] {
+          ec::lib::solve(identity<T>(2).matrix(), x, x);
+        }) == has("a is 2x2, b has 3 values and x has 3"));
 }
 
 TEST_CASE_TEMPLATE("every variant finds shortest paths", T, float, double) {
@@ -187,8 +199,8 @@ TEST_CASE_TEMPLATE("every variant finds shortest paths", T, float, double) {
   check({{none}}, {{0}});
   check({{9, 4, 7}, {none, 0, -2}, {none, 3, 0}}, {{0, 4, 2}, {none, 0, -2}, {none, 3, 0}});
 
-  // A one-way road through the vertices in a shuffled order, with short cuts that are longer. Heights
-  // make some edges negative, and add the same to every path between two vertices.
+  // A one-way road through the vertices in a shuffled order, with short cuts that are longer.
+  // Heights make some edges negative, and add the same to every path between two vertices.
   std::mt19937_64 random(1);
   for (const std::size_t n : {17U, 50U, 163U}) {
     std::vector<std::size_t> place(n);
@@ -213,7 +225,8 @@ TEST_CASE_TEMPLATE("every variant finds shortest paths", T, float, double) {
   }
   CHECK(paths.unreached() == "");
   const auto refusal = [](plane<T> weights) {
-    return test::message_of<std::invalid_argument>([&] { ec::lib::floyd_warshall(weights.matrix()); });
+    return test::message_of<std::invalid_argument>(
+        [&] { ec::lib::floyd_warshall(weights.matrix()); });
   };
   CHECK(refusal({{0, NAN}, {1, 0}}) == has("the weight at (0, 1) is a NaN or minus infinity"));
   CHECK(refusal({{0, 1}}) == has("the matrix is 1x2, and not square"));

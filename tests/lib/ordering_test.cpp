@@ -48,9 +48,15 @@ constexpr std::array shapes{shape::random_bits, shape::extremes, shape::constant
 template <class T>
 std::vector<T> make(std::size_t size, shape kind, std::mt19937_64& random) {
   using limits = std::numeric_limits<T>;
-  const std::array<T, 9> extremes{
-      limits::lowest(),     limits::max(), limits::infinity(), -limits::infinity(), limits::quiet_NaN(),
-      -limits::quiet_NaN(), T{0},          -T{0},              limits::denorm_min()};
+  const std::array<T, 9> extremes{limits::lowest(),
+                                  limits::max(),
+                                  limits::infinity(),
+                                  -limits::infinity(),
+                                  limits::quiet_NaN(),
+                                  -limits::quiet_NaN(),
+                                  T{0},
+                                  -T{0},
+                                  limits::denorm_min()};
   std::vector<T> values(size);
   for (std::size_t i = 0; i < size; ++i) {
     const auto any = std::bit_cast<T>(static_cast<bits_of<T>>(random()));
@@ -62,7 +68,8 @@ std::vector<T> make(std::size_t size, shape kind, std::mt19937_64& random) {
       case shape::descending: values[i] = -static_cast<T>(i); break;
       case shape::strays: values[i] = random() % 64 == 0 ? extreme : static_cast<T>(i / 2); break;
       // In order only where sort_strays samples it.
-      case shape::deceptive: values[i] = i % (1 + (size / 33) - (size >= 33)) < 2 ? static_cast<T>(i) : any;
+      case shape::deceptive:
+        values[i] = i % (1 + (size / 33) - (size >= 33)) < 2 ? static_cast<T>(i) : any;
     }
   }
   return values;
@@ -132,7 +139,8 @@ TEST_CASE_TEMPLATE("every variant merges stably, also in place", T, std::int32_t
   using run = std::span<const T>;
   test::every_variant merge(ec::bundle_of<void(run, run, std::span<T>), ec::lib::merge>());
   std::mt19937_64 random(1);
-  for (const auto& sizes : {std::pair(0, 0), {0, 9}, {1, 0}, {1, 1}, {7, 13}, {3, 4999}, {2500, 2601}}) {
+  for (const auto& sizes :
+       {std::pair(0, 0), {0, 9}, {1, 0}, {1, 1}, {7, 13}, {3, 4999}, {2500, 2601}}) {
     for (const shape kind : {shape::random_bits, shape::extremes}) {
       const auto first = static_cast<std::size_t>(sizes.first);
       auto both = make<T>(first + static_cast<std::size_t>(sizes.second), kind, random);
@@ -146,14 +154,14 @@ TEST_CASE_TEMPLATE("every variant merges stably, also in place", T, std::int32_t
       std::vector<T> out(both.size());
       merge.that_takes(std::tuple(run(both).first(first), run(both).subspan(first), std::span(out)),
                        [&](const auto& call) {
-        call(run(unsorted).first(first), run(unsorted).subspan(first), out);
-        CHECK(fingerprint(out) == fingerprint(both));
-        call(run(both).first(first), run(both).subspan(first), out);
-        CHECK(same_bits(out, expected));
-        std::ranges::copy(both, out.begin());
-        call(run(out).first(first), run(out).subspan(first), out);
-        CHECK(same_bits(out, expected));
-      });
+                         call(run(unsorted).first(first), run(unsorted).subspan(first), out);
+                         CHECK(fingerprint(out) == fingerprint(both));
+                         call(run(both).first(first), run(both).subspan(first), out);
+                         CHECK(same_bits(out, expected));
+                         std::ranges::copy(both, out.begin());
+                         call(run(out).first(first), run(out).subspan(first), out);
+                         CHECK(same_bits(out, expected));
+                       });
     }
   }
   CHECK(merge.unreached() == "");

@@ -45,7 +45,8 @@ TEST_CASE("every variant finds a longest common subsequence") {
   CHECK(ec::lib::lcs("XMJYAUZ", "MZJAWXU") == "MJAU");
   check(std::string(700, '\xff'), std::string(513, '\xff'), 513);
   std::mt19937_64 random(1);
-  for (const auto& [first, second] : {std::pair(1U, 600U), {63U, 65U}, {256U, 257U}, {777U, 530U}}) {
+  for (const auto& [first, second] :
+       {std::pair(1U, 600U), {63U, 65U}, {256U, 257U}, {777U, 530U}}) {
     for (const unsigned letters : {2U, 256U}) {
       std::string a(first, 0);
       std::string b(second, 0);
@@ -67,7 +68,8 @@ TEST_CASE("every variant finds the closest pair") {
       const auto [first, second, found] = call(given);
       REQUIRE((first < second && second < given.size()));
       CHECK(found == distance);
-      CHECK(found == std::hypot(given[first].x - given[second].x, given[first].y - given[second].y));
+      CHECK(found ==
+            std::hypot(given[first].x - given[second].x, given[first].y - given[second].y));
     });
   };
   check({{0, 0}, {3, 4}}, 5);
@@ -90,7 +92,8 @@ TEST_CASE("every variant finds the closest pair") {
   }
   for (int round = 0; round < 40; ++round) {
     points scattered(30 + (random() % 200));
-    for (point& each : scattered) each = {test::unit(random), test::unit(random) * std::pow(10, round % 5 - 2)};
+    for (point& each : scattered)
+      each = {test::unit(random), test::unit(random) * std::pow(10, round % 5 - 2)};
     check(scattered, bundle.call(bundle.find("closest_of_all_pairs"), scattered).distance);
   }
   CHECK(closest.unreached() == "");
@@ -100,8 +103,9 @@ TEST_CASE("points that defeat the grid fall back") {
   points clustered{{-1e100, -1e100}, {1e100, 1e100}};
   for (int i = 0; i < 3000; ++i) clustered.push_back({0, i == 77 ? 77.5 : i});
   const auto& bundle = ec::bundle_of<ec::lib::closest_pair>();
-  CHECK(test::message_of<ec::no_variant>([&] { bundle.call(bundle.find("closest_on_grid"), clustered); }) ==
-        test::has("too clustered"));
+  CHECK(test::message_of<ec::no_variant>([&] {
+          bundle.call(bundle.find("closest_on_grid"), clustered);
+        }) == test::has("too clustered"));
   CHECK(ec::lib::closest_pair(clustered).distance == 0.5);
 }
 
@@ -110,6 +114,7 @@ TEST_CASE("closest_pair refuses too few points, and wild ones") {
     return test::message_of<std::invalid_argument>([&] { ec::lib::closest_pair(given); });
   };
   CHECK(refusal({{1, 2}}) == "ec::lib::closest_pair: it needs two points, and has 1");
-  CHECK(refusal({{1, 2}, {3, NAN}}) == test::has("point 1 has a coordinate that is a NaN or beyond 1e150"));
+  CHECK(refusal({{1, 2}, {3, NAN}}) ==
+        test::has("point 1 has a coordinate that is a NaN or beyond 1e150"));
   CHECK(refusal({{1e200, 2}, {3, 4}}) == test::has("point 0"));
 }

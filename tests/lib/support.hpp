@@ -41,7 +41,8 @@ class every_variant {
       const bool is_optional = name.ends_with("_cuda") || name.ends_with("blas") ||
                                name.ends_with("_xrt") ||
                                (name.ends_with("_opencl") && std::getenv("NEEDS") == nullptr);
-      if (said.outcome <= ec::outcome::applicable && !is_optional && !ran_.contains(name)) names += name + " ";
+      if (said.outcome <= ec::outcome::applicable && !is_optional && !ran_.contains(name))
+        names += name + " ";
     }
     return names;
   }

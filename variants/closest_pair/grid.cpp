@@ -1,6 +1,6 @@
 // After Rabin: the closest of some scattered pairs bounds the answer, and few pairs are closer than
-// that. So with rows of that height, each point need meet only those of its own row and the next that
-// are very near in x. Sorting by cell brings them together, with no table of cells.
+// that. So with rows of that height, each point need meet only those of its own row and the next
+// that are very near in x. Sorting by cell brings them together, with no table of cells.
 #include <bit>
 #include <ec/context.hpp>
 #include <ec/lib/sort.hpp>
@@ -19,7 +19,8 @@ class cell_layout {
     const int row_bits = std::min(26, (62 - index_bits_) / 2);
     columns_ = std::int64_t{1} << (62 - index_bits_ - row_bits);
     // The margin is far more than the rounding of any row number.
-    rows_per_unit_ = 1 / std::max(reach * (1 + 1e-6), std::ldexp(box.greatest.y - origin_.y, -row_bits));
+    rows_per_unit_ =
+        1 / std::max(reach * (1 + 1e-6), std::ldexp(box.greatest.y - origin_.y, -row_bits));
     columns_per_unit_ =
         static_cast<double>(columns_ - 1) / std::max(box.greatest.x - origin_.x, reach);
   }
@@ -49,8 +50,8 @@ class cell_layout {
   double columns_per_unit_ = 0;
 };
 
-/// Has the keys from `begin` to `end` meet the later ones near them. Gives up, and returns false, if
-/// those are too many.
+/// Has the keys from `begin` to `end` meet the later ones near them. Gives up, and returns false,
+/// if those are too many.
 bool sweep(const cell_layout cells, std::span<const std::int64_t> keys, std::size_t begin,
            std::size_t end, closest_so_far& best) {
   std::int64_t window = cells.columns_within(std::sqrt(best.square()));

@@ -19,7 +19,8 @@ struct sorted_run {
 
   constexpr void add(std::size_t wire) { wires[size++] = static_cast<unsigned char>(wire); }
 
-  [[nodiscard]] constexpr sorted_run slice(std::size_t first, std::size_t end, std::size_t step) const {
+  [[nodiscard]] constexpr sorted_run slice(std::size_t first, std::size_t end,
+                                           std::size_t step) const {
     sorted_run some;
     for (std::size_t i = first; i < end; i += step) some.add(wires[i]);
     return some;
@@ -39,8 +40,9 @@ class network {
     return made;
   }
 
-  /// For a square whose columns are in order; column `c` is the wires from `c * side` on. After each
-  /// merge it forgets the values that have too many others on one side of them to be the median.
+  /// For a square whose columns are in order; column `c` is the wires from `c * side` on. After
+  /// each merge it forgets the values that have too many others on one side of them to be the
+  /// median.
   static constexpr network median(std::size_t side) {
     network made;
     sorted_run runs[17];

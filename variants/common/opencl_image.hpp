@@ -7,11 +7,11 @@
 
 /// The start of such a kernel's source. Its first parameters are `IMAGES(In, Out)`, and its body
 /// starts with `FIND_PIXEL`. `AT(dx, dy)` is a neighbour, with replicated borders.
-#define EC_LIB_OPENCL_IMAGE                                                               \
+#define EC_LIB_OPENCL_IMAGE                                                                 \
   "#define IMAGES(In, Out) global const In* in, global Out* out, long width, long height\n" \
-  "#define FIND_PIXEL const long x = get_global_id(0), y = get_global_id(1); "            \
-  "if (x >= width || y >= height) return\n"                                               \
-  "#define AT(dx, dy) "                                                                   \
+  "#define FIND_PIXEL const long x = get_global_id(0), y = get_global_id(1); "              \
+  "if (x >= width || y >= height) return\n"                                                 \
+  "#define AT(dx, dy) "                                                                     \
   "in[clamp(y + (dy), 0L, height - 1) * width + clamp(x + (dx), 0L, width - 1)]\n"
 
 namespace ec::lib::detail {

@@ -15,8 +15,8 @@ namespace ec::lib::detail {
 using gray_in = image_view<const std::uint8_t>;
 using gray_out = image_view<std::uint8_t>;
 
-/// Throws `std::invalid_argument` with "ec::lib::FUNCTION: " and the text, in which each "{}" stands
-/// for the next of the numbers.
+/// Throws `std::invalid_argument` with "ec::lib::FUNCTION: " and the text, in which each "{}"
+/// stands for the next of the numbers.
 [[noreturn]] void refuse(const char* function, const char* text,
                          std::initializer_list<std::size_t> numbers = {});
 

@@ -1,6 +1,7 @@
-// Overlap-save convolution. Each lane transforms two blocks of the signal, as its real and imaginary
-// parts, so the butterflies need no shuffles; and the spectrum stays in digit-reversed order, since
-// it is only multiplied and transformed back. No general FFT library can make those savings.
+// Overlap-save convolution. Each lane transforms two blocks of the signal, as its real and
+// imaginary parts, so the butterflies need no shuffles; and the spectrum stays in digit-reversed
+// order, since it is only multiplied and transformed back. No general FFT library can make those
+// savings.
 #include <bit>
 #include <cmath>
 #include <complex>
@@ -29,7 +30,9 @@ struct point {
   hn::Vec<tag> imaginary;
 };
 
-HWY_INLINE point load(const float* at) { return {hn::Load(tag(), at), hn::Load(tag(), at + lanes)}; }
+HWY_INLINE point load(const float* at) {
+  return {hn::Load(tag(), at), hn::Load(tag(), at + lanes)};
+}
 
 HWY_INLINE void store(const point& p, float* at) {
   hn::Store(p.real, tag(), at);
@@ -158,7 +161,8 @@ class cyclic_filter {
     const bool is_last = !Splits && n == size_;
     float* at = &points_[first * blocks];
     for (std::size_t k = 0; k < n / 4 * root_step; k += root_step, at += blocks) {
-      point p[4] = {load(at), load(at + quarter), load(at + (2 * quarter)), load(at + (3 * quarter))};
+      point p[4] = {load(at), load(at + quarter), load(at + (2 * quarter)),
+                    load(at + (3 * quarter))};
       if constexpr (Splits) transform_four(p);
       EC_LIB_UNROLLED
       for (std::size_t q = 1; q < 4; ++q) p[q] = times(p[q], roots[q * k]);
@@ -178,14 +182,16 @@ class cyclic_filter {
 bool is_moderate(samples_in values) {
   constexpr auto limit = std::bit_cast<std::int32_t>(1e14F);
   std::int32_t most = 0;
-  for (const float each : values) most = std::max(most, std::bit_cast<std::int32_t>(each) & 0x7fffffff);
+  for (const float each : values)
+    most = std::max(most, std::bit_cast<std::int32_t>(each) & 0x7fffffff);
   return most < limit;
 }
 
 }  // namespace
 
 EC_HIGHWAY_VARIANT(convolve)
-EC_REQUIRES(kernel.size() >= 32, signal.size() >= 1 << 10, signal.size() / 8 >= kernel.size() || kernel.size() >= 1 << 10)
+EC_REQUIRES(kernel.size() >= 32, signal.size() >= 1 << 10,
+            signal.size() / 8 >= kernel.size() || kernel.size() >= 1 << 10)
 EC_MAY_DECLINE
 EC_RANK(1)
 void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
@@ -196,7 +202,9 @@ void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
   // A longer kernel is applied a piece at a time.
   constexpr std::size_t largest_block = 1 << 14;
   const std::size_t taps = std::min(kernel.size(), largest_block / 2);
-  const auto batches = [&](std::size_t size) { return 1 + ((out.size() - 1) / (blocks * (size - taps))); };
+  const auto batches = [&](std::size_t size) {
+    return 1 + ((out.size() - 1) / (blocks * (size - taps)));
+  };
   std::size_t size = 64;
   while (size < taps + (taps / 4) + 16) size *= 4;
   while (size < largest_block && 5 * (batches(4 * size) + 1) < batches(size) + 1) size *= 4;

@@ -25,8 +25,8 @@ EC_RANK(-1)
 inline void convolve_opencl(context& ctx, samples_in signal, samples_in kernel, samples_out out) {
   check_convolution(signal, kernel, out);
   const staged_output result(out, signal, kernel);
-  ctx.opencl().run(convolve_program, "convolve", work_size(out.size()).in_groups_of(128), signal, kernel,
-                   ec::out(result.elements()), signal.size(), kernel.size());
+  ctx.opencl().run(convolve_program, "convolve", work_size(out.size()).in_groups_of(128), signal,
+                   kernel, ec::out(result.elements()), signal.size(), kernel.size());
   result.deliver();
 }
 

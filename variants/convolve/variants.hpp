@@ -25,8 +25,8 @@ inline void check_convolution(samples_in signal, samples_in kernel, samples_out 
   return std::array{keep_clear(signal, out), keep_clear(kernel, out)};
 }
 
-/// `count` samples from `index - back` on, with the ends replicated: in the signal itself if they all
-/// lie within it, and otherwise in `room`.
+/// `count` samples from `index - back` on, with the ends replicated: in the signal itself if they
+/// all lie within it, and otherwise in `room`.
 inline const float* stretch_of(samples_in signal, std::size_t index, std::size_t back,
                                std::size_t count, float* room) {
   const std::size_t before = std::min(count, back - std::min(back, index));
@@ -46,7 +46,8 @@ inline void convolve_threads(context& ctx, samples_in signal, samples_in kernel,
   const auto copies = admit_convolution(signal, kernel, out);
   // As an image that is one sample wide.
   filter_in_bands<float>(ctx, {signal.data(), 1, signal.size()}, {out.data(), 1, out.size()},
-                         kernel.size() / 2, [&](image_view<const float> band, image_view<float> result) {
+                         kernel.size() / 2,
+                         [&](image_view<const float> band, image_view<float> result) {
                            convolve({band.data, band.height}, kernel, {result.data, result.height});
                          });
 }

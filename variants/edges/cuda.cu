@@ -24,14 +24,14 @@ void edges_on(cuda_device& device, edge_operator kind, gray_in in, gray_out out)
 }  // namespace
 
 EC_VARIANT(sobel)
-EC_REQUIRES(in.width * in.height >= 1 << 12, ec::cuda(2 * bytes_in(in)))
+EC_REQUIRES(in.width* in.height >= 1 << 12, ec::cuda(2 * bytes_in(in)))
 EC_RANK(-1)
 void sobel_cuda(context& ctx, gray_in in, gray_out out) {
   edges_on(ctx.cuda(), edge_operator::sobel, in, out);
 }
 
 EC_VARIANT(prewitt)
-EC_REQUIRES(in.width * in.height >= 1 << 12, ec::cuda(2 * bytes_in(in)))
+EC_REQUIRES(in.width* in.height >= 1 << 12, ec::cuda(2 * bytes_in(in)))
 EC_RANK(-1)
 void prewitt_cuda(context& ctx, gray_in in, gray_out out) {
   edges_on(ctx.cuda(), edge_operator::prewitt, in, out);

@@ -20,14 +20,14 @@ inline void edges_on(opencl_device& device, edge_operator kind, gray_in in, gray
 }
 
 EC_VARIANT(sobel)
-EC_REQUIRES(in.width * in.height >= 1 << 12, ec::opencl(2 * bytes_in(in)))
+EC_REQUIRES(in.width* in.height >= 1 << 12, ec::opencl(2 * bytes_in(in)))
 EC_RANK(-1)
 inline void sobel_opencl(context& ctx, gray_in in, gray_out out) {
   edges_on(ctx.opencl(), edge_operator::sobel, in, out);
 }
 
 EC_VARIANT(prewitt)
-EC_REQUIRES(in.width * in.height >= 1 << 12, ec::opencl(2 * bytes_in(in)))
+EC_REQUIRES(in.width* in.height >= 1 << 12, ec::opencl(2 * bytes_in(in)))
 EC_RANK(-1)
 inline void prewitt_opencl(context& ctx, gray_in in, gray_out out) {
   edges_on(ctx.opencl(), edge_operator::prewitt, in, out);

@@ -12,7 +12,8 @@ namespace ec::lib::detail {
 enum class edge_operator : int { prewitt = 1, sobel = 2 };
 
 EC_LIB_ANYWHERE inline std::uint8_t edge_strength(image_view<const std::uint8_t> in,
-                                                  edge_operator kind, std::size_t x, std::size_t y) {
+                                                  edge_operator kind, std::size_t x,
+                                                  std::size_t y) {
   const auto at = [&](std::size_t i, std::size_t j) -> int {
     return in.data[(replicated(y + i, 1, in.height) * in.stride) + replicated(x + j, 1, in.width)];
   };

@@ -1,5 +1,5 @@
-// Both operators are separable: each row is differenced and smoothed along its length once, and each
-// result takes three of the one and two of the other.
+// Both operators are separable: each row is differenced and smoothed along its length once, and
+// each result takes three of the one and two of the other.
 #include "variants/common/line_ring.hpp"
 #include "variants/edges/variants.hpp"
 

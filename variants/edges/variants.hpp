@@ -27,14 +27,14 @@ inline void edges_by_pixel(edge_operator kind, gray_in in, gray_out out) {
 }
 
 EC_VARIANT(sobel)
-EC_REQUIRES(in.width * in.height >= 1 << 15, in.height >= 16, ec::cores(2))
+EC_REQUIRES(in.width* in.height >= 1 << 15, in.height >= 16, ec::cores(2))
 EC_RANK(1)
 inline void sobel_threads(context& ctx, gray_in in, gray_out out) {
   edges_in_bands(ctx, edge_operator::sobel, in, out);
 }
 
 EC_VARIANT(prewitt)
-EC_REQUIRES(in.width * in.height >= 1 << 15, in.height >= 16, ec::cores(2))
+EC_REQUIRES(in.width* in.height >= 1 << 15, in.height >= 16, ec::cores(2))
 EC_RANK(1)
 inline void prewitt_threads(context& ctx, gray_in in, gray_out out) {
   edges_in_bands(ctx, edge_operator::prewitt, in, out);

@@ -30,9 +30,10 @@ void filter_on(cuda_device& device, image_view<const T> in, image_view<T> out,
 
 #define EC_LIB_CUDA_FILTER(T)                                                                \
   EC_VARIANT(filter2d)                                                                       \
-  EC_REQUIRES(in.width * in.height >= 1 << 12, ec::cuda(2 * bytes_in(in) + bytes_in(kernel))) \
+  EC_REQUIRES(in.width* in.height >= 1 << 12, ec::cuda(2 * bytes_in(in) + bytes_in(kernel))) \
   EC_RANK(-1)                                                                                \
-  void filter2d_cuda(context& ctx, image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) { \
+  void filter2d_cuda(context& ctx, image_view<const T> in, image_view<T> out,                \
+                     matrix_view<const float> kernel) {                                      \
     filter_on(ctx.cuda(), in, out, kernel);                                                  \
   }
 EC_LIB_CUDA_FILTER(std::uint8_t)

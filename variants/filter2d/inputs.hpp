@@ -30,7 +30,8 @@ filter_arguments<T> separable_kernel(std::size_t pixels, std::mt19937_64& random
     for (std::size_t j = 0; j < across.size(); ++j) kernel.at(i, j) = down[i] * across[j];
   }
   const auto [width, height] = any_shape_of(pixels, random);
-  return {random_grid<T>(width, height, random, 1), random_grid<T>(width, height, random, 3), kernel};
+  return {random_grid<T>(width, height, random, 1), random_grid<T>(width, height, random, 3),
+          kernel};
 }
 
 /// Sums that differ in their last bits may round to neighbouring levels.

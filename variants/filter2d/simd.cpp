@@ -49,7 +49,8 @@ class weights {
     for (std::size_t t = 0; t < taps_.size(); ++t) {
       taps_[t].line = lines[places_[t].row] + places_[t].column;
     }
-    weighted_sum(taps_.size(), [taps = taps_.data()](std::size_t t) { return taps[t]; }, out, width);
+    weighted_sum(
+        taps_.size(), [taps = taps_.data()](std::size_t t) { return taps[t]; }, out, width);
   }
 
  private:
@@ -93,16 +94,17 @@ void filter_in_two_passes(image_view<const T> in, image_view<T> out,
 
 }  // namespace
 
-#define EC_LIB_FILTER2D_OF(T)                                                                  \
-  EC_HIGHWAY_VARIANT(filter2d)                                                                 \
-  EC_REQUIRES(kernel.rows >= 3, kernel.columns >= 3, is_separable(kernel))                     \
-  EC_RANK(1)                                                                                   \
-  void filter2d_separable(image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) { \
-    filter_in_two_passes(in, out, kernel);                                                     \
-  }                                                                                            \
-  EC_HIGHWAY_VARIANT(filter2d)                                                                 \
+#define EC_LIB_FILTER2D_OF(T)                                                                      \
+  EC_HIGHWAY_VARIANT(filter2d)                                                                     \
+  EC_REQUIRES(kernel.rows >= 3, kernel.columns >= 3, is_separable(kernel))                         \
+  EC_RANK(1)                                                                                       \
+  void filter2d_separable(image_view<const T> in, image_view<T> out,                               \
+                          matrix_view<const float> kernel) {                                       \
+    filter_in_two_passes(in, out, kernel);                                                         \
+  }                                                                                                \
+  EC_HIGHWAY_VARIANT(filter2d)                                                                     \
   void filter2d_simd(image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) { \
-    filter_directly(in, out, kernel);                                                          \
+    filter_directly(in, out, kernel);                                                              \
   }
 EC_LIB_FILTER2D_OF(std::uint8_t)
 EC_LIB_FILTER2D_OF(float)

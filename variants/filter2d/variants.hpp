@@ -31,13 +31,14 @@ template <class T>
 
 template <class T>
 EC_VARIANT(filter2d)
-EC_REQUIRES(in.width * in.height >= 1 << 14, in.height / 8 > kernel.rows, ec::cores(2))
+EC_REQUIRES(in.width* in.height >= 1 << 14, in.height / 8 > kernel.rows, ec::cores(2))
 EC_RANK(2)
 void filter2d_threads(context& ctx, image_view<const T> in, image_view<T> out,
                       matrix_view<const float> kernel) {
   const auto copies = admit_filter(in, out, kernel);
-  filter_in_bands(ctx, in, out, kernel.rows / 2,
-                  [&](image_view<const T> band, image_view<T> result) { filter2d(band, result, kernel); });
+  filter_in_bands(
+      ctx, in, out, kernel.rows / 2,
+      [&](image_view<const T> band, image_view<T> result) { filter2d(band, result, kernel); });
 }
 
 template <class T>

@@ -49,18 +49,18 @@ void find_paths(context& ctx, matrix_view<T> distances) {
 
 }  // namespace
 
-#define EC_LIB_FLOYD_WARSHALL_OF(T)                                        \
-  EC_HIGHWAY_VARIANT(floyd_warshall)                                       \
-  EC_REQUIRES(distances.rows >= 160, ec::cores(2))                         \
-  EC_RANK(1)                                                               \
-  void floyd_warshall_threads(context& ctx, matrix_view<T> distances) {  \
-    find_paths(ctx, distances);                                            \
-  }                                                                        \
-  EC_HIGHWAY_VARIANT(floyd_warshall)                                       \
-  EC_REQUIRES(distances.rows > 16)                                         \
-  void floyd_warshall_blocked(matrix_view<T> distances) {                \
-    context alone;                                                         \
-    find_paths(alone, distances);                                          \
+#define EC_LIB_FLOYD_WARSHALL_OF(T)                                     \
+  EC_HIGHWAY_VARIANT(floyd_warshall)                                    \
+  EC_REQUIRES(distances.rows >= 160, ec::cores(2))                      \
+  EC_RANK(1)                                                            \
+  void floyd_warshall_threads(context& ctx, matrix_view<T> distances) { \
+    find_paths(ctx, distances);                                         \
+  }                                                                     \
+  EC_HIGHWAY_VARIANT(floyd_warshall)                                    \
+  EC_REQUIRES(distances.rows > 16)                                      \
+  void floyd_warshall_blocked(matrix_view<T> distances) {               \
+    context alone;                                                      \
+    find_paths(alone, distances);                                       \
   }
 EC_LIB_FLOYD_WARSHALL_OF(float)
 EC_LIB_FLOYD_WARSHALL_OF(double)

@@ -44,8 +44,9 @@ template <class T>
 [[gnu::always_inline]] inline void close_paths(matrix_view<T> d, std::size_t first = 0) {
   for (std::size_t k = 0; k < d.rows; ++k) {
     if (d(k, k) < 0) {
-      throw std::domain_error(std::string("ec::lib::floyd_warshall: a negative cycle passes vertex ")
-                                  .append(std::to_string(first + k)));
+      throw std::domain_error(
+          std::string("ec::lib::floyd_warshall: a negative cycle passes vertex ")
+              .append(std::to_string(first + k)));
     }
     for (std::size_t i = 0; i < d.rows; ++i) {
       if (i == k) continue;

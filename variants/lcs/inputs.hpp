@@ -8,7 +8,8 @@
 namespace ec::lib::detail {
 
 EC_ADAPTER(lcs)
-inline std::tuple<std::string, std::string> random_words(std::size_t cells, std::mt19937_64& random) {
+inline std::tuple<std::string, std::string> random_words(std::size_t cells,
+                                                         std::mt19937_64& random) {
   const auto word = [&](std::size_t length) {
     std::string letters;
     for (const auto byte : random_values<std::uint8_t>(length, random)) {

@@ -26,8 +26,8 @@ void toggle(match_masks& masks, std::string_view b, std::size_t first, direction
   }
 }
 
-/// The next row, by the addition of Crochemore, Iliopoulos, Pinzon and Reid: each carry moves a rise
-/// back to the first match before it. Returns the carry into the next strip.
+/// The next row, by the addition of Crochemore, Iliopoulos, Pinzon and Reid: each carry moves a
+/// rise back to the first match before it. Returns the carry into the next strip.
 std::uint64_t step(strip& row, const strip& matches, std::uint64_t carry) {
   for (std::size_t w = 0; w < strip_words; ++w) {
     const std::uint64_t matched = row[w] & matches[w];

@@ -55,7 +55,8 @@ std::string lcs_threads(context& ctx, std::string_view a, std::string_view b) {
   const std::size_t cut = best_cut(forward, backward, b.size());
   std::string head;
   std::string tail;
-  ctx.split([&] { head = lcs(first, b.substr(0, cut)); }, [&] { tail = lcs(second, b.substr(cut)); });
+  ctx.split([&] { head = lcs(first, b.substr(0, cut)); },
+            [&] { tail = lcs(second, b.substr(cut)); });
   return head += tail;
 }
 
@@ -69,7 +70,8 @@ std::string lcs_bit_parallel(std::string_view a, std::string_view b) {
 EC_VARIANT(lcs)
 EC_REFERENCE
 std::string lcs_portable(std::string_view a, std::string_view b) {
-  const auto finish_if_single = [](std::string_view longer, std::string_view shorter, std::string& to) {
+  const auto finish_if_single = [](std::string_view longer, std::string_view shorter,
+                                   std::string& to) {
     if (shorter.size() != 1) return false;
     if (longer.find(shorter) != std::string_view::npos) to += shorter;
     return true;

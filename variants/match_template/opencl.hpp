@@ -17,7 +17,7 @@ inline const opencl_program match_program(EC_LIB_OPENCL_IMAGE R"(
   })");
 
 EC_VARIANT(match_template)
-EC_REQUIRES(scores.width * scores.height >= 1 << 10)
+EC_REQUIRES(scores.width* scores.height >= 1 << 10)
 EC_REQUIRES(ec::opencl(bytes_in(image) + bytes_in(pattern) + bytes_in(scores)))
 EC_RANK(-1)
 inline void match_opencl(context& ctx, gray_in image, gray_in pattern, score_map scores) {

@@ -16,7 +16,8 @@ namespace {
 /// So many differences cannot overflow a word.
 constexpr std::size_t most_terms = 257;
 
-/// Adds the differences from `piece` of the pattern, at `count` places from column `x` of the lines.
+/// Adds the differences from `piece` of the pattern, at `count` places from column `x` of the
+/// lines.
 template <std::size_t Vectors>
 void add_differences(const std::uint8_t* const* lines, std::size_t x, gray_in piece,
                      std::uint32_t* scores, std::size_t count) {
@@ -60,8 +61,9 @@ void match_simd(gray_in image, gray_in pattern, score_map scores) {
   const std::size_t down = most_terms / across;
   line_ring<std::uint8_t> ring(image.height, pattern.height, 0, image.width);
   for (std::size_t y = 0; y < scores.height; ++y) {
-    const auto lines = ring.advance(
-        [&](std::size_t row, std::uint8_t* line) { std::copy_n(image.row(row), image.width, line); });
+    const auto lines = ring.advance([&](std::size_t row, std::uint8_t* line) {
+      std::copy_n(image.row(row), image.width, line);
+    });
     std::fill_n(scores.row(y), scores.width, 0);
     for (std::size_t i = 0; i < pattern.height; i += down) {
       for (std::size_t j = 0; j < pattern.width; j += across) {

@@ -38,7 +38,8 @@ inline void check_match(gray_in image, gray_in pattern, score_map scores) {
 }
 
 EC_VARIANT(match_template)
-EC_REQUIRES(scores.width * scores.height * pattern.width * pattern.height >= 1 << 18, scores.height >= 2, ec::cores(2))
+EC_REQUIRES(scores.width* scores.height* pattern.width* pattern.height >= 1 << 18,
+            scores.height >= 2, ec::cores(2))
 EC_RANK(1)
 inline void match_threads(context& ctx, gray_in image, gray_in pattern, score_map scores) {
   const auto copies = admit_match(image, pattern, scores);

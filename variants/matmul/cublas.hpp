@@ -34,7 +34,8 @@ inline void check_cublas(cuda_device& device, cublasStatus_t status) {
 }
 
 /// A handle takes milliseconds to make, so each device keeps one, which calls take turns with.
-inline void with_handle(cuda_device& device, const std::function<cublasStatus_t(cublasHandle_t)>& use) {
+inline void with_handle(cuda_device& device,
+                        const std::function<cublasStatus_t(cublasHandle_t)>& use) {
   static constinit std::mutex turn;
   static auto& handles = *new std::map<int, cublasHandle_t>;
   const std::scoped_lock lock(turn);
@@ -46,12 +47,15 @@ inline void with_handle(cuda_device& device, const std::function<cublasStatus_t(
 
 template <class T>
 EC_VARIANT(matmul)
-EC_REQUIRES(a.rows * a.columns * b.columns >= 1 << 15, fits_blas(a), fits_blas(b))
+EC_REQUIRES(a.rows* a.columns* b.columns >= 1 << 15, fits_blas(a), fits_blas(b))
 EC_REQUIRES(ec::cuda(bytes_in(a) + bytes_in(b) + bytes_in(c)))
 EC_RANK(-1)
 void matmul_cublas(context& ctx, matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
   check_product(a, b, c);
-  const auto gemm = std::get<sizeof(T) == 4 ? 0 : 1>(std::pair(EC_LIB_CUBLAS(cublasSgemm_v2), EC_LIB_CUBLAS(cublasDgemm_v2)));
+  const auto gemm =
+      std::get < sizeof(T) == 4
+          ? 0
+          : 1 > (std::pair(EC_LIB_CUBLAS(cublasSgemm_v2), EC_LIB_CUBLAS(cublasDgemm_v2)));
   const staged_input left(a);
   const staged_input right(b);
   const staged_output product(c, a, b);

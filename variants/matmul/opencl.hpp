@@ -34,15 +34,16 @@ inline const opencl_program product_of_doubles(product_source, "-DREAL=double");
 
 template <class T>
 EC_VARIANT(matmul)
-EC_REQUIRES(a.rows * a.columns * b.columns >= 1 << 15)
+EC_REQUIRES(a.rows* a.columns* b.columns >= 1 << 15)
 EC_REQUIRES(ec::opencl({.memory = bytes_in(a) + bytes_in(b) + bytes_in(c), .fp64 = sizeof(T) == 8}))
 EC_RANK(-1)
 void matmul_opencl(context& ctx, matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
   check_product(a, b, c);
   const staged_output product(c, a, b);
-  ctx.opencl().run(sizeof(T) == 8 ? product_of_doubles : product_of_floats, "product", work_size(c.columns, c.rows).in_groups_of(16, 16),
-             staged_input(a).elements(), staged_input(b).elements(), ec::out(product.elements()),
-             c.rows, a.columns, c.columns);
+  ctx.opencl().run(sizeof(T) == 8 ? product_of_doubles : product_of_floats, "product",
+                   work_size(c.columns, c.rows).in_groups_of(16, 16), staged_input(a).elements(),
+                   staged_input(b).elements(), ec::out(product.elements()), c.rows, a.columns,
+                   c.columns);
   product.deliver();
 }
 

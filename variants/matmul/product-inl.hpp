@@ -167,7 +167,8 @@ void product_on(context& ctx, matrix_view<T> a, matrix_view<T> b, matrix_view<T>
     return blocked_product<Kind, T>::run(a, b, c);
   }
   share_out(ctx, c.rows, [&](std::size_t i, std::size_t count) {
-    blocked_product<Kind, T>::run(a.part(i, 0, count, a.columns), b, c.part(i, 0, count, c.columns));
+    blocked_product<Kind, T>::run(a.part(i, 0, count, a.columns), b,
+                                  c.part(i, 0, count, c.columns));
   });
 }
 

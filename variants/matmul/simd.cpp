@@ -13,8 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace ec::lib::detail::HWY_NAMESPACE {
 namespace {
 
-/// For a b of so many columns. A row is a few vectors, of which the last may overlap the one before.
-/// Nothing is stored until all has been read, so c may overlap a and b.
+/// For a b of so many columns. A row is a few vectors, of which the last may overlap the one
+/// before. Nothing is stored until all has been read, so c may overlap a and b.
 template <class T, std::size_t Columns>
 void small_product(const matrix_view<const T>& a, const matrix_view<const T>& b,
                    const matrix_view<T>& c) {
@@ -65,18 +65,18 @@ void multiply_in_blocks(matrix_view<const T> a, matrix_view<const T> b, matrix_v
 
 }  // namespace
 
-#define EC_LIB_MATMUL_OF(T)                                                             \
-  EC_HIGHWAY_VARIANT(matmul)                                                            \
-  EC_REQUIRES(c.rows <= 8, c.columns <= 8, a.columns <= 32)                                           \
-  EC_RANK(2)                                                                            \
-  void matmul_small(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) { \
-    multiply_small(a, b, c);                                                            \
-  }                                                                                     \
-  EC_HIGHWAY_VARIANT(matmul)                                                            \
-  EC_REQUIRES(a.columns != 0)                                                           \
-  EC_RANK(1)                                                                            \
+#define EC_LIB_MATMUL_OF(T)                                                               \
+  EC_HIGHWAY_VARIANT(matmul)                                                              \
+  EC_REQUIRES(c.rows <= 8, c.columns <= 8, a.columns <= 32)                               \
+  EC_RANK(2)                                                                              \
+  void matmul_small(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {   \
+    multiply_small(a, b, c);                                                              \
+  }                                                                                       \
+  EC_HIGHWAY_VARIANT(matmul)                                                              \
+  EC_REQUIRES(a.columns != 0)                                                             \
+  EC_RANK(1)                                                                              \
   void matmul_blocked(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) { \
-    multiply_in_blocks(a, b, c);                                                        \
+    multiply_in_blocks(a, b, c);                                                          \
   }
 EC_LIB_MATMUL_OF(float)
 EC_LIB_MATMUL_OF(double)

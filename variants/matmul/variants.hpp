@@ -31,7 +31,7 @@ template <class T>
 
 template <class T>
 EC_VARIANT(matmul)
-EC_REQUIRES(a.rows * a.columns * b.columns >= (1 << 20) / sizeof(T), ec::cores(2))
+EC_REQUIRES(a.rows* a.columns* b.columns >= (1 << 20) / sizeof(T), ec::cores(2))
 EC_RANK(3)
 void matmul_threads(context& ctx, matrix_view<const T> a, matrix_view<const T> b,
                     matrix_view<T> c) {
@@ -50,7 +50,8 @@ void matmul_threads(context& ctx, matrix_view<const T> a, matrix_view<const T> b
 
 template <class T>
 EC_VARIANT(matmul)
-EC_REQUIRES(a.rows * a.columns * b.columns >= 1 << 9, fits_blas(a), fits_blas(b), fits_blas(c), has_openblas())
+EC_REQUIRES(a.rows* a.columns* b.columns >= 1 << 9, fits_blas(a), fits_blas(b), fits_blas(c),
+            has_openblas())
 void matmul_openblas(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
   const auto copies = admit_product(a, b, c);
   openblas_product(a, b, c);

@@ -1,5 +1,5 @@
-// Medians in a time that hardly depends on the window, after Perreault and Hebert. Each column has a
-// histogram that slides down, and the window's histogram slides along by adding one of those and
+// Medians in a time that hardly depends on the window, after Perreault and Hebert. Each column has
+// a histogram that slides down, and the window's histogram slides along by adding one of those and
 // taking one away. Histograms have two levels of 16 bins, and the fine ones are brought up to date
 // only when the median falls in them. Ours are cumulative, so a search is one comparison.
 #include <array>
@@ -54,7 +54,8 @@ struct alignas(32) counts {
 /// The counts of one pixel in each bin.
 constexpr auto single = [] {
   std::array<counts, 16> steps{};
-  for (std::size_t bin = 0; bin < 16; ++bin) std::fill(steps[bin].up_to + bin, steps[bin].up_to + 16, 1);
+  for (std::size_t bin = 0; bin < 16; ++bin)
+    std::fill(steps[bin].up_to + bin, steps[bin].up_to + 16, 1);
   return steps;
 }();
 
@@ -92,7 +93,8 @@ class columns {
       if (ends[bin] == 0 || 2 * (end - ends[bin]) > side + 1) {
         within[bin] = sum(column + x);
       } else {
-        for (std::size_t c = ends[bin]; c < end; ++c) within[bin].slide(column[c], column[c - side]);
+        for (std::size_t c = ends[bin]; c < end; ++c)
+          within[bin].slide(column[c], column[c - side]);
       }
       ends[bin] = end;
       const std::size_t lower = bin == 0 ? 0 : coarse.up_to[bin - 1];
@@ -140,7 +142,8 @@ void median_histogram(gray_in in, gray_out out, int window) {
     for (std::size_t y = 1; y < in.height; ++y) {
       const std::uint8_t* gone = row(y - 1);
       const std::uint8_t* come = row(y - 1 + side);
-      for (std::size_t c = 0; c < count; ++c) histograms.replace(c, gone[source(c)], come[source(c)]);
+      for (std::size_t c = 0; c < count; ++c)
+        histograms.replace(c, gone[source(c)], come[source(c)]);
       histograms.find_medians(out.row(y) + left);
     }
   }

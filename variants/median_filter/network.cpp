@@ -72,7 +72,8 @@ void median_networks(gray_in in, gray_out out, int window) {
   const std::size_t side = check_median(in, out, window);
   if (in.empty()) return;
   const auto copy = keep_clear(in, out);
-  const auto filter = std::array{filter_row<3>, filter_row<5>, filter_row<7>, filter_row<9>}[(side / 2) - 1];
+  const auto filter =
+      std::array{filter_row<3>, filter_row<5>, filter_row<7>, filter_row<9>}[(side / 2) - 1];
   line_ring<std::uint8_t> ring(in.height, side, side / 2, in.width + side - 1);
   for (std::size_t y = 0; y < in.height; ++y) {
     const auto lines = ring.advance([&](std::size_t row, std::uint8_t* line) {

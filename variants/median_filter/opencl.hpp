@@ -21,7 +21,7 @@ inline const opencl_program median_program(EC_LIB_OPENCL_IMAGE R"(
   })");
 
 EC_VARIANT(median_filter)
-EC_REQUIRES(in.width * in.height >= 1 << 12, window <= 15, ec::opencl(2 * bytes_in(in)))
+EC_REQUIRES(in.width* in.height >= 1 << 12, window <= 15, ec::opencl(2 * bytes_in(in)))
 EC_RANK(-1)
 inline void median_opencl(context& ctx, gray_in in, gray_out out, int window) {
   check_median(in, out, window);

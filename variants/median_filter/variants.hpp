@@ -21,7 +21,8 @@ inline std::size_t check_median(gray_in in, gray_out out, int window) {
 }
 
 EC_VARIANT(median_filter)
-EC_REQUIRES(in.width * in.height >= 1 << 14, in.height / 8 > static_cast<std::size_t>(window), ec::cores(2))
+EC_REQUIRES(in.width* in.height >= 1 << 14, in.height / 8 > static_cast<std::size_t>(window),
+            ec::cores(2))
 EC_RANK(2)
 inline void median_threads(context& ctx, gray_in in, gray_out out, int window) {
   const std::size_t side = check_median(in, out, window);

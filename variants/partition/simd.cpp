@@ -34,7 +34,8 @@ template <class T>
 std::size_t compress_to_sides(std::span<T> values, T pivot) {
   const hn::ScalableTag<T> d;
   constexpr std::size_t lanes = hn::MaxLanes(d);
-  // Which end to read next is a coin toss for the predictor, so it is tossed once for a few vectors.
+  // Which end to read next is a coin toss for the predictor, so it is tossed once for a few
+  // vectors.
   constexpr std::size_t vectors = 4;
   constexpr std::size_t batch = vectors * lanes;
   if (values.size() < 2 * batch) return partition_branchless(values, pivot);
@@ -88,12 +89,12 @@ std::size_t compress_to_sides(std::span<T> values, T pivot) {
 
 }  // namespace
 
-#define EC_LIB_PARTITION_OF(T)                                 \
-  EC_HIGHWAY_VARIANT(partition)                                \
-  EC_REQUIRES(values.size() >= 64)                             \
-  EC_RANK(1)                                                   \
+#define EC_LIB_PARTITION_OF(T)                               \
+  EC_HIGHWAY_VARIANT(partition)                              \
+  EC_REQUIRES(values.size() >= 64)                           \
+  EC_RANK(1)                                                 \
   std::size_t partition_simd(std::span<T> values, T pivot) { \
-    return compress_to_sides(values, pivot);                   \
+    return compress_to_sides(values, pivot);                 \
   }
 EC_LIB_PARTITION_OF(std::int32_t)
 EC_LIB_PARTITION_OF(std::int64_t)

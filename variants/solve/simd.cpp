@@ -27,7 +27,8 @@ using subtracted_product = blocked_product<product_kind::subtracted, T>;
 template <class T>
 void reduce_row(T* row, const T* factors, matrix_view<T> others, T scale) {
   std::size_t j = 0;
-  const auto reduce = [&]<std::size_t Vectors>(auto d, std::integral_constant<std::size_t, Vectors>) {
+  const auto reduce = [&]<std::size_t Vectors>(auto d,
+                                               std::integral_constant<std::size_t, Vectors>) {
     constexpr std::size_t lanes = hn::MaxLanes(decltype(d)());
     for (; j + (Vectors * lanes) <= others.columns; j += Vectors * lanes) {
       hn::Vec<decltype(d)> left[Vectors];
@@ -51,7 +52,8 @@ void reduce_row(T* row, const T* factors, matrix_view<T> others, T scale) {
   reduce(hn::CappedTag<T, 1>(), std::integral_constant<std::size_t, 1>());
 }
 
-/// Replaces b by the x for which L x = b, where L is the lower triangle of `lu` with a unit diagonal.
+/// Replaces b by the x for which L x = b, where L is the lower triangle of `lu` with a unit
+/// diagonal.
 template <class T>
 void substitute_forward(matrix_view<T> lu, matrix_view<T> b) {
   const std::size_t n = lu.rows;
@@ -191,36 +193,37 @@ void invert_on(context& ctx, matrix_view<const T> a, matrix_view<T> out) {
       substitute_backward(lu, out.part(0, j, n, columns));
     }
   });
-  share_out(ctx, n,
-            [&](std::size_t i, std::size_t rows) { system.finish_inverse(out.part(i, 0, rows, n)); });
+  share_out(ctx, n, [&](std::size_t i, std::size_t rows) {
+    system.finish_inverse(out.part(i, 0, rows, n));
+  });
 }
 
 }  // namespace
 
-#define EC_LIB_SOLVE_OF(T)                                                                       \
-  EC_HIGHWAY_VARIANT(solve)                                                                      \
-  EC_REQUIRES(a.rows >= 256, ec::cores(2))                                                       \
-  EC_RANK(1)                                                                                     \
+#define EC_LIB_SOLVE_OF(T)                                                                         \
+  EC_HIGHWAY_VARIANT(solve)                                                                        \
+  EC_REQUIRES(a.rows >= 256, ec::cores(2))                                                         \
+  EC_RANK(1)                                                                                       \
   void solve_threads(context& ctx, matrix_view<const T> a, std::span<const T> b, std::span<T> x) { \
-    solve_on(ctx, a, b, x);                                                                      \
-  }                                                                                              \
-  EC_HIGHWAY_VARIANT(solve)                                                                      \
-  EC_REQUIRES(a.rows > 16)                                                                       \
-  void solve_blocked(matrix_view<const T> a, std::span<const T> b, std::span<T> x) {             \
-    context alone;                                                                               \
-    solve_on(alone, a, b, x);                                                                    \
-  }                                                                                              \
-  EC_HIGHWAY_VARIANT(inverse)                                                                    \
-  EC_REQUIRES(a.rows >= 96, ec::cores(2))                                                        \
-  EC_RANK(1)                                                                                     \
-  void inverse_threads(context& ctx, matrix_view<const T> a, matrix_view<T> out) {               \
-    invert_on(ctx, a, out);                                                                      \
-  }                                                                                              \
-  EC_HIGHWAY_VARIANT(inverse)                                                                    \
-  EC_REQUIRES(a.rows > 8)                                                                        \
-  void inverse_blocked(matrix_view<const T> a, matrix_view<T> out) {                             \
-    context alone;                                                                               \
-    invert_on(alone, a, out);                                                                    \
+    solve_on(ctx, a, b, x);                                                                        \
+  }                                                                                                \
+  EC_HIGHWAY_VARIANT(solve)                                                                        \
+  EC_REQUIRES(a.rows > 16)                                                                         \
+  void solve_blocked(matrix_view<const T> a, std::span<const T> b, std::span<T> x) {               \
+    context alone;                                                                                 \
+    solve_on(alone, a, b, x);                                                                      \
+  }                                                                                                \
+  EC_HIGHWAY_VARIANT(inverse)                                                                      \
+  EC_REQUIRES(a.rows >= 96, ec::cores(2))                                                          \
+  EC_RANK(1)                                                                                       \
+  void inverse_threads(context& ctx, matrix_view<const T> a, matrix_view<T> out) {                 \
+    invert_on(ctx, a, out);                                                                        \
+  }                                                                                                \
+  EC_HIGHWAY_VARIANT(inverse)                                                                      \
+  EC_REQUIRES(a.rows > 8)                                                                          \
+  void inverse_blocked(matrix_view<const T> a, matrix_view<T> out) {                               \
+    context alone;                                                                                 \
+    invert_on(alone, a, out);                                                                      \
   }
 EC_LIB_SOLVE_OF(float)
 EC_LIB_SOLVE_OF(double)

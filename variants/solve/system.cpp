@@ -39,7 +39,8 @@ T dot(const T* a, const T* b, std::size_t n) {
 template <class T>
 T greatest_magnitude(const T* values, std::size_t n) {
   return fold<T>(
-      n, [=](std::size_t i) { return std::abs(values[i]); }, [](T a, T b) { return a > b ? a : b; });
+      n, [=](std::size_t i) { return std::abs(values[i]); },
+      [](T a, T b) { return a > b ? a : b; });
 }
 
 /// The power of two that brings `magnitude` near 1, and is finite.

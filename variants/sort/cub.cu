@@ -15,8 +15,8 @@ void cub_sort(cuda_device& device, std::span<Key> keys) {
   const auto [there, spare, work] =
       job.map(keys, ec::scratch<Key>(keys.size()), ec::scratch<std::byte>(bytes));
   banks = {there.data(), spare.data()};
-  device.check(cub::DeviceRadixSort::SortKeys(work.data(), bytes, banks, n, 0,
-                                              int{8 * sizeof(Key)}, device.stream()),
+  device.check(cub::DeviceRadixSort::SortKeys(work.data(), bytes, banks, n, 0, int{8 * sizeof(Key)},
+                                              device.stream()),
                "CUB's sort");
   if (banks.Current() != there.data()) {
     device.check(cudaMemcpyAsync(there.data(), banks.Current(), keys.size_bytes(),

@@ -25,7 +25,8 @@ void recode(std::span<Real> values) {
   }
 }
 
-/// Calls `sort` with the values as integers. They are recoded on the cores of `ctx`, if there is one.
+/// Calls `sort` with the values as integers. They are recoded on the cores of `ctx`, if there is
+/// one.
 template <class T, class Sort>
 void with_keys(context* ctx, std::span<T> values, const Sort& sort) {
   if constexpr (std::is_integral_v<T>) {

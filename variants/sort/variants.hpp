@@ -1,6 +1,7 @@
 // The host's variants of ec::lib::sort. Each template serves all four overloads.
 //
-// A size in a clause is where the variant starts to pay on a fast machine. A plan can only raise it.
+// A size in a clause is where the variant starts to pay on a fast machine. A plan can only raise
+// it.
 #pragma once
 
 #include <algorithm>

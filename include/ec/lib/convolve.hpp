@@ -3,7 +3,8 @@
 //   out[i] = the sum over j of kernel[j] * signal[i + (m - 1) / 2 - j]
 //
 // A long kernel goes through an FFT, whose rounding error is relative to the largest values within
-// about 12 m places, and not to each result. A NaN or an infinity spreads no further than the sum says.
+// about 12 m places, and not to each result. A NaN or an infinity spreads no further than the sum
+// says.
 #pragma once
 
 #include <ec/bundle.hpp>

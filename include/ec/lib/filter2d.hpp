@@ -1,4 +1,5 @@
-// Gives each pixel a weighted sum of those around it. Borders replicate. The kernel is not mirrored:
+// Gives each pixel a weighted sum of those around it. Borders replicate. The kernel is not
+// mirrored:
 //
 //   out(x, y) = the sum over i, j of kernel(i, j) * in(x + j - columns / 2, y + i - rows / 2)
 //
@@ -13,13 +14,13 @@ namespace ec::lib {
 
 /// Rounds to nearest and clamps to 0...255. A sum that is nearly a half may go either way.
 EC_BUNDLE
-EC_METRIC(in.width * in.height)
+EC_METRIC(in.width* in.height)
 EC_PLAN_KEY((kernel.rows * kernel.columns > 9) + (kernel.rows * kernel.columns > 25))
 EC_API void filter2d(image_view<const std::uint8_t> in, image_view<std::uint8_t> out,
                      matrix_view<const float> kernel);
 
 EC_BUNDLE
-EC_METRIC(in.width * in.height)
+EC_METRIC(in.width* in.height)
 EC_PLAN_KEY((kernel.rows * kernel.columns > 9) + (kernel.rows * kernel.columns > 25))
 EC_API void filter2d(image_view<const float> in, image_view<float> out,
                      matrix_view<const float> kernel);

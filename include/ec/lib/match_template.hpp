@@ -12,7 +12,7 @@
 namespace ec::lib {
 
 EC_BUNDLE
-EC_METRIC(scores.width * scores.height * pattern.width * pattern.height)
+EC_METRIC(scores.width* scores.height* pattern.width* pattern.height)
 EC_API void match_template(image_view<const std::uint8_t> image,
                            image_view<const std::uint8_t> pattern,
                            image_view<std::uint32_t> scores);
