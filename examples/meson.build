@@ -27,5 +27,10 @@ scheduling_example = executable('scheduling-example', 'scheduling/main.cpp', job
     command: generate),
   dependencies: ecbundle_dep)
 
+libpng = dependency('libpng', required: get_option('examples'), disabler: true, include_type: 'system')
+png_example = executable('ec-filter', 'png/main.cpp', 'png/picture.cpp', dependencies: [ecbundle_lib_dep, libpng])
+
+# With only the part of the library that it needs, which makes its first build minutes shorter.
 demo = executable('ec-demo', 'demo/main.cpp', 'demo/numbers.cpp',
-  dependencies: [ecbundle_lib_dep, dependency('fmt', required: get_option('examples'), disabler: true)])
+  link_with: [lib_parts['ordering'], lib_parts['common']],
+  dependencies: [ecbundle_dep, dependency('fmt', required: get_option('examples'), disabler: true)])

@@ -104,7 +104,7 @@ std::vector<T> show(const std::vector<T>& values, const char* type) {
                bundle.select(std::span(ours).first(size)).name(), duration(our_time),
                duration(their_time), their_time / our_time);
     for (const ec::verdict& said : why.verdicts) {
-      fmt::print("  {:14} {}\n", said.variant.name(), said.reason());
+      fmt::print("  {:18} {}\n", said.variant.name(), said.reason());
     }
   }
   fmt::print("\nEvery result equals that of std::sort. Least {}, median {}, greatest {}.\n",

@@ -1,12 +1,8 @@
 // One body; Highway compiles it for each target, and each copy is a variant.
 #include "dot.hpp"
 
-#include <ec/highway.hpp>
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "dot.cpp"  // This file, as the include path finds it.
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#define EC_HIGHWAY_FILE "dot.cpp"  // This file, as the include path finds it.
+#include <ec/highway_targets.hpp>
 
 HWY_BEFORE_NAMESPACE();
 namespace blas::HWY_NAMESPACE {

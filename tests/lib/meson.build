@@ -2,8 +2,43 @@ test('numbers',
   executable('numbers-test', 'numbers_test.cpp', '../../examples/demo/numbers.cpp', dependencies: test_support),
   suite: 'runtime')
 
+test('lib-hls',
+  executable('lib-hls-test', 'hls_test.cpp', '../../variants/convolve/hls_kernel.cpp',
+    '../../variants/sort/hls_kernel.cpp', cpp_args: '-Wno-unknown-pragmas', dependencies: test_support),
+  suite: 'xrt')
+
+if not ecbundle_lib_dep.found()
+  subdir_done()
+endif
+
 lib_test = executable('lib-test', 'convolve_test.cpp', 'images_test.cpp', 'matrices_test.cpp',
   'ordering_test.cpp', 'searches_test.cpp',
-  dependencies: [test_support, ecbundle_lib_dep])
+  dependencies: [test_support, ecbundle_lib_dep, dependency('dl')])
 # Five cores, whatever the machine has, so that the threaded variants divide their work unevenly.
-test('lib', lib_test, env: {'HWLOC_SYNTHETIC': 'pu:5'}, timeout: 600, suite: 'runtime')
+five_cores = {'HWLOC_SYNTHETIC': 'pu:5'}
+test('lib', lib_test, env: five_cores + {'OCL_ICD_VENDORS': '/dev/null', 'CUDA_VISIBLE_DEVICES': '-1'},
+  timeout: 900, priority: 1, suite: 'lib')
+foreach kind : ['opencl', 'cuda']
+  if kind in lib_places
+    test('lib-' + kind, lib_test, env: five_cores + {'NEEDS': kind}, timeout: 600, suite: ['lib', kind])
+  endif
+endforeach
+
+if 'xrt' in lib_places
+  test('lib-xrt',
+    executable('lib-xrt-test', 'xrt_test.cpp', '../xrt/xclbin_writer.cpp',
+      dependencies: [test_support, ecbundle_lib_dep, ecbundle_xrt_dep]),
+    env: {'NOOP_DRIVER': noop_driver, 'EC_PREFER': 'sort_xrt,sort_halves,convolve_xrt'},
+    suite: ['lib', 'xrt'])
+endif
+
+if build_tool and not sanitized
+  test('lib-verify', ecbundle, args: ['verify', ecbundle_lib], timeout: 900, priority: 1, suite: 'lib')
+endif
+
+if not get_option('examples').disabled()
+  test('png-example',
+    executable('png-test', 'png_test.cpp', '../../examples/png/picture.cpp',
+      dependencies: [test_support, libpng]),
+    env: {'FILTER': meson.project_build_root() / 'examples/ec-filter'}, depends: png_example, suite: 'lib')
+endif

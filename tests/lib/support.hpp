@@ -1,6 +1,8 @@
 // Runs a case on every variant of a bundle, and shows at the end that each has had one.
 #pragma once
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ec/introspect.hpp>
@@ -11,6 +13,15 @@
 #include "tests/support/check.hpp"
 
 namespace test {
+
+/// A variant with a device must run if NEEDS names its kind, and OpenBLAS if it is installed.
+inline bool is_expected(std::string_view variant) {
+  const std::string_view kind = variant.substr(variant.rfind('_') + 1);
+  if (kind == "openblas") return dlopen("libopenblas.so.0", RTLD_LAZY) != nullptr;
+  if (kind != "opencl" && kind != "cuda" && kind != "cublas" && kind != "xrt") return true;
+  const char* needed = std::getenv("NEEDS");
+  return needed != nullptr && (kind == "cublas" ? "cuda" : kind) == needed;
+}
 
 template <class Signature>
 class every_variant {
@@ -38,11 +49,8 @@ class every_variant {
     std::string names;
     for (const ec::verdict& said : bundle_.explain_configuration().verdicts) {
       const std::string& name = said.variant.name();
-      const bool is_optional = name.ends_with("_cuda") || name.ends_with("blas") ||
-                               name.ends_with("_xrt") ||
-                               (name.ends_with("_opencl") && std::getenv("NEEDS") == nullptr);
-      if (said.outcome <= ec::outcome::applicable && !is_optional && !ran_.contains(name))
-        names += name + " ";
+      if (said.outcome > ec::outcome::applicable || ran_.contains(name)) continue;
+      if (is_expected(name)) names += name + " ";
     }
     return names;
   }

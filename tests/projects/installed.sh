@@ -49,6 +49,6 @@ expect "1 2 3" sorter/build/sorter
 
 # A plan made by the installed tool reaches a program.
 export XDG_CACHE_HOME=$work/cache
-expect "and up" ecbundle plan "$(find "$prefix" -name libecbundle-lib.so)" --max-metric 8 --patience 0
+expect "and up" ecbundle plan "$(find "$prefix" -name libecbundle-lib.so)" --bundle sort --max-metric 8 --patience 0
 EC_TRACE=1 expect "planned at" sorter/build/sorter
 expect "sort_vqsort" ecbundle list "$(find "$prefix" -name libecbundle-lib.so)"

@@ -10,7 +10,7 @@ seq 2000 -1 1 > numbers.txt
 nehalem=(qemu-x86_64 -cpu Nehalem)
 expect $'sum of 1000 = 250\nstats::sum(std::span<const float>) -> sum_portable' "${nehalem[@]}" "${program[0]}"
 expect "-> N_SSSE3::dot_simd" "${nehalem[@]}" "${program[1]}"
-expect "n = 2000: sort_portable" "${nehalem[@]}" "${program[2]}" numbers.txt
+expect "n = 2000: sort_radix" "${nehalem[@]}" "${program[2]}" numbers.txt
 
 haswell=(qemu-x86_64 -cpu "Haswell,check=off")
 expect "-> sum_avx2" "${haswell[@]}" "${program[0]}"

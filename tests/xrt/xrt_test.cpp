@@ -1,4 +1,4 @@
-// The host path, on XRT's no-op driver: buffers keep their data, and runs compute nothing.
+// The host path, on XRT's no-op driver.
 #include <dlfcn.h>
 
 #include <ec/introspect.hpp>
@@ -8,8 +8,8 @@
 
 #include "examples/devices/scale.hpp"
 #include "tests/support/check.hpp"
-#include "tests/support/process.hpp"
 #include "tests/xrt/bundles.hpp"
+#include "tests/xrt/noop_driver.hpp"
 #include "tests/xrt/xclbin_writer.hpp"
 
 using test::has;
@@ -17,25 +17,21 @@ using floats = std::vector<float>;
 
 namespace {
 
-/// Offers the no-op driver, and two xclbins, as a user would set them up.
-struct noop_driver {
-  test::scratch home;
+std::string xclbin_with(const std::string& name) {
+  return make_xclbin({{name, {"float*", "uint64_t", "float"}}});
+}
 
-  noop_driver() {
-    std::filesystem::create_directory(home.path() / "lib");
-    std::filesystem::create_symlink(test::given("NOOP_DRIVER"),
-                                    home.path() / "lib/libxrt_noop.so.2");
-    home.write("scale.xclbin", make_xclbin("scale"));
-    home.write("other.xclbin", make_xclbin("other"));
-    setenv("XILINX_XRT", home.path().c_str(), 1);
-    setenv("XCL_EMULATION_MODE", "noop", 1);
+struct driver_with_xclbins : noop_driver {
+  driver_with_xclbins() {
+    home.write("scale.xclbin", xclbin_with("scale"));
+    home.write("other.xclbin", xclbin_with("other"));
     setenv("EC_XCLBIN", ("missing.xclbin:" + (home.path() / "scale.xclbin").string()).c_str(), 1);
     ec::add_xclbin(home.path() / "other.xclbin");
   }
 };
 
 const noop_driver& driver() {
-  static const noop_driver only;
+  static const driver_with_xclbins only;
   return only;
 }
 
@@ -127,7 +123,7 @@ TEST_CASE("a fault at any step falls back") {
 }
 
 TEST_CASE("a file that is not a whole xclbin is refused by name") {
-  const std::string whole = make_xclbin("cut");
+  const std::string whole = xclbin_with("cut");
   const auto complaint = [](const std::string& contents) {
     driver().home.write("bad.xclbin", contents);
     return test::message_of<ec::error>([] { ec::add_xclbin(driver().home.path() / "bad.xclbin"); });
