@@ -137,7 +137,7 @@ bool against_sorts() {
 bool against_algebra() {
   bool met = product(1024, 1.05);
   for (std::size_t n = 1; n <= 8; ++n) met = product(n, 1) && met;
-  for (const std::size_t n : {16U, 50U, 200U}) met = product(n, 0) && met;
+  for (const std::size_t n : {12U, 16U, 30U, 50U, 100U, 200U, 400U}) met = product(n, 0) && met;
   return linear_systems() && met;
 }
 

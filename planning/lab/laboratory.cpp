@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <ec/introspect.hpp>
+#include <set>
 #include <system_error>
 
 #include "dispatch/text.hpp"
@@ -41,6 +43,16 @@ void detach_from(pid_t parent) {
 std::string death_text(int status) {
   if (!WIFSIGNALED(status)) return fmt::format("it exited with status {}", WEXITSTATUS(status));
   return fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+/// A variant's state is made on first need, and only what is made before a fork has an address that
+/// means the same in both processes.
+std::set<const variant_state*> all_variants() {
+  std::set<const variant_state*> made;
+  for (const any_bundle& bundle : bundles()) {
+    for (const candidate& step : current_ranking(bundle.state()).usual) made.insert(step.variant);
+  }
+  return made;
 }
 
 }  // namespace
@@ -90,7 +102,7 @@ class laboratory::child {
       pollfd watched{line_, POLLIN, 0};
       const int ready = poll(&watched, 1, milliseconds);
       if (ready > 0) {
-        if (recv(line_, &token, 1, 0) == 1) return box_->seen;
+        if (recv(line_, &token, 1, 0) == 1) return reply();
         return ended_by(result::crashed, death_text(end()));
       }
       const unsigned before = std::exchange(steps, std::atomic_ref(box_->seen.steps).load());
@@ -125,8 +137,16 @@ class laboratory::child {
     return status;
   }
 
-  observation ended_by(result how, const std::string& text) {
+  /// Without the callees of any library that the child has loaded by itself.
+  [[nodiscard]] observation reply() const {
     observation seen = box_->seen;
+    const auto is_foreign = [&](const variant_state* callee) { return !shared_.contains(callee); };
+    std::ranges::fill(std::ranges::remove_if(seen.callees, is_foreign), nullptr);
+    return seen;
+  }
+
+  observation ended_by(result how, const std::string& text) {
+    observation seen = reply();
     seen.outcome = how;
     seen.text = text;
     return seen;
@@ -134,6 +154,7 @@ class laboratory::child {
 
   std::unique_ptr<mailbox, void (*)(mailbox*)> box_{nullptr,
                                                     [](mailbox* box) { munmap(box, sizeof *box); }};
+  std::set<const variant_state*> shared_ = all_variants();
   pid_t process_ = 0;
   int line_ = -1;
 };

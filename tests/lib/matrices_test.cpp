@@ -65,9 +65,9 @@ TEST_CASE_TEMPLATE("every variant multiplies, also in place", T, float, double) 
   check({{1, INFINITY}, {1, 1}}, {{1, 1}, {0, 1}}, {{NAN, INFINITY}, {1, 2}});
 
   std::mt19937_64 random(1);
-  std::vector<std::array<std::size_t, 3>> shapes{{0, 3, 2},     {3, 2, 0},     {12, 0, 9},
-                                                 {1, 40, 1},    {9, 9, 9},     {35, 35, 35},
-                                                 {7, 300, 131}, {293, 3, 300}, {2, 9, 70}};
+  std::vector<std::array<std::size_t, 3>> shapes{
+      {0, 3, 2},    {3, 2, 0},     {12, 0, 9},    {1, 40, 1}, {9, 9, 9},
+      {35, 35, 35}, {7, 300, 131}, {293, 3, 300}, {2, 9, 70}, {110, 100, 101}};
   for (std::size_t n = 0; n <= 8; ++n) shapes.insert(shapes.end(), {{n, n, n}, {8 - n, 11, n}});
   for (const auto& [rows, depth, columns] : shapes) {
     auto a = integers<T>(rows, depth, random);

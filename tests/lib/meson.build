@@ -33,7 +33,8 @@ if 'xrt' in lib_places
 endif
 
 if build_tool and not sanitized
-  test('lib-verify', ecbundle, args: ['verify', ecbundle_lib], timeout: 900, priority: 1, suite: 'lib')
+  # With no limit it takes minutes. The tests above reach the variants that need larger inputs.
+  test('lib-verify', ecbundle, args: ['verify', ecbundle_lib, '--max-metric', '40'], timeout: 300, suite: 'lib')
 endif
 
 if not get_option('examples').disabled()

@@ -238,6 +238,8 @@ TEST_CASE(
   CHECK(fine.status == 0);
   CHECK(fine.out == has("\"finding\": \"unchecked\""));
   CHECK(u.run({"verify", library, "--bundle", "bare"}).status == 1);
+  // It calls a bundle that is not being verified.
+  CHECK(u.run({"verify", library, "--max-metric", "3", "--bundle", "a_outer"}).status == 0);
 }
 
 }  // namespace

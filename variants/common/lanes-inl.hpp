@@ -22,6 +22,8 @@ HWY_BEFORE_NAMESPACE();
 namespace ec::lib::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+constexpr std::size_t vector_registers = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 16 : 32;
+
 /// Stores the whole vector, or its first `room` lanes if those are fewer.
 template <class D>
 HWY_INLINE void store_within(D d, hn::Vec<D> v, hn::TFromD<D>* to, std::size_t room) {

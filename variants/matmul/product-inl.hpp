@@ -32,7 +32,7 @@ class blocked_product {
   static constexpr std::size_t lanes = hn::MaxLanes(tag());
   static constexpr std::size_t tile_rows = 6;
   /// With a row of b and an element of a, the tile fills 15 of 16 registers, or 29 of 32.
-  static constexpr std::size_t tile_vectors = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 2 : 4;
+  static constexpr std::size_t tile_vectors = vector_registers / 8;
   static constexpr std::size_t tile_columns = tile_vectors * lanes;
   static constexpr std::size_t block_depth = 256;
   static constexpr std::size_t block_columns = 1024 / sizeof(T);

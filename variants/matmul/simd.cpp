@@ -22,9 +22,9 @@ void small_product(const matrix_view<const T>& a, const matrix_view<const T>& b,
   constexpr std::size_t lanes = hn::MaxLanes(d);
   constexpr std::size_t vectors = (Columns + lanes - 1) / lanes;
   const auto start = [](std::size_t v) { return std::min(v * lanes, Columns - lanes); };
-  hn::Vec<decltype(d)> sums[8][vectors];
-  const auto sum_rows = [&](auto depth) {
-    for (std::size_t i = 0; i < c.rows; ++i) {
+  const auto multiply = [&](auto rows, auto depth) {
+    hn::Vec<decltype(d)> sums[8][vectors];
+    for (std::size_t i = 0; i < rows; ++i) {
       EC_LIB_UNROLLED
       for (std::size_t v = 0; v < vectors; ++v) {
         auto sum = hn::Zero(d);
@@ -34,17 +34,17 @@ void small_product(const matrix_view<const T>& a, const matrix_view<const T>& b,
         sums[i][v] = sum;
       }
     }
+    T* const out = c.data;
+    const std::size_t stride = c.stride;
+    for (std::size_t i = 0; i < rows; ++i) {
+      EC_LIB_UNROLLED
+      for (std::size_t v = 0; v < vectors; ++v)
+        hn::StoreU(sums[i][v], d, out + (i * stride) + start(v));
+    }
   };
-  if (b.rows == Columns) {
-    sum_rows(std::integral_constant<std::size_t, Columns>());
-  } else {
-    sum_rows(b.rows);
-  }
-  const matrix_view<T> out = c;
-  for (std::size_t i = 0; i < out.rows; ++i) {
-    EC_LIB_UNROLLED
-    for (std::size_t v = 0; v < vectors; ++v) hn::StoreU(sums[i][v], d, out.row(i) + start(v));
-  }
+  // For square matrices every loop has a constant count.
+  constexpr std::integral_constant<std::size_t, Columns> side;
+  a.rows == side&& b.rows == side ? multiply(side, side) : multiply(a.rows, b.rows);
 }
 
 template <class T>
@@ -55,6 +55,59 @@ HWY_INLINE void multiply_small(const matrix_view<const T>& a, const matrix_view<
       small_product<T, 5>, small_product<T, 6>, small_product<T, 7>, small_product<T, 8>};
   check_product(a, b, c);
   if (c.columns != 0) by_columns[c.columns - 1](a, b, c);
+}
+
+/// Columns `first` to `end` of c, in strips of four rows, straight from the factors. The last strip
+/// and the last vector overlap the ones before, which is simpler than masking them.
+template <std::size_t Vectors, class D, class T>
+void direct_columns(D d, matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c,
+                    std::size_t first, std::size_t end) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  if constexpr (Vectors > 1) {
+    if (end - first <= (Vectors - 1) * lanes) {
+      return direct_columns<Vectors - 1>(d, a, b, c, first, end);
+    }
+  }
+  const auto start = [=](std::size_t v) {
+    return v + 1 < Vectors ? first + (v * lanes) : end - lanes;
+  };
+  for (std::size_t next = 0; next < c.rows; next += 4) {
+    const std::size_t i = std::min(next, c.rows - 4);
+    hn::Vec<D> sums[4 * Vectors];
+    EC_LIB_UNROLLED
+    for (auto& sum : sums) sum = hn::Zero(d);
+    for (std::size_t k = 0; k < a.columns; ++k) {
+      EC_LIB_UNROLLED
+      for (std::size_t s = 0; s < 4 * Vectors; ++s) {
+        sums[s] = hn::MulAdd(hn::Set(d, a(i + (s / Vectors), k)),
+                             hn::LoadU(d, b.row(k) + start(s % Vectors)), sums[s]);
+      }
+    }
+    EC_LIB_UNROLLED
+    for (std::size_t s = 0; s < 4 * Vectors; ++s) {
+      hn::StoreU(sums[s], d, c.row(i + (s / Vectors)) + start(s % Vectors));
+    }
+  }
+}
+
+/// With the widest vectors that fit in a row of c.
+template <class D, class T>
+void direct_product(D d, matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  if constexpr (lanes > 1) {
+    if (c.columns < lanes) return direct_product(hn::Half<D>(), a, b, c);
+  }
+  constexpr bool is_widest = lanes == hn::MaxLanes(hn::ScalableTag<T>());
+  constexpr std::size_t vectors = !is_widest ? 2 : vector_registers == 32 ? 4 : 3;
+  for (std::size_t j = 0; j < c.columns; j += vectors * lanes) {
+    direct_columns<vectors>(d, a, b, c, j, std::min(c.columns, j + (vectors * lanes)));
+  }
+}
+
+template <class T>
+void multiply_directly(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  const auto copies = admit_product(a, b, c);
+  direct_product(hn::ScalableTag<T>(), a, b, c);
 }
 
 template <class T>
@@ -68,9 +121,15 @@ void multiply_in_blocks(matrix_view<const T> a, matrix_view<const T> b, matrix_v
 #define EC_LIB_MATMUL_OF(T)                                                               \
   EC_HIGHWAY_VARIANT(matmul)                                                              \
   EC_REQUIRES(c.rows <= 8, c.columns <= 8, a.columns <= 32)                               \
-  EC_RANK(2)                                                                              \
+  EC_RANK(3)                                                                              \
   void matmul_small(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {   \
     multiply_small(a, b, c);                                                              \
+  }                                                                                       \
+  EC_HIGHWAY_VARIANT(matmul)                                                              \
+  EC_REQUIRES(c.rows >= 4, b.rows * b.columns <= (1 << 17) / sizeof(T))                   \
+  EC_RANK(2)                                                                              \
+  void matmul_direct(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {  \
+    multiply_directly(a, b, c);                                                           \
   }                                                                                       \
   EC_HIGHWAY_VARIANT(matmul)                                                              \
   EC_REQUIRES(a.columns != 0)                                                             \

@@ -31,8 +31,8 @@ template <class T>
 
 template <class T>
 EC_VARIANT(matmul)
-EC_REQUIRES(a.rows* a.columns* b.columns >= (1 << 20) / sizeof(T), ec::cores(2))
-EC_RANK(3)
+EC_REQUIRES(a.rows* a.columns* b.columns >= (1 << 22) / sizeof(T), ec::cores(2))
+EC_RANK(4)
 void matmul_threads(context& ctx, matrix_view<const T> a, matrix_view<const T> b,
                     matrix_view<T> c) {
   const auto copies = admit_product(a, b, c);

@@ -47,7 +47,7 @@ std::size_t compress_to_sides(std::span<T> values, T pivot) {
   const T* unread = low_end + leading;
   const T* unread_end = high_start - batch;
   std::copy_n(unread_end, batch, aside);
-  std::copy_n(low_end, leading, aside + batch);
+  std::copy_n(low_end, 2 * batch, aside + batch);
 
   const auto key = hn::Set(hn::RebindToSigned<decltype(d)>(), order_key(pivot));
   const auto place = [&](hn::Vec<decltype(d)> some) {
@@ -76,14 +76,16 @@ std::size_t compress_to_sides(std::span<T> values, T pivot) {
     for (const auto& some : read) place(some);
   }
 
+  // The odd values go first, so that the two stores of the last vector coincide.
   const T* left_over = aside;
-  for (; low_end + (2 * lanes) <= high_start; left_over += lanes) place(hn::LoadU(d, left_over));
-  for (; low_end != high_start; ++left_over) {
-    const bool is_low = comes_before(*left_over, pivot);
-    *low_end = high_start[-1] = *left_over;
+  for (; left_over != aside + (values.size() % lanes); ++left_over) {
+    const T value = *left_over;
+    const bool is_low = comes_before(value, pivot);
+    *low_end = high_start[-1] = value;
     low_end += is_low;
     high_start -= !is_low;
   }
+  for (; low_end != high_start; left_over += lanes) place(hn::LoadU(d, left_over));
   return static_cast<std::size_t>(low_end - values.data());
 }
 

@@ -17,6 +17,10 @@ void insertion_sort(std::span<Key> keys);
 template <class Key>
 void vector_sort(std::span<Key> keys);
 
+/// By the `partition` bundle, down to pieces that vqsort takes in one network.
+template <class Key>
+void quicksort(std::span<Key> keys);
+
 /// Declines, with the keys untouched, if there is no memory for a copy of them.
 template <class Key>
 void radix_sort(std::span<Key> keys);

@@ -56,6 +56,15 @@ void sort_threads(context& ctx, std::span<T> values) {
   with_keys(&ctx, values, [&](auto keys) { parallel_quicksort(ctx, keys); });
 }
 
+// With AVX-512, vqsort compresses straight to memory, which is ten times slower on Zen 4.
+template <class T>
+EC_VARIANT(sort)
+EC_REQUIRES(values.size() > 128, ec::cpu.avx512f)
+EC_RANK(1)
+void sort_quick(std::span<T> values) {
+  with_keys(values, [](auto keys) { quicksort(keys); });
+}
+
 // vqsort picks its own instructions, and with vectors narrower than these it gains little.
 template <class T>
 EC_VARIANT(sort)
