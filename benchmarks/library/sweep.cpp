@@ -121,7 +121,7 @@ bool sweep(Inputs (*adapter)(std::size_t, std::mt19937_64&), sizes range, std::s
   const auto& bundle = ec::bundle_of<Function>();
   pool<Inputs> inputs;
   return judge_choices(bundle, note, range, [&](std::size_t size) {
-    inputs = pool_of(adapter, size, std::clamp<std::size_t>(pooled / size, 1, 512), seed);
+    inputs = pool_of(adapter, size, std::clamp<std::size_t>(pooled / size, 1, 4096), seed);
     lineup all;
     for (const ec::variant& each :
          spread([&](auto&... args) { return bundle.applicable(args...); }, inputs.used[0])) {
@@ -147,7 +147,7 @@ void draw_sort(const std::string& file) {
   curves own;
   curves peers;
   for (std::size_t size = 4; size <= 1 << 22; size *= 2) {
-    const std::size_t count = std::max<std::size_t>(1, (1 << 15) / size);
+    const std::size_t count = std::max<std::size_t>(1, (1 << 17) / size);
     auto inputs = pool_of(in_any_order<std::int32_t>, size, count, 1);
     lineup all{inputs.each("vqsort", [](keys& v) { peer::vqsort(v); }),
                inputs.each("tbb::parallel_sort", [](keys& v) { peer::tbb_sort(v); }),
@@ -180,12 +180,12 @@ bool sweep_sizes(const std::string& chart) {
   constexpr sizes areas{50, 2'000'000, 3.1};
   constexpr sizes orders{3, 800, 1.7};
   const std::vector<bool> met{
-      sweep<overload<void(keys), sort>>(in_any_order<std::int32_t>, lengths, 1 << 15),
+      sweep<overload<void(keys), sort>>(in_any_order<std::int32_t>, lengths, 1 << 17),
       sweep<overload<void(keys), sort_mostly_sorted>>(mostly_in_order<std::int32_t>, lengths,
                                                       1 << 15),
-      sweep<overload<void(run, run, keys), merge>>(two_runs<std::int32_t>, lengths, 1 << 15),
+      sweep<overload<void(run, run, keys), merge>>(two_runs<std::int32_t>, lengths, 1 << 17),
       sweep<overload<std::size_t(keys, std::int32_t), partition>>(values_around_zero<std::int32_t>,
-                                                                  lengths, 1 << 15),
+                                                                  lengths, 1 << 17),
       sweep<overload<void(factor, factor, result), matmul>>(square_factors<float>,
                                                             {8, 500'000'000, 5}, 1 << 17),
       sweep<convolve>(noisy_signal, areas, 0, ", 16 taps", seed_for(1, 4)),

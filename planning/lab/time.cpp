@@ -1,6 +1,7 @@
 // Taking one sample of a variant's time.
 #include <algorithm>
 #include <cmath>
+#include <ec/context.hpp>
 #include <random>
 #include <utility>
 
@@ -142,6 +143,8 @@ class sampler {
     {
       lease held;
       on_.admit(*inputs.front(), held);
+      // Workers that have dozed off while inputs were made would be awake in a loop of calls.
+      context(held).run_on_all([](team& /*member*/) {});
     }
 
     on_.enter(stage::variant);

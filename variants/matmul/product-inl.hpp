@@ -101,44 +101,50 @@ class blocked_product {
     for (std::size_t at = 0; at < count; at += 64 / sizeof(T)) __builtin_prefetch(from + at);
   }
 
-  template <std::size_t Rows>
+  /// With as few vectors as cover the tile, by halves.
+  template <std::size_t Rows, std::size_t Vectors = tile_vectors>
   static HWY_INLINE void multiply_tile(const T (&strip)[tile_rows][block_depth + 16],
                                        const T* panel, std::size_t depth, matrix_view<T> c,
                                        bool overwrites) {
-    if (c.rows == Rows && c.columns == tile_columns) {
-      return multiply_whole_tile<Rows>(strip, panel, depth, c.data, c.stride, overwrites);
+    constexpr std::size_t width = Vectors * lanes;
+    if constexpr (Vectors > 1) {
+      if (c.columns <= width / 2)
+        return multiply_tile<Rows, Vectors / 2>(strip, panel, depth, c, overwrites);
     }
-    T whole[Rows * tile_columns] = {};
-    const matrix_view<T> edge{whole, c.rows, c.columns, tile_columns};
+    if (c.rows == Rows && c.columns == width) {
+      return multiply_whole_tile<Rows, Vectors>(strip, panel, depth, c.data, c.stride, overwrites);
+    }
+    T whole[Rows * width] = {};
+    const matrix_view<T> edge{whole, c.rows, c.columns, width};
     if (!overwrites) copy_rows(c, edge);
-    multiply_whole_tile<Rows>(strip, panel, depth, whole, tile_columns, overwrites);
+    multiply_whole_tile<Rows, Vectors>(strip, panel, depth, whole, width, overwrites);
     copy_rows(edge, c);
   }
 
-  template <std::size_t Rows>
+  template <std::size_t Rows, std::size_t Vectors>
   static HWY_NOINLINE void multiply_whole_tile(const T (&strip)[tile_rows][block_depth + 16],
                                                const T* panel, std::size_t depth, T* c,
                                                std::size_t stride, bool overwrites) {
     const tag d;
     constexpr T neutral = Kind == product_kind::shortest ? std::numeric_limits<T>::infinity() : 0;
-    vector sums[Rows][tile_vectors];
+    vector sums[Rows][Vectors];
     EC_LIB_UNROLLED
     for (std::size_t r = 0; r < Rows; ++r) {
-      prefetch(c + (r * stride), tile_columns);
-      __builtin_prefetch(c + (r * stride) + tile_columns - 1);
+      prefetch(c + (r * stride), Vectors * lanes);
+      __builtin_prefetch(c + (r * stride) + (Vectors * lanes) - 1);
       EC_LIB_UNROLLED
       for (vector& sum : sums[r]) sum = hn::Set(d, neutral);
     }
 #pragma GCC unroll 2
     for (std::size_t k = 0; k < depth; ++k, panel += tile_columns) {
-      vector row[tile_vectors];
+      vector row[Vectors];
       EC_LIB_UNROLLED
-      for (std::size_t v = 0; v < tile_vectors; ++v) row[v] = hn::Load(d, panel + (v * lanes));
+      for (std::size_t v = 0; v < Vectors; ++v) row[v] = hn::Load(d, panel + (v * lanes));
       EC_LIB_UNROLLED
       for (std::size_t r = 0; r < Rows; ++r) {
         const vector factor = hn::Set(d, strip[r][k]);
         EC_LIB_UNROLLED
-        for (std::size_t v = 0; v < tile_vectors; ++v) {
+        for (std::size_t v = 0; v < Vectors; ++v) {
           sums[r][v] = Kind == product_kind::shortest ? hn::Min(sums[r][v], hn::Add(factor, row[v]))
                                                       : hn::MulAdd(factor, row[v], sums[r][v]);
         }
@@ -147,7 +153,7 @@ class blocked_product {
     EC_LIB_UNROLLED
     for (std::size_t r = 0; r < Rows; ++r) {
       EC_LIB_UNROLLED
-      for (std::size_t v = 0; v < tile_vectors; ++v) {
+      for (std::size_t v = 0; v < Vectors; ++v) {
         T* at = c + (r * stride) + (v * lanes);
         hn::StoreU(overwrites ? sums[r][v] : joined(hn::LoadU(d, at), sums[r][v]), d, at);
       }

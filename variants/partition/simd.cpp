@@ -1,5 +1,6 @@
 // Partitions in place by compressing vectors. Some values at each end are put aside first, which
 // leaves gaps there that whole vectors can be stored in.
+#include <array>
 #include <utility>
 
 #include "variants/partition/variants.hpp"
@@ -30,6 +31,39 @@ HWY_INLINE auto low_lanes(D d, hn::Vec<D> values, Keys pivot) {
   }
 }
 
+/// For each mask, the lanes that are set and then the others.
+template <class Index, std::size_t Lanes>
+constexpr auto set_lanes_first = [] {
+  std::array<std::array<Index, Lanes>, 1 << Lanes> orders{};
+  for (std::size_t mask = 0; mask < orders.size(); ++mask) {
+    Index* front = orders[mask].data();
+    Index* back = front + Lanes;
+    for (std::size_t i = 0; i < Lanes; ++i)
+      *((mask >> i & 1) != 0 ? front++ : --back) = static_cast<Index>(i);
+  }
+  return orders;
+}();
+
+/// Stores the low lanes from `low_end` on, and the others up to `high_start`. Either store may
+/// spoil the rest of a vector's length.
+template <class D, class T>
+HWY_INLINE void store_sides(D d, hn::Vec<D> values, hn::Mask<D> is_low, T* low_end, T* high_start) {
+  if constexpr (constexpr std::size_t lanes = hn::MaxLanes(D()); lanes <= 8) {
+    // Where Highway 1.0 compresses by a table, g++ copies the table to the stack for every vector.
+    std::uint8_t mask[8];
+    hn::StoreMaskBits(d, is_low, mask);
+    const auto& order = set_lanes_first<key_of<T>, lanes>[mask[0]];
+    const auto both = hn::TableLookupLanes(values, hn::SetTableIndices(d, order.data()));
+    hn::StoreU(both, d, low_end);
+    hn::StoreU(both, d, high_start - lanes);
+  } else {
+    const std::size_t highs = lanes - hn::CountTrue(d, is_low);
+    hn::StoreU(hn::Compress(values, is_low), d, low_end);
+    hn::BlendedStore(hn::Compress(values, hn::Not(is_low)), hn::FirstN(d, highs), d,
+                     high_start - highs);
+  }
+}
+
 template <class T>
 std::size_t compress_to_sides(std::span<T> values, T pivot) {
   const hn::ScalableTag<T> d;
@@ -53,14 +87,7 @@ std::size_t compress_to_sides(std::span<T> values, T pivot) {
   const auto place = [&](hn::Vec<decltype(d)> some) {
     const auto is_low = low_lanes(d, some, key);
     const std::size_t lows = hn::CountTrue(d, is_low);
-    const auto lows_first = hn::Compress(some, is_low);
-    hn::StoreU(lows_first, d, low_end);
-    if constexpr (hn::CompressIsPartition<T>::value) {
-      hn::StoreU(lows_first, d, high_start - lanes);
-    } else {
-      const auto highs = hn::Compress(some, hn::Not(is_low));
-      hn::BlendedStore(highs, hn::FirstN(d, lanes - lows), d, high_start - (lanes - lows));
-    }
+    store_sides(d, some, is_low, low_end, high_start);
     low_end += lows;
     high_start -= lanes - lows;
   };
@@ -91,10 +118,11 @@ std::size_t compress_to_sides(std::span<T> values, T pivot) {
 
 }  // namespace
 
+// SSSE3 cannot count the lanes of a mask in one instruction, and loses to scalar code.
 #define EC_LIB_PARTITION_OF(T)                               \
   EC_HIGHWAY_VARIANT(partition)                              \
   EC_REQUIRES(values.size() >= 64)                           \
-  EC_RANK(1)                                                 \
+  EC_RANK(HWY_TARGET == HWY_SSSE3 ? -1 : 1)                  \
   std::size_t partition_simd(std::span<T> values, T pivot) { \
     return compress_to_sides(values, pivot);                 \
   }

@@ -49,6 +49,7 @@ void reduce_row(T* row, const T* factors, matrix_view<T> others, T scale) {
   };
   reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 4>());
   reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 1>());
+  reduce(hn::CappedTag<T, 4>(), std::integral_constant<std::size_t, 1>());
   reduce(hn::CappedTag<T, 1>(), std::integral_constant<std::size_t, 1>());
 }
 

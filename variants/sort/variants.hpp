@@ -42,7 +42,7 @@ void sort_small(std::span<T> values) {
 
 template <class T>
 EC_VARIANT(sort)
-EC_REQUIRES(values.size() >= 512, looks_sorted(values))
+EC_REQUIRES(values.size() > 128, looks_sorted(values))
 EC_RANK(3)
 void sort_strays(std::span<T> values) {
   with_keys(values, [](auto keys) { stray_sort(keys); });
