@@ -17,7 +17,7 @@ parts = {
   'ordering': {
     'merge': {'host': ['variants.hpp']},
     'partition': {'host': ['variants.hpp', 'simd.cpp']},
-    'sort': {'host': ['variants.hpp', 'serial.cpp', 'split.cpp'],
+    'sort': {'host': ['variants.hpp', 'bitonic.cpp', 'serial.cpp', 'split.cpp'],
       'opencl': ['opencl.hpp'], 'cuda': ['cuda.hpp', 'cub.cu'], 'xrt': ['xrt.hpp']},
   },
   'filters': {

@@ -91,7 +91,8 @@ TEST_CASE_TEMPLATE("every variant sorts, and keeps every bit", T, std::int32_t, 
       CHECK(fingerprint(values) == expected);
     });
   };
-  for (const std::size_t size : {0U, 1U, 2U, 7U, 16U, 17U, 24U, 25U, 129U, 1000U, 17'001U}) {
+  for (const std::size_t size :
+       {0U, 1U, 2U, 7U, 16U, 17U, 24U, 25U, 70U, 129U, 256U, 411U, 512U, 1000U, 17'001U}) {
     for (const shape kind : shapes) {
       INFO(size, " of shape ", static_cast<int>(kind));
       check(make<T>(size, kind, random));

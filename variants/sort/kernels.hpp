@@ -7,6 +7,8 @@
 namespace ec::lib::detail {
 
 inline constexpr std::size_t largest_network = 16;
+/// The most that `sort_bitonic` takes, and so where a quicksort stops.
+inline constexpr std::size_t few_vectors_bytes = 2048;
 
 template <class Key>
 void network_sort(std::span<Key> keys);
@@ -17,15 +19,14 @@ void insertion_sort(std::span<Key> keys);
 template <class Key>
 void vector_sort(std::span<Key> keys);
 
-/// By the `partition` bundle, down to pieces that vqsort takes in one network.
-template <class Key>
-void quicksort(std::span<Key> keys);
-
 /// Declines, with the keys untouched, if there is no memory for a copy of them.
 template <class Key>
 void radix_sort(std::span<Key> keys);
 
 // These call the bundle on parts of the keys.
+
+template <class Key>
+void quicksort(std::span<Key> keys);
 
 /// Partitions on all cores, and then sorts each side with a part of them.
 template <class Key>

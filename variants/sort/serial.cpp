@@ -1,10 +1,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <array>
-#include <bit>
 #include <cstdint>
-#include <ec/lib/partition.hpp>
-#include <limits>
 #include <utility>
 
 #include "variants/common/networks.hpp"
@@ -35,38 +32,6 @@ void sort_exactly([[maybe_unused]] Key* keys) {
   }
 }
 
-/// Tukey's median of three medians, from places that are spread evenly.
-template <class Key>
-Key ninther(std::span<Key> keys) {
-  const auto median = [](Key a, Key b, Key c) {
-    return std::max(std::min(a, b), std::min(std::max(a, b), c));
-  };
-  const std::size_t gap = keys.size() / 9;
-  const auto third = [&](std::size_t i) {
-    return median(keys[i * gap], keys[(i + 3) * gap], keys[(i + 6) * gap]);
-  };
-  return median(third(0), third(1), third(2));
-}
-
-/// After `depth` levels the pivots have been bad, and vqsort, which is never quadratic, takes over.
-template <class Key>
-void quicksort_to(std::size_t depth, std::span<Key> keys, const hwy::Sorter& finish) {
-  constexpr std::size_t one_network = 1024 / sizeof(Key);
-  while (keys.size() > one_network && depth-- != 0) {
-    const Key pivot = ninther(keys);
-    std::size_t sorted = partition(keys, pivot);
-    if (sorted != 0) {
-      quicksort_to(depth, keys.first(sorted), finish);
-    } else {
-      // The pivot is the least key, so its equals need only be moved to the front.
-      if (pivot == std::numeric_limits<Key>::max()) return;
-      sorted = partition(keys, pivot + 1);
-    }
-    keys = keys.subspan(sorted);
-  }
-  finish(keys.data(), keys.size(), hwy::SortAscending());
-}
-
 }  // namespace
 
 template <class Key>
@@ -95,11 +60,6 @@ void insertion_sort(std::span<Key> keys) {
 template <class Key>
 void vector_sort(std::span<Key> keys) {
   hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
-}
-
-template <class Key>
-void quicksort(std::span<Key> keys) {
-  quicksort_to(2 * std::bit_width(keys.size()), keys, hwy::Sorter());
 }
 
 // A counting sort on each byte from the lowest, except those in which all the keys agree.
@@ -136,8 +96,6 @@ template void radix_sort(std::span<std::int32_t>);
 template void radix_sort(std::span<std::int64_t>);
 template void insertion_sort(std::span<std::int32_t>);
 template void insertion_sort(std::span<std::int64_t>);
-template void quicksort(std::span<std::int32_t>);
-template void quicksort(std::span<std::int64_t>);
 template void vector_sort(std::span<std::int32_t>);
 template void vector_sort(std::span<std::int64_t>);
 

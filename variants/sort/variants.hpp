@@ -56,10 +56,11 @@ void sort_threads(context& ctx, std::span<T> values) {
   with_keys(&ctx, values, [&](auto keys) { parallel_quicksort(ctx, keys); });
 }
 
-// With AVX-512, vqsort compresses straight to memory, which is ten times slower on Zen 4.
+// Ahead of vqsort, which in Highway 1.0 makes a system call for every sort, and with AVX-512
+// compresses straight to memory, which is ten times slower on Zen 4.
 template <class T>
 EC_VARIANT(sort)
-EC_REQUIRES(values.size() > 128, ec::cpu.avx512f)
+EC_REQUIRES(values.size() > few_vectors_bytes / sizeof(T), ec::cpu.avx2)
 EC_RANK(1)
 void sort_quick(std::span<T> values) {
   with_keys(values, [](auto keys) { quicksort(keys); });
