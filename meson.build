@@ -72,6 +72,7 @@ foreach part : ['opencl', 'cuda', 'xrt', 'devices']
 endforeach
 subdir('scheduling')
 subdir('variants')
+subdir('mapreduce')
 
 if top_level
   install_subdir('include/ec', install_dir: get_option('includedir'))

@@ -65,3 +65,6 @@ if ecbundle_cuda_dep.found()
 endif
 
 subdir('library')
+if not get_option('examples').disabled()
+  subdir('mapreduce')
+endif

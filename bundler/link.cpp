@@ -86,29 +86,32 @@ class linker {
     return list;
   }
 
-  void attach(variant each, const std::set<place>& fitted_templates) {
+  /// False if it has reported an error.
+  bool attach(variant each, const std::set<place>& fitted_templates) {
     const function& declared = each.declared;
     const auto candidates =
         overloads(each.bundle_name, declared.namespaces, each.bundle_name_at, !each.given);
-    if (candidates.empty()) return;
+    if (candidates.empty()) return !each.given;
     if (const bundle& first = *candidates.front(); !first.interface_of.empty()) {
-      if (!each.given) return;
+      if (!each.given) return true;
       found_.error(
           each.bundle_name_at,
           fmt::format("'{}' is an interface, and has the variants of its bundle; name that "
                       "instead: EC_VARIANT({})",
                       each.bundle_name, first.interface_of),
           {{first.declared.where, "declared here"}});
-      return;
+      return false;
     }
     const auto match = std::ranges::find_if(candidates, [&](const bundle* b) {
       return b->declared.signature() == declared.signature();
     });
     if (match != candidates.end() && (*match)->given) {
       (*match)->variants.push_back(std::move(each));
-    } else if (!each.given || fitted_templates.contains(declared.where)) {
-      return;  // It belongs to another run, or is a template that serves other overloads.
-    } else if (match != candidates.end()) {
+      return true;
+    }
+    // It belongs to another run, or is a template that serves other overloads.
+    if (!each.given || fitted_templates.contains(declared.where)) return true;
+    if (match != candidates.end()) {
       found_.error(
           each.bundle_name_at,
           fmt::format(
@@ -119,6 +122,7 @@ class linker {
     } else {
       report_mismatch(each, candidates);
     }
+    return false;
   }
 
   /// Turns the name in each EC_INTERFACE into an id.
@@ -193,6 +197,14 @@ class linker {
           {wanted.where, fmt::format("the bundle is '{}'{}", wanted.signature(),
                                      generic ? "" : ": " + difference(declared, wanted))});
     }
+    if (each.is_description && !generic) {
+      return found_.error(
+          declared.where,
+          fmt::format("description '{}' must have the parameters of bundle '{}', whose header it "
+                      "must include",
+                      declared.name.substr(0, declared.name.find('.')), each.bundle_name),
+          std::move(notes));
+    }
     found_.error(declared.where,
                  generic
                      ? fmt::format("the signature of template variant '{}' fits no overload of "
@@ -259,7 +271,13 @@ std::vector<bundle> link(program read, bool extending, diagnostics& found) {
   linker joining(std::move(read.bundles), found);
   std::vector<variant> variants = distinct(std::move(read.variants), found);
   const std::set<place> fitted = joining.templates_that_fit(variants);
-  for (variant& each : variants) joining.attach(std::move(each), fitted);
+  std::set<place> unattached;
+  for (variant& each : variants) {
+    // The lowerings of a description would all draw the same error.
+    const place where = each.declared.where;
+    if (each.is_description && unattached.contains(where)) continue;
+    if (!joining.attach(std::move(each), fitted)) unattached.insert(where);
+  }
   if (!extending) joining.resolve_interfaces();
   for (const helper& each : distinct(std::move(read.helpers))) joining.attach(each);
   std::vector<bundle> bundles = std::move(joining).finish();

@@ -144,6 +144,10 @@ struct variant {
   std::optional<measure> metric;
   std::vector<helper> adapters;
   detail::fingerprint code = 0;
+  /// It comes from an EC_MAPREDUCE function.
+  bool is_description = false;
+  /// Once that is lowered, the statement that the generated file defines it with.
+  std::string body;
 
   [[nodiscard]] bool unconditional() const {
     return std::ranges::all_of(clauses, [](const clause& c) { return c.meaning.is_true(); });

@@ -27,10 +27,28 @@ scheduling_example = executable('scheduling-example', 'scheduling/main.cpp', job
     command: generate),
   dependencies: ecbundle_dep)
 
+# And mapreduce/. The benchmarks link these variants too.
+pipelines_bundles = static_library('pipelines',
+  custom_target(input: ['mapreduce/pipelines.hpp', 'mapreduce/descriptions.hpp'],
+    output: 'pipelines_bundles.cpp', depfile: 'pipelines_bundles.d', command: generate),
+  dependencies: ecbundle_mapreduce_dep)
+executable('pipelines-example', 'mapreduce/main.cpp', link_with: pipelines_bundles,
+  override_options: lightly_optimised, dependencies: ecbundle_mapreduce_dep)
+
+fmt = dependency('fmt', required: get_option('examples'), disabler: true)
+kmeans_bundles = static_library('kmeans',
+  custom_target(input: ['kmeans/kmeans.hpp', 'kmeans/description.hpp'], output: 'kmeans_bundles.cpp',
+    depfile: 'kmeans_bundles.d', command: generate),
+  dependencies: ecbundle_mapreduce_dep)
+kmeans_example = executable('ec-kmeans', 'kmeans/csv.cpp', 'kmeans/kmeans.cpp', 'kmeans/main.cpp', 'kmeans/table.cpp',
+  link_with: kmeans_bundles, override_options: lightly_optimised,
+  dependencies: [ecbundle_dep, fmt, dependency('CLI11', required: get_option('examples'), disabler: true),
+    cpp.find_library('csv', has_headers: 'csv.h', required: get_option('examples'), disabler: true)])
+
 libpng = dependency('libpng', required: get_option('examples'), disabler: true, include_type: 'system')
 png_example = executable('ec-filter', 'png/main.cpp', 'png/picture.cpp', dependencies: [ecbundle_lib_dep, libpng])
 
 # With only the part of the library that it needs, which makes its first build minutes shorter.
 demo = executable('ec-demo', 'demo/main.cpp', 'demo/numbers.cpp',
   link_with: [lib_parts['ordering'], lib_parts['common']],
-  dependencies: [ecbundle_dep, dependency('fmt', required: get_option('examples'), disabler: true)])
+  dependencies: [ecbundle_dep, fmt])

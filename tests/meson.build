@@ -16,6 +16,10 @@ test_support = declare_dependency(
   dependencies: test_headers,
 )
 
+# Five, whatever the machine has, so that threaded variants divide their work unevenly.
+five_cores = {'HWLOC_SYNTHETIC': 'pu:5'}
+no_devices = {'OCL_ICD_VENDORS': '/dev/null', 'CUDA_VISIBLE_DEVICES': '-1'}
+
 subdir('dispatch')
 subdir('resources')
 subdir('devices')
@@ -26,6 +30,7 @@ if not sanitized
   subdir('property')
 endif
 subdir('lib')
+subdir('mapreduce')
 subdir('planning')
 subdir('scheduling')
 if build_tool

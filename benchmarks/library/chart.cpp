@@ -43,8 +43,9 @@ std::string axes() {
 
 std::string draw(const std::string& title, const std::string& ours, const curves& own,
                  const curves& peers) {
-  constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#8c564b",
-                               "#7b3fbf", "#999900", "#c00030", "#111111", "#555555", "#999999"};
+  constexpr std::array colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9",
+                               "#8c564b", "#7b3fbf", "#999900", "#c00030", "#111111",
+                               "#555555", "#999999", "#ff8c00", "#00a0c0", "#30c030"};
   std::string svg =
       "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 830 430' font-family='sans-serif' "
       "font-size='13'>\n<rect width='830' height='430' fill='white'/>\n" +

@@ -16,7 +16,7 @@ fast_peers = [
     dependencies: [peers, highway_contrib]),
 ]
 benchmark('library',
-  executable('library-benchmark', 'chart.cpp', 'main.cpp', 'opencv.cpp', 'race.cpp', 'sweep.cpp',
+  executable('library-benchmark', 'chart.cpp', 'main.cpp', 'opencv.cpp', '../race.cpp', 'sweep.cpp',
     'targets.cpp', '../../tests/support/process.cpp',
     link_with: fast_peers, override_options: lightly_optimised,
     dependencies: [ratios, ecbundle_lib_dep, peers]),

@@ -6,7 +6,7 @@
 #include <ec/introspect.hpp>
 #include <stdexcept>
 
-#include "benchmarks/library/race.hpp"
+#include "benchmarks/race.hpp"
 
 namespace bench {
 

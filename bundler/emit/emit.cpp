@@ -37,11 +37,21 @@ void write_includes(const std::vector<bundle>& ranked, const fs::path& directory
   }
 }
 
+std::string lowered_definition(const variant& source) {
+  std::vector<std::string> parameters;
+  if (source.declared.takes_context) parameters.emplace_back("::ec::context& ec_context");
+  for (const parameter& each : source.declared.parameters) {
+    parameters.push_back(type_specifier(each.type) + " " + each.name);
+  }
+  return fmt::format("inline {} run({}) {{ {} }}", type_specifier(source.declared.result),
+                     fmt::join(parameters, ", "), source.body);
+}
+
 /// The variant's declaration, and a function for each of its clauses.
 void write_variant(const variant_layout& layout, const bundle& of, writer& out) {
   const variant& source = *layout.source;
   if (!source.declared.from_header) out.line("{};", declaration(source.declared, of.declared));
-  if (source.clauses.empty()) return;
+  if (source.clauses.empty() && !source.is_description) return;
   out.line("namespace {{ namespace {} {{", layout.scope);
   for (const std::string& each : source.around.declarations) out.line("{}", each);
   for (std::size_t i = 0; i < source.clauses.size(); ++i) {
@@ -54,6 +64,7 @@ void write_variant(const variant_layout& layout, const bundle& of, writer& out) 
                     once ? "" : observed_parameters(source.declared),
                     leases || part.is_bool ? part.code : "static_cast<bool>(" + part.code + ")"));
   }
+  if (source.is_description) out.line_from(source.declared.where, lowered_definition(source));
   out.line("}} }}");
 }
 

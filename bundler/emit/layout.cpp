@@ -49,8 +49,10 @@ bundle_layout lay_out(const bundle& ranked, writer& out) {
     const function& declared = each.declared;
     const std::string prefix = absolute_prefix(declared.namespaces);
     const std::string scope = out.fresh_name("ec_when_" + identifier(declared.name));
-    layout.variants.push_back({&each, short_name(each, ranked), scope, prefix + scope,
-                               prefix + declared.name + (declared.is_template ? "<>" : "")});
+    const std::string callee =
+        each.is_description ? scope + "::run" : declared.name + (declared.is_template ? "<>" : "");
+    layout.variants.push_back(
+        {&each, short_name(each, ranked), scope, prefix + scope, prefix + callee});
   }
   return layout;
 }

@@ -61,7 +61,7 @@ void check_coverage(const bundle& of, std::span<const std::size_t> order, logic&
                         fmt::format("variant '{}' can never run: its requirements cannot all hold",
                                     each.declared.name));
         }
-      } else if (!of.metric && !of.strategy && !of.is_extension) {
+      } else if (!of.metric && !of.strategy && !of.is_extension && !each.is_description) {
         // A plan or a strategy is there to choose among such variants.
         found.add(
             {each.declared.where,

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
+
+#include "bundler/read/descriptions.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -28,7 +31,17 @@ std::vector<remark> remarks_of(unit& parsed, CXDiagnostic said) {
   return list;
 }
 
-bool is_users(const remark& said) { return !said.in_system_header && !said.at.where.file.empty(); }
+bool is_users(const remark& said) {
+  return !said.in_system_header && !said.at.where.file.empty() &&
+         !is_dsl_header(said.at.where.file);
+}
+
+std::optional<place> cause_in(const std::vector<remark>& remarks) {
+  const auto cause = std::ranges::find_if(remarks, [](const remark& part) {
+    return is_users(part) && !part.text.starts_with("in file included");
+  });
+  return cause != remarks.end() ? std::optional(cause->at.where) : std::nullopt;
+}
 
 diagnostic in_users_terms(const std::vector<remark>& remarks, const std::string& input) {
   const remark& first = remarks.front();
@@ -68,6 +81,7 @@ diagnostic in_users_terms(const std::vector<remark>& remarks, const std::string&
 
 complaints gather_complaints(unit& parsed, std::size_t last_round, const std::string& input) {
   complaints sorted;
+  bool has_blamed_description = false;
   for (unsigned i = 0; i < clang_getNumDiagnostics(parsed.raw()); ++i) {
     const std::unique_ptr<void, void (*)(CXDiagnostic)> said(clang_getDiagnostic(parsed.raw(), i),
                                                              clang_disposeDiagnostic);
@@ -85,15 +99,18 @@ complaints gather_complaints(unit& parsed, std::size_t last_round, const std::st
       });
     };
     if (const auto probe = in_round(last_round); probe != remarks.end()) {
-      sorted.in_probes.emplace_back(probe->at.offset, first.text);
+      sorted.in_probes.push_back({probe->at.offset, first.text, cause_in(remarks)});
       continue;
     }
     const bool is_answer = last_round > 0 && parsed.is_round(first.at.file, last_round - 1);
-    const bool caused_by_user = std::ranges::any_of(remarks, [](const remark& part) {
-      return is_users(part) && !part.text.starts_with("in file included");
-    });
-    const bool harmless = first.at.file == nullptr || (first.in_system_header && !caused_by_user);
-    if (level == CXDiagnostic_Fatal || (!is_answer && !harmless)) {
+    const std::optional<place> cause = cause_in(remarks);
+    const bool harmless = first.at.file == nullptr || (first.in_system_header && !cause);
+    if (cause && std::ranges::any_of(remarks, is_dsl_header,
+                                     [](const remark& part) { return part.at.where.file; })) {
+      // One mistake in a description draws many complaints.
+      if (!std::exchange(has_blamed_description, true))
+        sorted.in_source.error(*cause, abridged(first.text));
+    } else if (level == CXDiagnostic_Fatal || (!is_answer && !harmless)) {
       sorted.in_source.add(in_users_terms(remarks, input));
     }
   }

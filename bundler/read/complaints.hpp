@@ -9,11 +9,19 @@
 
 namespace ec::bundler {
 
+struct probe_complaint {
+  /// In the last round's code.
+  unsigned offset;
+  std::string text;
+  /// The innermost place in the user's code that is involved, if any is.
+  std::optional<place> cause;
+};
+
 struct complaints {
   /// Errors in the user's own code.
   diagnostics in_source;
   /// Errors in the last round's code: an offset in it, and clang's words.
-  std::vector<std::pair<unsigned, std::string>> in_probes;
+  std::vector<probe_complaint> in_probes;
   /// The lines, at column 1, of pragmas that clang reached and did not know.
   std::set<place> unknown_pragmas;
 };

@@ -23,6 +23,7 @@ constexpr std::array rules{
     annotation_rule{"EC_PLAN_KEY", role::bundle, false, false},
     annotation_rule{"EC_TOLERANCE", role::bundle, false, false},
     annotation_rule{"EC_VARIANT", role::variant, true, false},
+    annotation_rule{"EC_MAPREDUCE", role::variant, true, false},
     annotation_rule{"EC_REQUIRES", role::variant, false, true},
     annotation_rule{"EC_TRAITS", role::variant, false, true},
     annotation_rule{"EC_MAY_DECLINE", role::variant, false, false},
@@ -66,7 +67,7 @@ std::string misuse(const marked_function& marked, const annotation& used,
   }
   if (defining != nullptr && rule.owner == rule_of(*defining).owner) return {};
   // A variant may have a metric of its own.
-  if (defining != nullptr && used.macro == "EC_METRIC" && defining->macro == "EC_VARIANT")
+  if (defining != nullptr && used.macro == "EC_METRIC" && rule_of(*defining).owner == role::variant)
     return {};
   return fmt::format("{} belongs on a {}", used.macro,
                      rule.owner == role::bundle ? "bundle; put it beside EC_BUNDLE"
@@ -108,6 +109,13 @@ std::string obstacle(unit& parsed, const marked_function& marked, role played) {
     }
     if (clang_getCursorResultType(declared).kind == CXType_Auto)
       return "needs a declared result type";
+  } else if (marked.find("EC_MAPREDUCE") != nullptr) {
+    if (starts_with_context(declared)) return "takes a context, which is for its lowerings to use";
+    if (!needs_its_header(marked) ||
+        is_source_file(parsed.locate(declared.location()).where.file)) {
+      return "is compiled with the generated file; make it inline, in a header that ecbundle is "
+             "given";
+    }
   } else if (needs_its_header(marked) &&
              is_source_file(parsed.locate(declared.location()).where.file)) {
     return is_template ? "is a template in a source file; move it to a header, and give that to "
@@ -147,9 +155,10 @@ std::optional<role> check_role(unit& parsed, const marked_function& marked, diag
   const role played = rule_of(*defining).owner;
   if (const std::string fault = obstacle(parsed, marked, played); !fault.empty()) {
     const cursor& declared = defining->declaration;
-    const char* noun = played == role::bundle    ? "bundle"
-                       : played == role::variant ? "variant"
-                                                 : "function";
+    const char* noun = played == role::bundle              ? "bundle"
+                       : defining->macro == "EC_MAPREDUCE" ? "description"
+                       : played == role::variant           ? "variant"
+                                                           : "function";
     found.error(parsed.locate(declared.location()).where,
                 fmt::format("{} '{}' {}", noun, declared.name(), fault));
     return std::nullopt;

@@ -4,6 +4,8 @@
 
 #include <ranges>
 
+#include "bundler/lowering.hpp"
+#include "bundler/read/descriptions.hpp"
 #include "bundler/syntax.hpp"
 #include "dispatch/cpu_table.hpp"
 #include "dispatch/text.hpp"
@@ -147,7 +149,15 @@ std::size_t probe_file::ask(const marked_function& marked, const function& decla
   return ticket;
 }
 
-void probe_file::blame(unsigned offset, const std::string& complaint, diagnostics& found) {
+void probe_file::ask_lowering(const function& declared) {
+  questions_.push_back({static_cast<unsigned>(code_.size()), declared, {}, true});
+  code_ += fmt::format("void ec_lowering_{}({}) {{ ::ec::detail::dsl::try_out<{}>({}); }}\n",
+                       questions_.size(), observed_parameters(declared), declared.result,
+                       description_call(declared));
+}
+
+void probe_file::blame(const probe_complaint& said, diagnostics& found) {
+  const auto& [offset, complaint, cause] = said;
   const auto after = std::ranges::upper_bound(questions_, offset, {}, &question::begin);
   if (after == questions_.begin()) {
     found.error({}, "ecbundle needs C++20; compile with -std=c++20 or later");
@@ -155,6 +165,17 @@ void probe_file::blame(unsigned offset, const std::string& complaint, diagnostic
   }
   question& asked = after[-1];
   if (std::exchange(asked.failed, true)) return;  // The rest are likely to be echoes.
+  if (asked.is_lowering) {
+    const bool is_foreseen = complaint.starts_with("static assertion");
+    found.error(
+        cause.value_or(asked.declared.where),
+        fmt::format("description '{}' cannot be lowered: {}{}", asked.declared.name,
+                    abridged(complaint),
+                    is_foreseen ? ""
+                                : "; a body with auto parameters also gets packs and symbols, so "
+                                  "use the functions of ec::mr, or name its parameters' types"));
+    return;
+  }
   for (const probed_annotation& probed : std::views::reverse(asked.annotations)) {
     if (probed.begin > offset) continue;
     found.error(probed.source->locate(offset - probed.begin),

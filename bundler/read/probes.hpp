@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bundler/model.hpp"
+#include "bundler/read/complaints.hpp"
 #include "bundler/read/probed.hpp"
 
 namespace ec::bundler {
@@ -26,10 +27,13 @@ class probe_file {
   std::size_t ask(const marked_function& marked, const function& declared,
                   const std::vector<std::string>& bindings, diagnostics& found);
 
+  /// Asks whether a description can be lowered.
+  void ask_lowering(const function& declared);
+
   [[nodiscard]] const std::string& code() const { return code_; }
 
-  /// Turns clang's complaint at `offset` in the code into an error in the user's source.
-  void blame(unsigned offset, const std::string& complaint, diagnostics& found);
+  /// Turns clang's complaint about the code into an error in the user's source.
+  void blame(const probe_complaint& said, diagnostics& found);
 
   /// By ticket. `round` is the one that returned `code()`.
   std::vector<probe_result> answers(unit& parsed, std::size_t round, diagnostics& found);
@@ -39,6 +43,7 @@ class probe_file {
     unsigned begin;
     function declared;
     std::vector<probed_annotation> annotations;
+    bool is_lowering = false;
     bool failed = false;
   };
 

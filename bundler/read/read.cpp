@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "bundler/lowering.hpp"
 #include "bundler/read/clauses.hpp"
 #include "bundler/read/complaints.hpp"
+#include "bundler/read/descriptions.hpp"
 #include "bundler/read/functions.hpp"
 #include "bundler/read/helpers.hpp"
 #include "bundler/read/targets.hpp"
@@ -44,16 +46,15 @@ class reader {
     for (const marked_function& marked : marked_) {
       if (const auto played = check_role(parsed, marked, found_)) admit(parsed, marked, *played);
     }
-    std::set<std::string> names;
-    for (const auto& each : bundles_) names.insert(each.entity.declared.qualified_name());
     std::string code;
     for (std::size_t t = 0; t < templates_.size(); ++t) {
       const variant& generic = templates_[t].entity;
-      const auto name = look_up(generic.bundle_name, generic.declared.namespaces, names);
-      for (std::size_t b = 0; b < bundles_.size(); ++b) {
-        if (bundles_[b].entity.declared.qualified_name() != name) continue;
-        code += fit_probe(fmt::format("ec_fit_{}_{}", t, b), declaration_of(templates_[t]),
-                          generic.declared, bundles_[b].entity.declared);
+      for (const std::size_t b : overloads_for(generic)) {
+        const std::string name = fmt::format("ec_fit_{}_{}", t, b);
+        const function& overload = bundles_[b].entity.declared;
+        code += generic.is_description
+                    ? call_probe(name, generic.declared, overload)
+                    : fit_probe(name, declaration_of(templates_[t]), generic.declared, overload);
       }
     }
     return code;
@@ -67,6 +68,9 @@ class reader {
         each.ticket = probes_.ask(*each.marked, each.entity.declared, {}, found_);
     }
     for (auto& each : variants_) {
+      if (each.entity.is_description && adopt_result(each.entity) && each.entity.given) {
+        probes_.ask_lowering(each.entity.declared);
+      }
       each.ticket =
           probes_.ask(*each.marked, each.entity.declared, each.entity.around.declarations, found_);
     }
@@ -81,7 +85,7 @@ class reader {
       found.append(said.in_source);
       return std::move(result_);
     }
-    for (const auto& [offset, complaint] : said.in_probes) probes_.blame(offset, complaint, found_);
+    for (const probe_complaint& each : said.in_probes) probes_.blame(each, found_);
     const std::vector<probe_result> answers = probes_.answers(parsed, clause_round, found_);
     definition_reader definitions(parsed, flags_, given_, result_.definitions);
     definitions.add_given();
@@ -97,7 +101,12 @@ class reader {
       clauses.read(answers[ticket], read);
       add_targets(parsed, *marked, said.unknown_pragmas, read);
       if (read.declared.from_header) read.around.includes.insert(read.declared.where.file);
-      result_.variants.push_back(std::move(read));
+      if (read.is_description) {
+        check_lifetimes(parsed, *marked, read.declared, found_);
+        std::ranges::move(lower(read, target_triple(parsed)), std::back_inserter(result_.variants));
+      } else {
+        result_.variants.push_back(std::move(read));
+      }
     }
     for (auto& [marked, read, ticket] : helpers_) {
       read_helper(parsed, headers, *marked, read, found_);
@@ -113,11 +122,35 @@ class reader {
     return (clauses != nullptr ? *clauses : naming_annotation(*generic.marked)).declaration;
   }
 
+  /// The positions in `bundles_` of those that it names.
+  std::vector<std::size_t> overloads_for(const variant& named) {
+    const auto name = look_up(named.bundle_name, named.declared.namespaces, bundle_names_);
+    std::vector<std::size_t> found;
+    for (std::size_t b = 0; b < bundles_.size(); ++b) {
+      if (bundles_[b].entity.declared.qualified_name() == name) found.push_back(b);
+    }
+    return found;
+  }
+
+  /// A description's variants return what its bundle does. False if no overload has its parameters.
+  bool adopt_result(variant& description) {
+    function& declared = description.declared;
+    declared.result = "auto";
+    for (const std::size_t b : overloads_for(description)) {
+      const function& overload = bundles_[b].entity.declared;
+      if (overload.parameter_types() != declared.parameter_types()) continue;
+      declared.result = overload.result;
+      return true;
+    }
+    return false;
+  }
+
   void admit(unit& parsed, const marked_function& marked, role played) {
     function declared = describe(parsed, marked, played);
     const bool given = given_.contains(declared.where.file);
     const annotation& naming = naming_annotation(marked);
     if (played == role::bundle) {
+      bundle_names_.insert(declared.qualified_name());
       bundles_.push_back(
           {&marked, {std::move(declared), given, without_blanks(naming.text), naming.locate(0)}});
       return;
@@ -138,6 +171,7 @@ class reader {
     read.bundle_name = without_blanks(naming.text);
     read.bundle_name_at = naming.locate(0);
     read.given = given;
+    read.is_description = naming.macro == "EC_MAPREDUCE";
     read.may_decline = marked.find("EC_MAY_DECLINE") != nullptr;
     read.is_reference = marked.find("EC_REFERENCE") != nullptr;
     for (const annotation& used : marked.annotations) {
@@ -202,6 +236,7 @@ class reader {
   diagnostics found_;
   std::vector<marked_function> marked_;
   std::vector<pending<bundle>> bundles_;
+  std::set<std::string> bundle_names_;
   std::vector<pending<variant>> templates_;
   std::vector<pending<variant>> variants_;
   std::vector<pending<helper>> helpers_;

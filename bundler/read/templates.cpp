@@ -16,6 +16,16 @@ std::string fit_probe(const std::string& name, const cursor& generic, const func
                      overload.result, absolute_prefix(declared.namespaces), declared.name);
 }
 
+std::string call_probe(const std::string& name, const function& declared,
+                       const function& overload) {
+  std::vector<std::string> arguments;
+  for (const parameter& each : overload.parameters) {
+    arguments.push_back(fmt::format("::std::declval<::ec::detail::observed<{}>>()", each.type));
+  }
+  return fmt::format("auto {} = sizeof({}{}<>({}));\n", name, absolute_prefix(declared.namespaces),
+                     declared.name, fmt::join(arguments, ", "));
+}
+
 std::optional<cursor> fitted(const cursor& probe, const cursor& generic) {
   if (clang_isInvalidDeclaration(probe) != 0) return std::nullopt;
   for (const cursor& node : probe.subtree()) {

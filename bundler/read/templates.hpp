@@ -15,6 +15,9 @@ namespace ec::bundler {
 std::string fit_probe(const std::string& name, const cursor& generic, const function& declared,
                       const function& overload);
 
+/// The same for a description, whose result is not the bundle's.
+std::string call_probe(const std::string& name, const function& declared, const function& overload);
+
 /// The specialisation of `generic` that such a declaration chose, if it compiled.
 std::optional<cursor> fitted(const cursor& probe, const cursor& generic);
 

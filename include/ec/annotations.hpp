@@ -26,6 +26,8 @@
 
 /// On a function: one implementation of `bundle`.
 #define EC_VARIANT(bundle) EC_DETAIL_ANNOTATE("EC_VARIANT", bundle)
+/// On an inline function: a description, which becomes several variants. See <ec/mapreduce.hpp>.
+#define EC_MAPREDUCE(bundle) EC_DETAIL_ANNOTATE("EC_MAPREDUCE", bundle)
 /// On a variant: clauses that must all hold for it to run. May be repeated.
 #define EC_REQUIRES(...) EC_DETAIL_ANNOTATE("EC_REQUIRES", __VA_ARGS__)
 /// On a variant: free-form properties, for introspection.

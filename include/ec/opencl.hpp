@@ -13,9 +13,17 @@
 #include <span>
 
 namespace ec {
+
+class opencl_job;
+class opencl_program;
+
 namespace detail {
 struct opencl_source;
 struct opencl_kernel;
+
+/// `opencl_job::launch`, for mapped arguments whose number is known only at run time.
+EC_API void launch_untyped(opencl_job& job, const opencl_program& program, std::string_view kernel,
+                           const work_size& work, std::span<const kernel_argument> arguments);
 }  // namespace detail
 
 struct opencl_demands {
@@ -65,6 +73,8 @@ class EC_API opencl_job : public device_job {
   }
 
  private:
+  friend void detail::launch_untyped(opencl_job&, const opencl_program&, std::string_view,
+                                     const work_size&, std::span<const detail::kernel_argument>);
   detail::opencl_kernel& find_kernel(const opencl_program& program, std::string_view name);
   void enqueue(detail::opencl_kernel& kernel, const work_size& work,
                std::span<const detail::kernel_argument> arguments);

@@ -89,6 +89,11 @@ void opencl_job::enqueue(detail::opencl_kernel& kernel, const work_size& work,
   launched();
 }
 
+void detail::launch_untyped(opencl_job& job, const opencl_program& program, std::string_view kernel,
+                            const work_size& work, std::span<const kernel_argument> arguments) {
+  job.enqueue(job.find_kernel(program, kernel), work, arguments);
+}
+
 void opencl_job::confirm(bool drained) {
   device_job::confirm(drained);
   // A queue can drain without complaint, though a kernel in it has crashed.

@@ -14,9 +14,7 @@ endif
 lib_test = executable('lib-test', 'convolve_test.cpp', 'images_test.cpp', 'matrices_test.cpp',
   'ordering_test.cpp', 'searches_test.cpp',
   dependencies: [test_support, ecbundle_lib_dep, dependency('dl')])
-# Five cores, whatever the machine has, so that the threaded variants divide their work unevenly.
-five_cores = {'HWLOC_SYNTHETIC': 'pu:5'}
-test('lib', lib_test, env: five_cores + {'OCL_ICD_VENDORS': '/dev/null', 'CUDA_VISIBLE_DEVICES': '-1'},
+test('lib', lib_test, env: five_cores + no_devices,
   timeout: 900, priority: 1, suite: 'lib')
 foreach kind : ['opencl', 'cuda']
   if kind in lib_places

@@ -1,67 +1,14 @@
-// Runs a case on every variant of a bundle, and shows at the end that each has had one.
+// Images and matrices for the tests.
 #pragma once
-
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <cmath>
-#include <ec/introspect.hpp>
 #include <ec/lib/views.hpp>
 #include <random>
-#include <set>
 
-#include "tests/support/check.hpp"
+#include "tests/support/variants.hpp"
 
 namespace test {
-
-/// A variant with a device must run if NEEDS names its kind, and OpenBLAS if it is installed.
-inline bool is_expected(std::string_view variant) {
-  const std::string_view kind = variant.substr(variant.rfind('_') + 1);
-  if (kind == "openblas") return dlopen("libopenblas.so.0", RTLD_LAZY) != nullptr;
-  if (kind != "opencl" && kind != "cuda" && kind != "cublas" && kind != "xrt") return true;
-  const char* needed = std::getenv("NEEDS");
-  return needed != nullptr && (kind == "cublas" ? "cuda" : kind) == needed;
-}
-
-template <class Signature>
-class every_variant {
- public:
-  explicit every_variant(const ec::bundle<Signature>& tested) : bundle_(tested) {}
-  every_variant(const every_variant&) = delete;
-  every_variant& operator=(const every_variant&) = delete;
-
-  /// Calls `run(call)` for each variant that would take these arguments. `call` has the bundle's
-  /// signature, and runs that variant.
-  template <class Run, class... Args>
-  void that_takes(const std::tuple<Args...>& args, const Run& run) {
-    const auto applicable =
-        std::apply([&](const auto&... each) { return bundle_.applicable(each...); }, args);
-    for (const ec::variant& each : applicable) {
-      INFO(each.name());
-      if (skipped && each.name().ends_with(skipped)) continue;
-      ran_.insert(each.name());
-      run([&](auto&&... given) { return bundle_.call(each, given...); });
-    }
-  }
-
-  /// The variants that no case has reached, although this machine has what they need.
-  [[nodiscard]] std::string unreached() const {
-    std::string names;
-    for (const ec::verdict& said : bundle_.explain_configuration().verdicts) {
-      const std::string& name = said.variant.name();
-      if (said.outcome > ec::outcome::applicable || ran_.contains(name)) continue;
-      if (is_expected(name)) names += name + " ";
-    }
-    return names;
-  }
-
-  /// How the names of variants that are to be left out end.
-  const char* skipped = nullptr;
-
- private:
-  const ec::bundle<Signature>& bundle_;
-  std::set<std::string> ran_;
-};
 
 /// Rows that are not aligned and have gaps between them, in a block with no room to spare.
 template <class T>

@@ -12,6 +12,9 @@ test('devices-example', find_program('devices.sh'), kwargs: project_test)
 if not get_option('examples').disabled()
   test('scheduling-example', find_program('scheduling.sh'), args: scheduling_example, kwargs: project_test)
 endif
+if ecbundle_mapreduce_dep.found()
+  test('mapreduce-example', find_program('mapreduce.sh'), kwargs: project_test)
+endif
 if highway.found() and highway_contrib.found()
   test('installed', find_program('installed.sh'), kwargs: project_test)
   foreach compiler : ['g++', 'clang++-19']

@@ -23,9 +23,12 @@ inline kernel_place heaviest_weight(matrix_view<const float> kernel) {
   return found;
 }
 
-/// Whether each weight is within a few roundings of the product of the factors.
+/// Whether two passes would save work, and each weight is within a few roundings of the product of
+/// the factors.
 inline bool is_separable(matrix_view<const float> kernel) {
-  if (kernel.empty() || kernel.data == nullptr || kernel.stride < kernel.columns) return false;
+  if (kernel.rows < 3 || kernel.columns < 3 || kernel.data == nullptr ||
+      kernel.stride < kernel.columns)
+    return false;
   const auto [row, column] = heaviest_weight(kernel);
   const double heaviest = kernel(row, column);
   for (std::size_t i = 0; i < kernel.rows; ++i) {

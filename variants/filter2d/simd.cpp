@@ -94,15 +94,16 @@ void filter_in_two_passes(image_view<const T> in, image_view<T> out,
 
 }  // namespace
 
+// They exclude each other, since a plan that is made on dense kernels knows nothing of the first.
 #define EC_LIB_FILTER2D_OF(T)                                                                      \
   EC_HIGHWAY_VARIANT(filter2d)                                                                     \
-  EC_REQUIRES(kernel.rows >= 3, kernel.columns >= 3, is_separable(kernel))                         \
-  EC_RANK(1)                                                                                       \
+  EC_REQUIRES(is_separable(kernel))                                                                \
   void filter2d_separable(image_view<const T> in, image_view<T> out,                               \
                           matrix_view<const float> kernel) {                                       \
     filter_in_two_passes(in, out, kernel);                                                         \
   }                                                                                                \
   EC_HIGHWAY_VARIANT(filter2d)                                                                     \
+  EC_REQUIRES(!is_separable(kernel))                                                               \
   void filter2d_simd(image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) { \
     filter_directly(in, out, kernel);                                                              \
   }

@@ -1,4 +1,4 @@
-#include "benchmarks/library/race.hpp"
+#include "benchmarks/race.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -1,0 +1,110 @@
+#include "bundler/lowering.hpp"
+
+#include <fmt/format.h>
+
+#include <climits>
+
+#include "bundler/syntax.hpp"
+
+namespace ec::bundler {
+namespace {
+
+struct simd_target {
+  std::string_view architecture;
+  std::string_view name;
+  /// As in <ec/detail/dsl/targets.hpp>.
+  std::vector<std::string> features;
+};
+
+const simd_target simd_targets[] = {
+    {"x86_64", "avx512", {"avx512bw", "avx512dq", "avx512vl"}},
+    {"x86_64", "avx2", {"avx2"}},
+    {"x86_64", "sse4", {"sse4_2"}},
+    {"aarch64", "neon", {"neon"}},
+};
+
+class lowered {
+ public:
+  /// Its rank is the description's plus `promotion`.
+  lowered(const variant& description, std::string_view suffix, int promotion)
+      : made_(description), call_(description_call(description.declared)) {
+    made_.declared.name += fmt::format(".{}", suffix);
+    made_.rank = static_cast<int>(std::clamp<long>(long{made_.rank} + promotion, INT_MIN, INT_MAX));
+    made_.is_reference = made_.is_reference && suffix == "serial";
+    // A body may turn out to need scalars only for some arguments.
+    made_.may_decline = made_.may_decline || suffix != "serial";
+    made_.around.includes.insert("<ec/mapreduce.hpp>");
+  }
+
+  lowered& needs_feature(const std::string& feature) {
+    made_.clauses.push_back({made_.declared.where, "ec::cpu." + feature, "::ec::cpu." + feature,
+                             clause_class::configuration, false, cpu_formula(feature)});
+    return *this;
+  }
+
+  /// `function` is given the description, and then `more`. `text` is for people.
+  lowered& needs(clause_class kind, const std::string& text, std::string_view function,
+                 std::string_view more = {}) {
+    const std::string code = fmt::format("::ec::detail::dsl::{}({}{})", function, call_, more);
+    made_.clauses.push_back({made_.declared.where,
+                             text,
+                             code,
+                             kind,
+                             true,
+                             {.op = operation::term, .type = {}, .key = code, .text = text}});
+    return *this;
+  }
+
+  variant runs(std::string_view function, std::string_view more) {
+    made_.declared.takes_context = more.ends_with("ec_context");
+    made_.body = fmt::format("return ::ec::detail::dsl::{}<{}>({}{});", function,
+                             made_.declared.result, call_, more);
+    return std::move(made_);
+  }
+
+ private:
+  variant made_;
+  std::string call_;
+};
+
+}  // namespace
+
+std::string description_call(const function& declared) {
+  std::vector<std::string> names;
+  for (const parameter& each : declared.parameters) names.push_back(each.name);
+  return fmt::format("{}{}{}({})", absolute_prefix(declared.namespaces), declared.name,
+                     declared.is_template ? "<>" : "", fmt::join(names, ", "));
+}
+
+std::vector<variant> lower(const variant& description, std::string_view triple) {
+  using enum clause_class;
+  const auto on = [](std::string_view name) {
+    return fmt::format(", ::ec::detail::dsl::target::{}", name);
+  };
+  std::vector<variant> all{lowered(description, "serial", 0).runs("on_host", on("scalar")),
+                           lowered(description, "threads", 1)
+                               .needs(input, "enough work for threads", "is_worth_threads")
+                               .needs(resource, "lowering to ec::cores(2)", "threads_for")
+                               .runs("on_threads", ", ec_context")};
+  for (const auto& [architecture, name, features] : simd_targets) {
+    if (!triple.starts_with(architecture)) continue;
+    lowered vectors(description, name, 0);
+    for (const std::string& feature : features) vectors.needs_feature(feature);
+    all.push_back(
+        vectors.needs(input, "elements >= 16", "has_elements", ", ::ec::detail::dsl::pack_size")
+            .needs(resource, "lowering to vectors", "vectors_for")
+            .runs("on_host", on(name)));
+  }
+  // The transfers seldom pay, so these wait for a plan to show that they do.
+  for (const char* kind : {"opencl", "cuda"}) {
+    const std::string language = fmt::format(", ::ec::mr::language::{}", kind);
+    all.push_back(
+        lowered(description, kind, -1)
+            .needs(input, "elements >= 1", "has_elements", ", 1")
+            .needs(resource, fmt::format("lowering to ec::{}()", kind), "device_for", language)
+            .runs("on_device", language + ", ec_context"));
+  }
+  return all;
+}
+
+}  // namespace ec::bundler

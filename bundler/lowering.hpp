@@ -1,0 +1,15 @@
+// Turns an EC_MAPREDUCE function into variants. The compiler does the lowering itself: each variant
+// is one line that hands the description to <ec/detail/dsl/lowerings.hpp>.
+#pragma once
+
+#include "bundler/model.hpp"
+
+namespace ec::bundler {
+
+/// An expression that calls the description with its parameters.
+std::string description_call(const function& declared);
+
+/// Each keeps the description's own clauses, traits and metric. `triple` names the target.
+std::vector<variant> lower(const variant& description, std::string_view triple);
+
+}  // namespace ec::bundler

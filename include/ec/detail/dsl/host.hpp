@@ -1,0 +1,60 @@
+// Where a description runs on the CPU: on which instructions, and in how many chunks.
+#pragma once
+
+#include <ec/context.hpp>
+#include <ec/detail/dsl/walk.hpp>
+
+namespace ec::detail::dsl {
+
+inline constexpr std::size_t most_chunks = 64;
+
+struct host {
+  target uses;
+  /// Null for the calling thread alone.
+  context* ctx;
+
+  /// Into how many chunks to divide, if each has a partial result of so many `cells`. In
+  /// deterministic mode that does not depend on the cores.
+  template <class Description>
+  [[nodiscard]] std::size_t chunks(const Description& whole, std::size_t cells = 1) const {
+    const std::size_t n = whole.elements.size();
+    if (whole.into.order == freedom::none || (ctx == nullptr && !whole.is_deterministic)) return 1;
+    // Several for each core, in case one of those is slow; unless merging them would cost more.
+    const std::size_t wanted =
+        whole.is_deterministic ? n / 1024 : ctx->cores() * (n / 64 > cells ? 8 : 1);
+    const std::size_t most =
+        whole.is_deterministic ? most_chunks : std::max(most_chunks, ctx->cores());
+    return std::max<std::size_t>(1, std::min({wanted, most, n / std::max(cells, pack_size)}));
+  }
+
+  /// Calls `loop(domain, chunk, begin, end)` for each chunk, compiled for the target.
+  template <class Loop>
+  void each_chunk(std::size_t n, std::size_t count, const Loop& loop) const {
+    const std::size_t length = count == 1 ? n : n / count / pack_size * pack_size;
+    const auto some = [&](std::size_t first, std::size_t last) {
+      for (std::size_t chunk = first; chunk < last; ++chunk) {
+        enter(loop, chunk, chunk * length, chunk + 1 == count ? n : (chunk + 1) * length);
+      }
+    };
+    ctx != nullptr&& count > 1 ? ctx->parallel_for(count, some) : some(0, count);
+  }
+
+ private:
+  template <class Loop>
+  [[gnu::noinline]] void enter(const Loop& loop, std::size_t chunk, std::size_t begin,
+                               std::size_t end) const {
+    const auto in = [&]<target Target, class Domain = packs<Target>>() {
+      instructions<Target>::enter([&] { loop(Domain{}, chunk, begin, end); });
+    };
+#if defined(__x86_64__)
+    if (uses == target::avx512) return in.template operator()<target::avx512>();
+    if (uses == target::avx2) return in.template operator()<target::avx2>();
+    if (uses == target::sse4) return in.template operator()<target::sse4>();
+#elif defined(__aarch64__)
+    if (uses == target::neon) return in.template operator()<target::neon>();
+#endif
+    in.template operator()<target::scalar, scalars>();
+  }
+};
+
+}  // namespace ec::detail::dsl

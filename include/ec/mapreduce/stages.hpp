@@ -1,0 +1,64 @@
+// What follows a source and a `|`: any number of stages, and then one sink.
+#pragma once
+
+#include <ec/mapreduce/reducers.hpp>
+
+namespace ec::mr {
+
+/// A body takes an element, or each of its fields.
+template <class Body>
+auto map(Body body) {
+  return detail::dsl::map_stage<Body>{body};
+}
+
+template <class Body>
+auto filter(Body body) {
+  return detail::dsl::filter_stage<Body>{body};
+}
+
+/// With no element, the result is the identity.
+template <class Reducer>
+auto reduce(const Reducer& reducer) {
+  static_assert(detail::dsl::reducer_type<Reducer>,
+                "give reduce a reducer, or an initial value and a function");
+  return detail::dsl::reduce_sink<Reducer>{reducer};
+}
+
+template <class T, class Function>
+auto reduce(T initial, Function function) {
+  return mr::reduce(mr::in_order(initial, function));
+}
+
+/// An element is a key and then a value for each destination. Place `key` of a span gets the
+/// reduction of its values, in the span's own type; and row `key` of a matrix that of its rows. A
+/// key out of range throws `std::out_of_range`, and changes no destination.
+template <class Reducer, class... Destinations>
+auto reduce_by_key(const Reducer& reducer, Destinations&&... destinations) {
+  using namespace detail::dsl;
+  static_assert(reducer_type<Reducer> && sizeof...(Destinations) != 0,
+                "give reduce_by_key a reducer, and then destinations");
+  return keyed_sink<Reducer, decltype(as_destination(std::declval<Destinations>()))...>{
+      reducer, {as_destination(std::forward<Destinations>(destinations))...}};
+}
+
+/// Each destination has a place for each element of the source, and with several, an element has a
+/// field for each. After a filter the kept ones go to the front. The result is how many are stored.
+/// A destination may be a span that is also a source.
+template <class... Destinations>
+auto store(Destinations&&... destinations) {
+  using namespace detail::dsl;
+  static_assert(sizeof...(Destinations) != 0, "give store a destination");
+  return store_sink<decltype(as_destination(std::declval<Destinations>()))...>{
+      {as_destination(std::forward<Destinations>(destinations))...}};
+}
+
+/// After a sink: the result is `function` of what it was. It is called once, on the host.
+template <class Function>
+auto then(Function function) {
+  return detail::dsl::finishing<Function>{function};
+}
+
+/// After a sink: the same bits from every variant on the CPU, on any number of threads.
+inline constexpr detail::dsl::deterministic_mode deterministic{};
+
+}  // namespace ec::mr

@@ -1,0 +1,56 @@
+#include <algorithm>
+#include <ec/detail/dsl/clauses.hpp>
+#include <ec/detail/dsl/pack.hpp>
+#include <ec/detail/lease.hpp>
+
+#include "mapreduce/graph_data.hpp"
+
+namespace ec::detail::dsl {
+namespace {
+
+/// Roughly in additions for an element. It serves all later calls, so a nested loop counts as 16
+/// turns.
+std::size_t cost_of(const graph_data& data) {
+  std::size_t cost = 1;
+  for (const node& each : data.nodes) {
+    const std::size_t depth = depth_of(each.varies);
+    if (depth == 0) continue;
+    const bool calls_library =
+        each.is == form::operation && is_function(static_cast<op>(each.number));
+    cost += std::size_t{calls_library ? 50U : 1U} << (4 * std::min<std::size_t>(depth - 1, 4));
+  }
+  return cost;
+}
+
+}  // namespace
+
+analysis analyse(bool has_captures, function_ref<void()> record) {
+  // A second thread takes about as long to wake as this many additions do in vectors.
+  constexpr std::size_t worthwhile = 1 << 18;
+  analysis found;
+  try {
+    const graph recorded(has_captures);
+    record();
+    found.enough_for_threads = worthwhile / cost_of(recorded.data());
+    found.uses_doubles = std::ranges::count(recorded.data().nodes, kind::f64, &node::type) != 0;
+  } catch (const needs_scalars& why) {
+    found.against_vectors = found.against_devices = why.what();
+  } catch (const graph_too_large& why) {
+    found.against_devices = why.what();
+    found.enough_for_threads = 0;
+  }
+  return found;
+}
+
+target widest_target() {
+  if (cpu.avx512bw && cpu.avx512dq && cpu.avx512vl) return target::avx512;
+  if (cpu.avx2) return target::avx2;
+  if (cpu.sse4_2) return target::sse4;
+  return cpu.neon ? target::neon : target::scalar;
+}
+
+bool refuse_lowering(std::string_view obstacle, lease& into) {
+  return into.refuse([&] { return std::string(obstacle); });
+}
+
+}  // namespace ec::detail::dsl

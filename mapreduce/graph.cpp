@@ -1,0 +1,168 @@
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "mapreduce/constants.hpp"
+#include "mapreduce/graph_data.hpp"
+
+namespace ec::detail::dsl {
+namespace {
+
+thread_local graph* recording = nullptr;
+
+void check_limit(std::size_t count, std::size_t most, const char* what) {
+  if (count < most) return;
+  throw graph_too_large("its kernel would have more than " + std::to_string(most) + " " + what);
+}
+
+/// A node that is equal to no other.
+node_id append(graph_data& data, node made) {
+  check_limit(data.nodes.size(), graph::most_nodes, "operations");
+  data.nodes.push_back(std::move(made));
+  return static_cast<node_id>(data.nodes.size() - 1);
+}
+
+node_id intern(graph_data& data, node made) {
+  for (const node_id operand : made.operands) made.varies |= data[operand].varies;
+  if (const auto found = data.known.find(made); found != data.known.end()) return found->second;
+  return data.known[made] = append(data, made);
+}
+
+bool commutes(op code) {
+  return code == op::add || code == op::multiply || code == op::equal || code == op::not_equal ||
+         (code >= op::bit_and && code <= op::bit_xor);
+}
+
+effects& innermost(graph_data& data) {
+  return data.open_loops.empty() ? data.does : data.loops[data.open_loops.back()].does;
+}
+
+std::uint32_t variation_of(const graph_data& data, const loop& closed) {
+  std::uint32_t varies =
+      data[closed.first].varies | data[closed.end].varies | data[closed.step].varies;
+  for (const node_id each : closed.variables) varies |= data[data[each].operands[0]].varies;
+  for (const node_id each : closed.next_values) varies |= data[each].varies;
+  return varies & ((1U << closed.depth) - 1);
+}
+
+}  // namespace
+
+graph::graph(bool has_captures)
+    : data_(std::make_unique<graph_data>(has_captures)), outer_(std::exchange(recording, this)) {}
+
+graph::~graph() { recording = outer_; }
+
+graph& graph::current() { return *recording; }
+
+node_id graph::literal(constant value) {
+  return intern(*data_, {form::literal, value.type, {}, value.bits});
+}
+
+// Equal values share one, so that expressions over them can be found equal too.
+node_id graph::parameter(constant value) {
+  const auto [entry, added] = data_->shared_parameters.try_emplace({value.type, value.bits});
+  return added ? entry->second = own_parameter(value) : entry->second;
+}
+
+node_id graph::own_parameter(constant value) {
+  data_->parameters.push_back(value.bits);
+  return append(*data_, {form::parameter, value.type, {}, data_->parameters.size() - 1});
+}
+
+node_id graph::outside(constant value) {
+  return data_->has_captures && value.type != kind::boolean ? parameter(value) : literal(value);
+}
+
+node_id graph::work_item() { return intern(*data_, {form::work_item, kind::u64}); }
+node_id graph::pass() { return intern(*data_, {form::pass, kind::u32}); }
+
+node_id graph::apply(op code, node_id a, node_id b) {
+  const graph_data& data = *data_;
+  const auto order = [&](node_id id) { return std::pair(data[id].is == form::literal, id); };
+  if (commutes(code) && order(b) < order(a)) std::swap(a, b);
+  if (const auto right = data.literal_at(b)) {
+    if (const auto left = data.literal_at(a)) return literal(fold(code, *left, *right));
+    if (is_neutral(code, *right)) return a;
+    if (is_absorbing(code, *right)) return b;
+  }
+  return intern(*data_, {form::operation, is_comparison(code) ? kind::boolean : data[a].type,
+                         is_unary(code) ? std::vector{a} : std::vector{a, b},
+                         static_cast<std::uint64_t>(code)});
+}
+
+node_id graph::convert(kind type, node_id value) {
+  if ((*data_)[value].type == type) return value;
+  if (const auto known = data_->literal_at(value)) return literal(converted(type, *known));
+  return intern(*data_, {form::conversion, type, {value}});
+}
+
+node_id graph::choose(node_id condition, node_id a, node_id b) {
+  if (const auto known = data_->literal_at(condition)) return known->bits != 0 ? a : b;
+  return a == b ? a : intern(*data_, {form::choice, (*data_)[a].type, {condition, a, b}});
+}
+
+buffer_id graph::buffer(const void* data, std::size_t bytes, traffic moves) {
+  constexpr std::size_t small = 4096;
+  buffer_record made{static_cast<const std::byte*>(data), bytes, moves};
+  if (moves == traffic::in && bytes <= small) made.copy.assign(made.address, made.address + bytes);
+  auto& all = data_->buffers;
+  const auto found = std::ranges::find_if(all, [&](const buffer_record& each) {
+    return each.address == made.address && each.size == bytes && each.moves == moves &&
+           each.copy == made.copy;
+  });
+  if (found != all.end()) return static_cast<buffer_id>(found - all.begin());
+  check_limit(all.size(), most_buffers, "arrays");
+  all.push_back(std::move(made));
+  return static_cast<buffer_id>(all.size() - 1);
+}
+
+node_id graph::load(kind type, buffer_id from, node_id index) {
+  node made{form::load, type, {index}, static_cast<std::uint64_t>(from)};
+  if (data_->buffers[made.number].moves == traffic::in) return intern(*data_, std::move(made));
+  // The kernel may have changed it, so it stays where it is.
+  made.varies = (2U << data_->open_loops.size()) - 2;
+  return append(*data_, std::move(made));
+}
+
+void graph::store(buffer_id into, node_id index, node_id value, node_id condition) {
+  innermost(*data_).stores.push_back({into, index, value, condition});
+}
+
+node_id graph::open_loop(node_id first, node_id end, node_id step) {
+  check_limit(data_->open_loops.size(), most_depth, "loops within one another");
+  data_->open_loops.push_back(data_->loops.size());
+  loop& opened = data_->loops.emplace_back(loop{data_->open_loops.size(), first, end, step});
+  return opened.index = append(
+             *data_, {form::index, kind::u64, {}, data_->open_loops.back(), 1U << opened.depth});
+}
+
+node_id graph::carry(node_id initial) {
+  const std::size_t which = data_->open_loops.back();
+  loop& own = data_->loops[which];
+  return own.variables.emplace_back(
+      append(*data_, {form::variable, (*data_)[initial].type, {initial}, which, 1U << own.depth}));
+}
+
+void graph::close_loop(std::span<node_id> values) {
+  const std::size_t which = data_->open_loops.back();
+  data_->open_loops.pop_back();
+  loop& closed = data_->loops[which];
+  closed.next_values.assign(values.begin(), values.end());
+  std::uint32_t varies = variation_of(*data_, closed);
+  if (!closed.does.empty()) {
+    innermost(*data_).loops.push_back(which);
+    varies = (1U << closed.depth) - 2;
+  }
+  closed.home = depth_of(varies);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const node_id variable = closed.variables[i];
+    values[i] = append(*data_, {form::outcome, (*data_)[variable].type, {variable}, which, varies});
+  }
+}
+
+void graph::set_launch(std::size_t work_items, unsigned passes) {
+  data_->work_items = work_items;
+  data_->passes = passes;
+}
+
+}  // namespace ec::detail::dsl

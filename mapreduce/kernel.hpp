@@ -1,0 +1,26 @@
+// What the device back ends share. A kernel takes the number of work items, the pass, an array of
+// parameters, and then each buffer.
+#pragma once
+
+#include <ec/context.hpp>
+#include <ec/device_job.hpp>
+
+#include "mapreduce/graph_data.hpp"
+
+namespace ec::detail::dsl {
+
+inline constexpr const char* kernel_name = "description";
+inline constexpr std::size_t group_size = 64;
+
+/// Puts the parameters and the buffers on the device, in that order.
+std::vector<device_span<std::byte>> map_memory(const graph_data& data, device_job& job);
+
+device_need opencl_need(std::size_t bytes, bool uses_doubles);
+void launch_opencl(context& ctx, const graph& recorded);
+
+/// Empty if NVRTC can be loaded.
+std::string_view cuda_obstacle();
+device_need cuda_need(std::size_t bytes);
+void launch_cuda(context& ctx, const graph& recorded);
+
+}  // namespace ec::detail::dsl

@@ -1,0 +1,36 @@
+ecbundle_mapreduce_dep = disabler()
+if not cpp.has_header('boost/hana/tuple.hpp', required: get_option('mapreduce'))
+  subdir_done()
+endif
+
+sources = files('analysis.cpp', 'constants.cpp', 'errors.cpp', 'graph.cpp', 'kernel.cpp', 'print.cpp')
+flags = []
+devices = []
+mapreduce_devices = []
+if ecbundle_opencl_dep.found()
+  sources += files('opencl.cpp')
+  flags += '-DEC_HAS_OPENCL'
+  devices += ecbundle_opencl_dep
+  mapreduce_devices += 'opencl'
+endif
+# The runtime has loaded kernels since CUDA 12.8.
+if (ecbundle_cuda_dep.found() and cpp.has_header('nvrtc.h', args: cuda_flags) and
+    cpp.has_header_symbol('cuda_runtime_api.h', 'cudaLibraryLoadData', args: cuda_flags))
+  sources += files('cuda.cpp', 'nvrtc.cpp')
+  flags += ['-DEC_HAS_CUDA', '-DEC_CUDA_ROOT="' + cuda_root + '"']
+  devices += ecbundle_cuda_dep
+  mapreduce_devices += 'cuda'
+endif
+
+ecbundle_mapreduce = build_target('ecbundle-mapreduce', sources,
+  include_directories: private_include,
+  cpp_args: flags,
+  dependencies: [ecbundle_dep, devices],
+  # The time goes into the loops, which are compiled with the user's code.
+  kwargs: optional_part + {'override_options': lightly_optimised},
+)
+ecbundle_mapreduce_dep = declare_dependency(link_with: ecbundle_mapreduce, dependencies: ecbundle_dep)
+meson.override_dependency('ecbundle-mapreduce', ecbundle_mapreduce_dep)
+if top_level
+  pkgconfig.generate(ecbundle_mapreduce, description: 'The map-reduce DSL of ecbundle', requires: 'ecbundle')
+endif

@@ -1,0 +1,40 @@
+#include <ec/detail/dsl/clauses.hpp>
+#include <ec/opencl.hpp>
+
+#include "mapreduce/kernel.hpp"
+
+namespace ec::detail::dsl {
+namespace {
+
+const char* options_for(opencl_device& device) {
+  cl_device_fp_config offered = 0;
+  clGetDeviceInfo(device.native()(), CL_DEVICE_SINGLE_FP_CONFIG, sizeof offered, &offered, nullptr);
+  return (offered & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0
+             ? "-w -cl-fp32-correctly-rounded-divide-sqrt"
+             : "-w";
+}
+
+}  // namespace
+
+device_need opencl_need(std::size_t bytes, bool uses_doubles) {
+  return opencl({.memory = bytes, .fp64 = uses_doubles});
+}
+
+void launch_opencl(context& ctx, const graph& recorded) {
+  const graph_data& data = recorded.data();
+  const opencl_program program(source_of(mr::language::opencl, recorded),
+                               options_for(ctx.opencl()));
+  // So that nothing is moved for a kernel that does not build.
+  static_cast<void>(ctx.opencl().program(program));
+  opencl_job job(ctx.opencl());
+  const auto mapped = map_memory(data, job);
+  const std::uint64_t items = data.work_items;
+  for (std::uint32_t pass = 0; pass < data.passes; ++pass) {
+    std::vector<kernel_argument> arguments{kernel_argument(items), kernel_argument(pass)};
+    for (const auto& each : mapped) arguments.emplace_back(each);
+    launch_untyped(job, program, kernel_name, work_size(items).in_groups_of(group_size), arguments);
+  }
+  job.commit();
+}
+
+}  // namespace ec::detail::dsl

@@ -1,0 +1,32 @@
+if not ecbundle_mapreduce_dep.found()
+  subdir_done()
+endif
+
+# Optimised, unlike the tests themselves, since only then do packs get their target's instructions.
+described = static_library('described',
+  custom_target(input: ['bundles.hpp', 'descriptions.hpp'], output: 'described_bundles.cpp',
+    depfile: 'described_bundles.d', command: generate),
+  override_options: lightly_optimised, dependencies: [test_headers, ecbundle_mapreduce_dep])
+seeded = {'cpp_args': '-DSEED=@0@'.format(get_option('test_seed')),
+  'dependencies': [test_support, ecbundle_mapreduce_dep, dependency('dl')]}
+sources = ['graph_test.cpp', 'language_test.cpp', 'property_test.cpp']
+environment = five_cores
+programs = []
+if not get_option('examples').disabled() and kmeans_example.found()
+  sources += 'kmeans_test.cpp'
+  programs += kmeans_example
+  environment += {'KMEANS': kmeans_example.full_path()}
+endif
+
+mapreduce_test = executable('mapreduce-test', sources, link_with: described, kwargs: seeded)
+test('mapreduce', mapreduce_test, env: environment + no_devices, depends: programs, timeout: 600,
+  suite: 'mapreduce')
+foreach kind : mapreduce_devices
+  test('mapreduce-' + kind, mapreduce_test, env: environment + {'NEEDS': kind}, depends: programs,
+    timeout: 600, suite: ['mapreduce', kind])
+endforeach
+
+if 'cuda' in mapreduce_devices and not sanitized
+  test('mapreduce-nvrtc', executable('nvrtc-test', 'nvrtc_test.cpp', kwargs: seeded), timeout: 300,
+    suite: ['mapreduce', 'cuda'])
+endif
