@@ -14,6 +14,13 @@ using range = tbb::blocked_range<std::size_t>;
 /// So that a task has enough elements to be worth its cost.
 constexpr std::size_t grain = 4096;
 
+float simd_dot(const float* a, const float* b, std::size_t n) {
+  float sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (std::size_t i = 0; i < n; ++i) sum += a[i] * b[i];
+  return sum;
+}
+
 struct binning {
   float low;
   float high;
@@ -48,18 +55,17 @@ struct counting_body {
 }  // namespace
 
 float tbb_dot(std::span<const float> a, std::span<const float> b) {
-  const auto add = [&](const range& some, float sum) {
-#pragma omp simd reduction(+ : sum)
-    for (std::size_t i = some.begin(); i < some.end(); ++i) sum += a[i] * b[i];
-    return sum;
+  const auto add = [&](const range& some, float so_far) {
+    return so_far + simd_dot(&a[some.begin()], &b[some.begin()], some.size());
   };
   return tbb::parallel_reduce(range(0, a.size(), grain), 0.0F, add, std::plus());
 }
 
 float openmp_dot(std::span<const float> a, std::span<const float> b) {
   float sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
-  for (std::size_t i = 0; i < a.size(); ++i) sum += a[i] * b[i];
+#pragma omp parallel for reduction(+ : sum)
+  for (std::size_t i = 0; i < a.size(); i += grain)
+    sum += simd_dot(&a[i], &b[i], std::min(grain, a.size() - i));
   return sum;
 }
 

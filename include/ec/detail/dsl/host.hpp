@@ -6,8 +6,6 @@
 
 namespace ec::detail::dsl {
 
-inline constexpr std::size_t most_chunks = 64;
-
 struct host {
   target uses;
   /// Null for the calling thread alone.
@@ -19,6 +17,7 @@ struct host {
   [[nodiscard]] std::size_t chunks(const Description& whole, std::size_t cells = 1) const {
     const std::size_t n = whole.elements.size();
     if (whole.into.order == freedom::none || (ctx == nullptr && !whole.is_deterministic)) return 1;
+    constexpr std::size_t most_chunks = 64;
     // Several for each core, in case one of those is slow; unless merging them would cost more.
     const std::size_t wanted =
         whole.is_deterministic ? n / 1024 : ctx->cores() * (n / 64 > cells ? 8 : 1);

@@ -131,14 +131,8 @@ class keyed_lowering {
             if constexpr (takes_rows<d>) {
               const std::size_t columns = std::get<d>(tables_).columns;
               check_row(value, columns);
-              for (std::size_t j = 0; j < columns; ++j) {
-                const auto add = [&](std::size_t, std::size_t, auto place, const auto& made) {
-                  accumulate(own,
-                             std::get<d>(table)[(static_cast<std::size_t>(place) * columns) + j],
-                             made);
-                };
-                each_one.each(add, key, own.operand(value.at(j), at, std::size_t{}));
-              }
+              add_rows(own, each_one, at, std::get<d>(table), cast_to<std::size_t>(key) * columns,
+                       value);
             } else {
               const auto add = [&](std::size_t index, std::size_t, auto place, const auto& made) {
                 accumulate(
@@ -151,6 +145,28 @@ class keyed_lowering {
             }
           });
         });
+  }
+
+  template <class Survivors, class Position, class Cell, class Start, class Row>
+  static void add_rows(const reducer& own, const Survivors& each_one, const Position& at,
+                       Cell* table, const Start& start, const Row& values) {
+    const std::size_t columns = values.size();
+    if constexpr (requires { values.original; }) {
+      // Rows that come straight from a matrix are still there, and can be added along their length.
+      const auto add = [&](std::size_t index, std::size_t, std::size_t first) {
+        const auto* from = values.original.row(index);
+        for (std::size_t j = 0; j < columns; ++j)
+          accumulate(own, table[first + j], own.operand(from[j], index, std::size_t{}));
+      };
+      each_one.each(add, start);
+    } else {
+      for (std::size_t j = 0; j < columns; ++j) {
+        const auto add = [&](std::size_t, std::size_t, std::size_t first, const auto& made) {
+          accumulate(own, table[first + j], made);
+        };
+        each_one.each(add, start, own.operand(values.at(j), at, std::size_t{}));
+      }
+    }
   }
 
   template <std::size_t D, class Value>

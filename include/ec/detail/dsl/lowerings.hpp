@@ -80,7 +80,8 @@ bool is_worth_threads(const Description& whole) {
 
 template <class Description>
 lowering_need<cores_need> vectors_for(const Description& whole) {
-  return {{}, analysis_of(whole).against_vectors, std::nullopt};
+  if (whole.elements.room() > 1 << 20) return {{}, "its rows are longer than 64 KiB", {}};
+  return {{}, analysis_of(whole).against_vectors, {}};
 }
 
 template <class Description>
@@ -107,7 +108,7 @@ Result on_host(const Description& whole, target uses, context* ctx = nullptr) {
 template <class Result, class Description>
 Result on_threads(const Description& whole, context& ctx) {
   return on_host<Result>(
-      whole, analysis_of(whole).against_vectors.empty() ? widest_target() : target::scalar, &ctx);
+      whole, vectors_for(whole).obstacle.empty() ? widest_target() : target::scalar, &ctx);
 }
 
 template <class Result, class Description>

@@ -6,16 +6,12 @@
 
 namespace ec::detail::dsl {
 
-/// Room on the stack for what one pack of elements needs.
-struct workspace {
-  alignas(64) std::byte bytes[1 << 14];
-};
-
 /// The position of a pack of neighbouring elements.
 template <class Domain>
 struct stretch {
   std::size_t first;
-  std::span<std::byte>* spare;
+  /// What is left of the room that the sources have asked for.
+  std::byte** spare;
 
   template <class T>
   [[nodiscard]] lifted<T, Domain> counted_from(T start) const {

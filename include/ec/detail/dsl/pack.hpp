@@ -65,32 +65,18 @@ struct packs {
   /// Lane i is `make(i)`.
   template <class T, class Make>
   static storage<T> generate(const Make& make) {
-    using made = storage<T>;
-    const auto lane = [&](std::size_t i) -> typename made::lane {
-      if constexpr (std::same_as<T, bool>) return -std::int32_t{make(i)};
-      return make(i);
-    };
-    made out;
+    storage<T> out;
     [&]<std::size_t... I>(std::index_sequence<I...>) {
-      EC_DETAIL_EACH_PART(p, made::count) {
-        out.part[p] = typename made::vector{lane((p * made::width) + I)...};
-      }
-    }(std::make_index_sequence<made::width>());
+      EC_DETAIL_EACH_PART(p, out.count)
+      machine::assemble(out.part[p], as_lane<T>(make((p * out.width) + I))...);
+    }(std::make_index_sequence<storage<T>::width>());
     return out;
   }
 
   template <class T>
   static storage<T> broadcast(T value) {
-    using made = storage<T>;
-    made out;
-    // Subtracting zero changes no bit, where adding it would change -0.0.
-    EC_DETAIL_EACH_PART(p, made::count) {
-      if constexpr (std::same_as<T, bool>) {
-        out.part[p] = -std::int32_t{value} - typename made::vector{};
-      } else {
-        out.part[p] = value - typename made::vector{};
-      }
-    }
+    storage<T> out;
+    EC_DETAIL_EACH_PART(p, out.count) machine::spread(out.part[p], as_lane(value));
     return out;
   }
 
@@ -112,7 +98,15 @@ struct packs {
   static spilled<T> spill(const storage<T>& values) {
     spilled<T> out;
     store<T>(values, out.lanes);
+    asm("" : "+m"(out));  // Loading a lane is quicker than extracting it.
     return out;
+  }
+
+  /// Bit i is lane i.
+  static unsigned bits_of(const storage<bool>& mask) {
+    unsigned bits = 0;
+    EC_DETAIL_EACH_PART(p, mask.count) bits |= machine::bits_of(mask.part[p]) << (p * mask.width);
+    return bits;
   }
 
   template <class To, class From>
@@ -171,6 +165,15 @@ struct packs {
   }
 
  private:
+  template <class T>
+  static auto as_lane(T value) {
+    if constexpr (std::same_as<T, bool>) {
+      return -std::int32_t{value};
+    } else {
+      return value;
+    }
+  }
+
   template <op Code, class T, class Vector>
   static void apply_to_part(const Vector& a, [[maybe_unused]] const Vector& b, Vector& out) {
     using bit_lane = integer_of<sizeof a[0], false>;

@@ -79,6 +79,7 @@ struct pipeline : source<pipeline<Source, Stages...>> {
 
   /// Before any filter.
   [[nodiscard]] std::size_t size() const { return origin.size(); }
+  [[nodiscard]] std::size_t room() const { return origin.room(); }
   void check() const { origin.check(); }
 
   template <class Visit>

@@ -48,15 +48,22 @@ auto reduce_within(const Reducer& reducer, const Sequence& from) {
                            decltype(from.pull(std::size_t{}).second)>;
 
   auto state = lift<domain>(initial);
-  const auto step = [&](const auto& position) {
+  const auto step = [&](const auto& by, const auto& position) {
     from.push(position, [&](const auto& value, const auto& kept) {
-      accumulate(reducer, state, reducer.operand(value, position, index{}), kept);
+      accumulate(by, state, by.operand(value, position, index{}), kept);
     });
   };
+  const auto loop = [&](const auto& by) {
+    for (std::size_t i = 0; i < from.size(); ++i) step(by, i);
+  };
   if constexpr (std::same_as<domain, symbols>) {
-    record_loop({parameter(from.size())}, state, step);
+    record_loop({parameter(from.size())}, state, [&](const auto& i) { step(reducer, i); });
+  } else if constexpr (std::same_as<domain, scalars> && Reducer::is_indexed) {
+    loop(typename Reducer::hasty{});
+    if (state.index == ~index{0}) [[unlikely]]
+      loop(reducer);
   } else {
-    for (std::size_t i = 0; i < from.size(); ++i) step(i);
+    loop(reducer);
   }
   if constexpr (Reducer::is_indexed) {
     const auto wide = choose(state.index == ~index{0}, mr::none, state.index);
@@ -127,9 +134,11 @@ struct extreme : fieldwise<extreme<Least>> {
   }
 };
 
-template <bool Least>
-struct locating : reducer<locating<Least>> {
+template <bool Least, bool BreaksTies = true>
+struct locating : reducer<locating<Least, BreaksTies>> {
   static constexpr bool is_indexed = true;
+  /// Quicker, and the same on elements in order, unless the best of them equals the identity.
+  using hasty = locating<Least, false>;
 
   template <class Element, class Index>
   static auto identity() {
@@ -149,8 +158,8 @@ struct locating : reducer<locating<Least>> {
   /// A tie goes to the lower index, which makes the order of combining immaterial.
   template <class A, class B>
   static auto combine(const A& a, const B& b) {
-    const auto takes_b =
-        extreme<Least>::beats(b.value, a.value) || (b.value == a.value && b.index < a.index);
+    const auto takes_b = extreme<Least>::beats(b.value, a.value) ||
+                         (BreaksTies && b.value == a.value && b.index < a.index);
     return map_leaves([&](const auto& x, const auto& y) { return choose(takes_b, y, x); }, a, b);
   }
 };

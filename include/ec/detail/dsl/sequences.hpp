@@ -8,6 +8,7 @@
 #include <ec/detail/dsl/checks.hpp>
 #include <ec/detail/dsl/memory.hpp>
 #include <ec/lib/views.hpp>
+#include <utility>
 
 namespace ec::detail::dsl {
 
@@ -20,6 +21,9 @@ struct source : sequence_tag {
 
   /// Throws if its parts do not fit together.
   void check() const {}
+
+  /// The bytes that it needs for a pack, in whole cache lines.
+  [[nodiscard]] std::size_t room() const { return 0; }
 
   /// Calls `visit(region)` for the memory that it reads.
   template <class Visit>
@@ -103,29 +107,25 @@ struct row : source<row<T, Offset>> {
   }
 };
 
-/// Neighbouring rows, one to a lane.
+/// Neighbouring rows, one to a lane. They are a transposed copy, since a body may read a row many
+/// times.
 template <class T, class Domain>
 struct row_pack : source<row_pack<T, Domain>> {
-  const T* first_row;
-  std::size_t stride;
-  std::size_t columns;
-  /// A transposed copy, if there was room for one, since a body may read a row many times.
-  const T* by_columns = nullptr;
+  const T* by_columns;
+  /// The whole of it.
+  lib::matrix_view<const T> original;
 
-  [[nodiscard]] std::size_t size() const { return columns; }
+  [[nodiscard]] std::size_t size() const { return original.columns; }
 
   template <class Position>
   auto at(const Position& column) const {
     if constexpr (lifted_number<Position>) {
       const auto own = Domain::spill(column.held);
-      return gather<Domain>(first_row, [&](std::size_t i) {
-        return (i * stride) + static_cast<std::size_t>(own[i]);
+      return gather<Domain>(by_columns, [&](std::size_t i) {
+        return (static_cast<std::size_t>(own[i]) * pack_size) + i;
       });
     } else {
-      if (by_columns != nullptr) [[likely]] {
-        return lifted<T, Domain>::of(Domain::template load<T>(by_columns + (column * pack_size)));
-      }
-      return gather<Domain>(first_row + column, [&](std::size_t i) { return i * stride; });
+      return lifted<T, Domain>::of(Domain::template load<T>(by_columns + (column * pack_size)));
     }
   }
 };
@@ -161,24 +161,24 @@ struct matrix_rows : source<matrix_rows<T>> {
 
   template <class Domain>
   auto at(const stretch<Domain>& position) const {
-    row_pack<T, Domain> made{{}, matrix.row(position.first), matrix.stride, matrix.columns};
-    const std::size_t bytes = round_to_line(matrix.columns * pack_size * sizeof(T));
-    if (bytes > position.spare->size()) return made;
-    T* const copy = reinterpret_cast<T*>(position.spare->data());
-    *position.spare = position.spare->subspan(bytes);
-    for (std::size_t j = 0; j < matrix.columns; ++j)
-      Domain::store(made.at(j).held, copy + (j * pack_size));
-    made.by_columns = copy;
-    return made;
+    T* const copy = reinterpret_cast<T*>(std::exchange(*position.spare, *position.spare + room()));
+    const T* const first_row = matrix.row(position.first);
+    for (std::size_t j = 0; j < matrix.columns; ++j) {
+      const auto column =
+          gather<Domain>(first_row + j, [&](std::size_t i) { return i * matrix.stride; });
+      Domain::store(column.held, copy + (j * pack_size));
+    }
+    return row_pack<T, Domain>{{}, copy, matrix};
+  }
+
+  [[nodiscard]] std::size_t room() const {
+    return ((matrix.columns * pack_size * sizeof(T)) + 63) / 64 * 64;
   }
 
   template <class Visit>
   void each_region(const Visit& visit) const {
     visit(region{std::as_bytes(extent_of(matrix)), 0});
   }
-
- private:
-  static std::size_t round_to_line(std::size_t bytes) { return (bytes + 63) / 64 * 64; }
 };
 
 template <class... Parts>
@@ -190,6 +190,10 @@ struct zipped : source<zipped<Parts...>> {
   hana::tuple<Parts...> parts;
 
   [[nodiscard]] std::size_t size() const { return hana::at_c<0>(parts).size(); }
+
+  [[nodiscard]] std::size_t room() const {
+    return hana::unpack(parts, [](const auto&... each) { return (each.room() + ...); });
+  }
 
   void check() const {
     hana::for_each(parts, [&](const auto& each) {

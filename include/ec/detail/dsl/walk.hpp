@@ -5,6 +5,24 @@
 
 namespace ec::detail::dsl {
 
+/// For what one pack of elements needs.
+class workspace {
+ public:
+  explicit workspace(std::size_t bytes) {
+    if (bytes > sizeof near_) far_ = std::make_unique_for_overwrite<line[]>(bytes / sizeof(line));
+  }
+
+  [[nodiscard]] std::byte* data() const { return (far_ != nullptr ? far_.get() : near_)->bytes; }
+
+ private:
+  struct alignas(64) line {
+    std::byte bytes[64];
+  };
+
+  mutable line near_[64];
+  std::unique_ptr<line[]> far_;
+};
+
 /// Calls `visit(position, element, is_kept)`. In packs, there must be at least one whole one.
 template <class Domain, class Elements, class Visit>
 void walk(const Elements& given, std::size_t begin, std::size_t end, const Visit& visit) {
@@ -16,10 +34,10 @@ void walk(const Elements& given, std::size_t begin, std::size_t end, const Visit
       from.push(i, [&](const auto& value, const auto& kept) { visit(i, value, kept); });
     }
   } else {
-    workspace room;
+    const workspace room(from.room());
     // The last pack overlaps the one before, so that no load needs a mask.
     for (std::size_t i = begin; i < end; i += pack_size) {
-      std::span<std::byte> spare = room.bytes;
+      std::byte* spare = room.data();
       const stretch<Domain> at{std::min(i, end - pack_size), &spare};
       from.push(at, [&](const auto& value, const auto& kept) {
         if (at.first == i) [[likely]]
@@ -38,17 +56,12 @@ class survivors {
 
  public:
   survivors(const Position& at, [[maybe_unused]] const Kept& kept) : at_(at) {
-    if constexpr (!always<Kept>) {
-      const spilled<bool> mask = domain::spill(kept.held);
-      count_ = 0;
-      for (std::uint8_t lane = 0; lane < pack_size; ++lane) {
-        lanes_[count_] = lane;
-        count_ += mask[lane];
-      }
-    }
+    if constexpr (!always<Kept>) lanes_ = domain::bits_of(kept.held);
   }
 
-  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::size_t count() const {
+    return static_cast<std::size_t>(std::popcount(lanes_));
+  }
 
   /// Calls `visit(index, how many come before it here, its part of each of values...)`.
   template <class Visit, class... Values>
@@ -56,25 +69,43 @@ class survivors {
     if constexpr (std::same_as<domain, scalars>) {
       visit(at_, std::size_t{0}, values...);
     } else {
-      each_lane(visit, map_leaves([](const auto& pack) { return domain::spill(pack.held); },
-                                  lift<domain>(values))...);
+      const auto spill = []<class Leaf>(const Leaf& each) {
+        if constexpr (lifted_number<Leaf>) {
+          return domain::template spill<plain_t<Leaf>>(each.held);
+        } else {
+          return uniform<Leaf>{{}, each};
+        }
+      };
+      each_lane(visit, map_leaves(spill, values)...);
     }
   }
 
  private:
+  static constexpr unsigned all = std::same_as<domain, scalars> ? 1 : (1U << pack_size) - 1;
+
+  template <class T>
+  struct uniform : leaf_tag {
+    T value;
+    T operator[](std::size_t /*lane*/) const { return value; }
+  };
+
   template <class Visit, class... Spilled>
   void each_lane(const Visit& visit, const Spilled&... values) const {
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < count_; ++i) {
-      const std::size_t lane = always<Kept> ? i : lanes_[i];
-      visit(at_.first + lane, i,
-            map_leaves([lane](const auto& all) { return all[lane]; }, values)...);
+    const auto visit_lane = [&](std::size_t lane, std::size_t earlier) {
+      visit(at_.first + lane, earlier,
+            map_leaves([lane](const auto& pack) { return pack[lane]; }, values)...);
+    };
+    if (lanes_ == all) {
+      for (std::size_t lane = 0; lane < pack_size; ++lane) visit_lane(lane, lane);
+    } else {
+      for (unsigned left = lanes_, earlier = 0; left != 0; left &= left - 1) {
+        visit_lane(static_cast<std::size_t>(std::countr_zero(left)), earlier++);
+      }
     }
   }
 
   Position at_;
-  std::size_t count_ = std::same_as<domain, scalars> ? 1 : pack_size;
-  std::uint8_t lanes_[pack_size];
+  unsigned lanes_ = all;
 };
 
 }  // namespace ec::detail::dsl
