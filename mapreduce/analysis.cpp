@@ -15,9 +15,11 @@ std::size_t cost_of(const graph_data& data) {
   for (const node& each : data.nodes) {
     const std::size_t depth = depth_of(each.varies);
     if (depth == 0) continue;
-    const bool calls_library =
-        each.is == form::operation && is_function(static_cast<op>(each.number));
-    cost += std::size_t{calls_library ? 50U : 1U} << (4 * std::min<std::size_t>(depth - 1, 4));
+    const bool goes_by_lanes =
+        each.is == form::load
+            ? data.buffers[each.number].moves != traffic::in
+            : each.is == form::operation && is_function(static_cast<op>(each.number));
+    cost += std::size_t{goes_by_lanes ? 40U : 1U} << (4 * std::min<std::size_t>(depth - 1, 4));
   }
   return cost;
 }

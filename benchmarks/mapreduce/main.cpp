@@ -143,11 +143,11 @@ bool compile_time(const std::string& tool, const std::string& root) {
     if (done.status != 0) throw std::runtime_error(done.err);
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
-  const auto build = [&](const char* what, const std::vector<std::string>& files) {
+  const auto build = [&](const char* what, double target, const std::vector<std::string>& files) {
     std::vector<std::string> command{tool, "generate", "-o", "bundles.cpp"};
     command.insert(command.end(), files.begin(), files.end());
     command.emplace_back("--");
-    return bench::judge(what, run(command) + run({"g++", "-c", "bundles.cpp"}), 10, " s");
+    return bench::judge(what, run(command) + run({"g++", "-c", "bundles.cpp"}), target, " s");
   };
   here.write("dot.hpp", R"(#include <ec/mapreduce.hpp>
     EC_BUNDLE float dot(std::span<const float> a, std::span<const float> b);
@@ -155,8 +155,8 @@ bool compile_time(const std::string& tool, const std::string& root) {
       return ec::mr::zip(a, b) | ec::mr::map([](auto x, auto y) { return x * y; }) | ec::mr::reduce(ec::mr::sum);
     })");
   const std::string kmeans = root + "/examples/kmeans/";
-  const bool one = build("generate and g++ -O3: a dot product", {"dot.hpp"});
-  return build("generate and g++ -O3: both descriptions of k-means",
+  const bool one = build("generate and g++ -O3: a dot product", 10, {"dot.hpp"});
+  return build("generate and g++ -O3: both descriptions of k-means", 0,
                {kmeans + "kmeans.hpp", kmeans + "description.hpp"}) &&
          one;
 }

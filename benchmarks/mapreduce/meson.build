@@ -12,4 +12,6 @@ benchmark('mapreduce',
   executable('mapreduce-benchmark', 'main.cpp', '../race.cpp', '../../tests/support/process.cpp',
     link_with: [loops, pipelines_bundles, kmeans_bundles], override_options: lightly_optimised,
     dependencies: [ratios, ecbundle_mapreduce_dep]),
-  args: [ecbundle, meson.project_source_root()], timeout: 900)
+  args: [ecbundle, meson.project_source_root()],
+  # By default OpenMP's threads spin for milliseconds, right through the next contender's turn.
+  env: {'GOMP_SPINCOUNT': '10000'}, timeout: 900)

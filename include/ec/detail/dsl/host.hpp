@@ -17,13 +17,13 @@ struct host {
   [[nodiscard]] std::size_t chunks(const Description& whole, std::size_t cells = 1) const {
     const std::size_t n = whole.elements.size();
     if (whole.into.order == freedom::none || (ctx == nullptr && !whole.is_deterministic)) return 1;
-    constexpr std::size_t most_chunks = 64;
-    // Several for each core, in case one of those is slow; unless merging them would cost more.
+    // Long runs make several for each core, in case one of those is slow.
     const std::size_t wanted =
-        whole.is_deterministic ? n / 1024 : ctx->cores() * (n / 64 > cells ? 8 : 1);
-    const std::size_t most =
-        whole.is_deterministic ? most_chunks : std::max(most_chunks, ctx->cores());
-    return std::max<std::size_t>(1, std::min({wanted, most, n / std::max(cells, pack_size)}));
+        whole.is_deterministic
+            ? std::min<std::size_t>(n / 1024, 64)
+            : ctx->cores() *
+                  std::clamp<std::size_t>(n / ctx->cores() / (64 * cells + (1 << 17)), 1, 8);
+    return std::max<std::size_t>(1, std::min(wanted, n / std::max(cells, pack_size)));
   }
 
   /// Calls `loop(domain, chunk, begin, end)` for each chunk, compiled for the target.
