@@ -18,8 +18,8 @@ constexpr const char* bundles[] = {
     "ec::lib::sort_mostly_sorted(std::span<int>)",
     "ec::lib::merge(std::span<const int>, std::span<const int>, std::span<int>)",
     "ec::lib::partition(std::span<int>, int)",
-    "ec::lib::matmul(ec::lib::matrix_view<const float>, ec::lib::matrix_view<const float>, "
-    "ec::lib::matrix_view<float>)",
+    ("ec::lib::matmul(ec::lib::matrix_view<const float>, ec::lib::matrix_view<const float>, "
+     "ec::lib::matrix_view<float>)"),
     "ec::lib::solve(ec::lib::matrix_view<const float>, std::span<const float>, std::span<float>)",
     "ec::lib::inverse(ec::lib::matrix_view<const float>, ec::lib::matrix_view<float>)",
     "ec::lib::floyd_warshall(ec::lib::matrix_view<float>)",

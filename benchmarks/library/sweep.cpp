@@ -80,9 +80,9 @@ bool judge_choices(const ec::any_bundle& bundle, const char* note, sizes range,
   std::vector<double> planned;
   std::vector<double> unplanned;
   std::string worst;
-  for (double size = static_cast<double>(range.first); size <= static_cast<double>(range.last);
-       size *= range.step) {
-    lineup all = lineup_at(static_cast<std::size_t>(size));
+  for (std::size_t size = range.first; size <= range.last;
+       size = static_cast<std::size_t>(static_cast<double>(size) * range.step)) {
+    lineup all = lineup_at(size);
     std::string by_rank;
     for (const ec::variant& each : bundle.variants()) {
       if (by_rank.empty() && std::ranges::count(all, each.name(), &contender::name) != 0)
@@ -95,7 +95,7 @@ bool judge_choices(const ec::any_bundle& bundle, const char* note, sizes range,
     const auto best = static_cast<std::size_t>(std::ranges::min_element(times) - times.begin());
     planned.push_back(100 * ((times[0] / times[best]) - 1));
     if (planned.back() == std::ranges::max(planned) && best != 0) {
-      worst = fmt::format("at {:.0f}, {} for {}", size, all[0].name, all[best].name);
+      worst = fmt::format("at {}, {} for {}", size, all[0].name, all[best].name);
     }
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (all[i].name == by_rank) unplanned.push_back(100 * ((times[i] / times[best]) - 1));

@@ -21,7 +21,8 @@ double divide(std::span<point> points, point* room) {
   std::size_t near = 0;
   for (const point p : points) {
     if ((p.x - middle) * (p.x - middle) >= best) continue;
-    for (std::size_t j = near; j-- != 0 && (p.y - room[j].y) * (p.y - room[j].y) < best;) {
+    for (std::size_t j = near; j-- != 0;) {
+      if ((p.y - room[j].y) * (p.y - room[j].y) >= best) break;
       best = std::min(best, std::pow(p.x - room[j].x, 2) + std::pow(p.y - room[j].y, 2));
     }
     room[near++] = p;

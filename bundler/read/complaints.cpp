@@ -81,6 +81,7 @@ diagnostic in_users_terms(const std::vector<remark>& remarks, const std::string&
 
 complaints gather_complaints(unit& parsed, std::size_t last_round, const std::string& input) {
   complaints sorted;
+  // One mistake in a description draws many complaints.
   bool has_blamed_description = false;
   for (unsigned i = 0; i < clang_getNumDiagnostics(parsed.raw()); ++i) {
     const std::unique_ptr<void, void (*)(CXDiagnostic)> said(clang_getDiagnostic(parsed.raw(), i),
@@ -98,19 +99,20 @@ complaints gather_complaints(unit& parsed, std::size_t last_round, const std::st
                (&part == &first || part.text.find("requested here") != std::string::npos);
       });
     };
-    if (const auto probe = in_round(last_round); probe != remarks.end()) {
-      sorted.in_probes.push_back({probe->at.offset, first.text, cause_in(remarks)});
-      continue;
-    }
-    const bool is_answer = last_round > 0 && parsed.is_round(first.at.file, last_round - 1);
     const std::optional<place> cause = cause_in(remarks);
+    const bool involves_dsl = std::ranges::any_of(
+        remarks, [](const remark& part) { return is_dsl_header(part.at.where.file); });
+    const bool is_answer = last_round > 0 && parsed.is_round(first.at.file, last_round - 1);
     const bool harmless = first.at.file == nullptr || (first.in_system_header && !cause);
-    if (cause && std::ranges::any_of(remarks, is_dsl_header,
-                                     [](const remark& part) { return part.at.where.file; })) {
-      // One mistake in a description draws many complaints.
-      if (!std::exchange(has_blamed_description, true))
-        sorted.in_source.error(*cause, abridged(first.text));
-    } else if (level == CXDiagnostic_Fatal || (!is_answer && !harmless)) {
+    if (const auto probe = in_round(last_round); probe != remarks.end()) {
+      sorted.in_probes.push_back({probe->at.offset, first.text, cause});
+      has_blamed_description = has_blamed_description || involves_dsl;
+    } else if (level != CXDiagnostic_Fatal && (has_blamed_description || is_answer || harmless)) {
+      continue;
+    } else if (involves_dsl && cause) {
+      sorted.in_source.error(*cause, abridged(first.text));
+      has_blamed_description = true;
+    } else {
       sorted.in_source.add(in_users_terms(remarks, input));
     }
   }

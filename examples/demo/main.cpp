@@ -99,12 +99,13 @@ std::vector<T> show(const std::vector<T>& values, const char* type) {
                             [&](T a, T b) { return !nan_last(a, b) && !nan_last(b, a); })) {
       throw std::runtime_error("the result differs from that of std::sort");
     }
-    const ec::explanation why = bundle.explain(std::span(ours).first(size));
-    fmt::print("\nn = {}: {} took {}, std::sort {}: {:.1f}x\n", size,
-               bundle.select(std::span(ours).first(size)).name(), duration(our_time),
-               duration(their_time), their_time / our_time);
+    // The choice depends on the order of the values too.
+    theirs.assign(values.data(), values.data() + size);
+    const ec::explanation why = bundle.explain(theirs);
+    fmt::print("\nn = {}: {} took {}, std::sort {}: {:.1f}x\n", size, bundle.select(theirs).name(),
+               duration(our_time), duration(their_time), their_time / our_time);
     for (const ec::verdict& said : why.verdicts) {
-      fmt::print("  {:18} {}\n", said.variant.name(), said.reason());
+      fmt::print("  {:21} {}\n", said.variant.name(), said.reason());
     }
   }
   fmt::print("\nEvery result equals that of std::sort. Least {}, median {}, greatest {}.\n",

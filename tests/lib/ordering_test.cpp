@@ -66,7 +66,7 @@ std::vector<T> make(std::size_t size, shape kind, std::mt19937_64& random) {
       case shape::extremes: values[i] = extreme; break;
       case shape::constant: values[i] = limits::max(); break;
       case shape::descending: values[i] = -static_cast<T>(i); break;
-      case shape::strays: values[i] = random() % 64 == 0 ? extreme : static_cast<T>(i / 2); break;
+      case shape::strays: values[i] = random() % 64 == 0 ? extreme : static_cast<T>(i >> 1); break;
       // In order only where sort_strays samples it.
       case shape::deceptive:
         values[i] = i % (1 + (size / 33) - (size >= 33)) < 2 ? static_cast<T>(i) : any;
@@ -116,7 +116,7 @@ TEST_CASE("each network sorts all inputs of zeros and ones, and so all inputs") 
   for (std::size_t size = 0; size <= 16; ++size) {
     for (unsigned bits = 0; bits < 1U << size; ++bits) {
       std::int32_t values[16];
-      for (std::size_t i = 0; i < size; ++i) values[i] = (bits >> i) & 1;
+      for (std::size_t i = 0; i < size; ++i) values[i] = static_cast<int>(bits >> i & 1);
       ec::lib::sort(std::span(values, size));
       wrong += std::is_sorted(values, values + size) ? 0U : 1U;
     }

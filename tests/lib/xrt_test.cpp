@@ -35,7 +35,8 @@ TEST_CASE_TEMPLATE("a sort that is too large goes to the card in quarters", T, s
   constexpr std::size_t quarter = 300'000;
   std::vector<T> values(4 * quarter);
   for (std::size_t i = 0; i < values.size(); ++i) {
-    values[i] = static_cast<T>((i % quarter * 4) + (i / quarter)) - 1000;
+    const std::size_t rank = (i % quarter * 4) + (i / quarter);
+    values[i] = static_cast<T>(rank) - 1000;
   }
   const std::size_t bytes = values.size() * sizeof(T);
   CHECK((moved_by([&] { ec::lib::sort(values); }) == ec::transfer_count{4, 4, bytes, bytes}));

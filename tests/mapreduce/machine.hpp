@@ -21,7 +21,7 @@ auto run_program(const program& code, const auto& given, auto index) {
   using mr::cast;
   using mr::select;
   auto [f, d, i, u, l, b, s] = given;
-  auto keep = i == i;
+  auto keep = b != 7;
   const auto tame = [](auto x) { return select(mr::abs(x) < 3e4F, x, 0); };
   for (const auto& [step, number] : code.steps) {
     const float real = static_cast<float>(number) / 8;

@@ -19,6 +19,6 @@ expect "cuda: missing: " ecbundle resources
 OCL_ICD_VENDORS=$PWD/no-drivers expect "opencl: missing: no OpenCL driver is installed" ecbundle resources
 HWLOC_SYNTHETIC="pack:2 [numa] pu:4" expect "NUMA nodes 0-3" ecbundle resources
 [[ ! -e /etc/OpenCL/vendors/pocl.icd ]] ||
-  HWLOC_SYNTHETIC="pack:2 [numa] pu:4" expect "opencl: missing: PoCL would abort" ecbundle resources
+  HWLOC_SYNTHETIC="pack:2 [numa] pu:4" expect "PoCL would abort" build/scale
 EC_DISABLE=opencl expect '"missing": "hidden by EC_DISABLE"' ecbundle resources --json
 ! ldd "$prefix/bin/ecbundle" | grep -E '^\s*lib(OpenCL|cuda|xrt)' || fail "the tool links a device library"

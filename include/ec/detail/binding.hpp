@@ -27,6 +27,7 @@ class bound_argument {
   static consteval fit fit_of() {
     if constexpr (refers<From>) {
       return fit::exact;
+      // NOLINTNEXTLINE(bugprone-branch-clone)
     } else if constexpr (std::is_lvalue_reference_v<Param> && !std::is_const_v<value>) {
       return fit::none;
     } else if constexpr (std::is_same_v<std::remove_cv_t<From>, copy>) {
@@ -95,7 +96,7 @@ struct binding<Result(Params...)> {
 
   template <class Spread>
   static consteval fit fit_of() {
-    if constexpr (!tuple_like<Spread>) {
+    if constexpr (!tuple_like<Spread>) {  // NOLINT(bugprone-branch-clone)
       return fit::none;
     } else if constexpr (std::tuple_size_v<Spread> != sizeof...(Params)) {
       return fit::none;

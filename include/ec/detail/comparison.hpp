@@ -52,7 +52,7 @@ class comparison {
     } else {
       using wide = std::conditional_t<std::is_signed_v<T>, long long, unsigned long long>;
       std::array<char, 64> digits{};
-      const auto shown =
+      const auto shown =  // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number here.
           static_cast<std::conditional_t<std::is_floating_point_v<T>, T, wide>>(value);
       return {digits.data(),
               std::to_chars(digits.data(), digits.data() + digits.size(), shown).ptr};

@@ -83,8 +83,8 @@ class keyed_lowering {
 
   template <class Element>
   static auto key_of(const Element& element) {
-    const auto key = part_for<0, outputs + 1, 0>(element);
-    static_assert(std::integral<plain_t<std::remove_const_t<decltype(key)>>>,
+    auto key = part_for<0, outputs + 1, 0>(element);
+    static_assert(std::integral<plain_t<decltype(key)>>,
                   "a key is an integer; use ec::mr::cast<int>");
     return key;
   }

@@ -85,39 +85,45 @@ class store_lowering {
   template <class Domain>
   std::size_t write(std::size_t begin, std::size_t end, std::size_t next, bool counting) const {
     const auto destinations = whole_.into.destinations;
-    walk<Domain>(
-        whole_.elements, begin, end,
-        [&]<class Kept>(const auto& at, const auto& element, const Kept& kept) {
-          const survivors each_one(at, kept);
-          const std::size_t first = std::exchange(next, next + each_one.count());
-          if (closes_up && counting) return;
-          // Before any store, so that an error leaves all the destinations as they were.
-          for_indices<outputs>([&](auto d) {
-            if constexpr (takes_rows<d>)
-              check_row(part_for<d, outputs, 0>(element), std::get<d>(destinations).columns);
-          });
-          for_indices<outputs>([&](auto d) {
-            const auto out = as_matrix(std::get<d>(destinations));
-            using cell = typename decltype(out)::value_type;
-            const auto& value = part_for<d, outputs, 0>(element);
-            const auto put_in = [&](std::size_t column, const auto& made) {
-              const auto put = [&](std::size_t index, std::size_t earlier, const auto& own) {
-                assign(out(closes_up ? first + earlier : index, column), own);
-              };
-              each_one.each(put, made);
-            };
-            if constexpr (takes_rows<d>) {
-              for (std::size_t j = 0; j < out.columns; ++j) put_in(j, value.at(j));
-            } else if constexpr (is_pack_domain<Domain> && always<Kept> && number<cell> &&
-                                 !std::same_as<cell, bool>) {
-              Domain::store(to<cell, Domain>(value).held,
-                            out.data + (closes_up ? first : at.first));
-            } else {
-              put_in(0, value);
-            }
-          });
-        });
+    const auto visit = [&](const auto& at, const auto& element, const auto& kept) {
+      const survivors each_one(at, kept);
+      const std::size_t first = std::exchange(next, next + each_one.count());
+      if (closes_up && counting) return;
+      // Before any store, so that an error leaves all the destinations as they were.
+      for_indices<outputs>([&](auto d) {
+        const auto& value = part_for<d, outputs, 0>(element);
+        if constexpr (takes_rows<d>) check_row(value, std::get<d>(destinations).columns);
+      });
+      for_indices<outputs>([&](auto d) {
+        put(std::get<d>(destinations), part_for<d, outputs, 0>(element), each_one, first);
+      });
+    };
+    walk<Domain>(whole_.elements, begin, end, visit);
     return next;
+  }
+
+  /// `first` is the place of the first of them, if they close up.
+  template <class Destination, class Value, class Position, class Kept>
+  static void put(const Destination& into, const Value& value,
+                  const survivors<Position, Kept>& each_one, std::size_t first) {
+    using domain = domain_at<Position>;
+    using cell = typename Destination::value_type;
+    const auto out = as_matrix(into);
+    const auto put_in = [&](std::size_t column, const auto& made) {
+      const auto put_one = [&](std::size_t index, std::size_t earlier, const auto& own) {
+        assign(out(closes_up ? first + earlier : index, column), own);
+      };
+      each_one.each(put_one, made);
+    };
+    if constexpr (is_matrix<Destination>) {
+      for (std::size_t j = 0; j < out.columns; ++j) put_in(j, value.at(j));
+    } else if constexpr (is_pack_domain<domain> && always<Kept> && number<cell> &&
+                         !std::same_as<cell, bool>) {
+      domain::store(to<cell, domain>(value).held,
+                    out.data + (closes_up ? first : each_one.position().first));
+    } else {
+      put_in(0, value);
+    }
   }
 
   template <class Element>

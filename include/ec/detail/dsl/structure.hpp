@@ -172,6 +172,7 @@ auto call(const Body& body, const Value& value) {
 
 }  // namespace ec::detail::dsl
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): these are meant to be specialised.
 template <class Whole, class... Fields>
 struct std::tuple_size<ec::detail::dsl::record<Whole, Fields...>>
     : std::tuple_size<std::tuple<Fields...>> {};
@@ -179,3 +180,4 @@ struct std::tuple_size<ec::detail::dsl::record<Whole, Fields...>>
 template <std::size_t I, class Whole, class... Fields>
 struct std::tuple_element<I, ec::detail::dsl::record<Whole, Fields...>>
     : std::tuple_element<I, std::tuple<Fields...>> {};
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -103,11 +103,10 @@ class device_array {
  private:
   template <class Leaf>
   static node_id place(const symbol<std::size_t>& index, const T& whole, const Leaf& field) {
-    const auto offset =
-        reinterpret_cast<const char*>(&field) - reinterpret_cast<const char*>(&whole);
-    return ((index * literal(sizeof whole / sizeof field)) +
-            literal(static_cast<std::size_t>(offset) / sizeof field))
-        .held;
+    constexpr std::size_t unit = sizeof(Leaf);
+    const auto offset = static_cast<std::size_t>(reinterpret_cast<const char*>(&field) -
+                                                 reinterpret_cast<const char*>(&whole));
+    return ((index * literal(sizeof(T) / unit)) + literal(offset / unit)).held;
   }
 
   buffer_id id_;

@@ -59,6 +59,7 @@ class survivors {
     if constexpr (!always<Kept>) lanes_ = domain::bits_of(kept.held);
   }
 
+  [[nodiscard]] const Position& position() const { return at_; }
   [[nodiscard]] std::size_t count() const {
     return static_cast<std::size_t>(std::popcount(lanes_));
   }
