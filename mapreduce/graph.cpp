@@ -101,18 +101,26 @@ node_id graph::choose(node_id condition, node_id a, node_id b) {
   return a == b ? a : intern(*data_, {form::choice, (*data_)[a].type, {condition, a, b}});
 }
 
+void graph::copy_inputs_but(std::span<const std::span<const std::byte>> lasting) {
+  data_->lasting.emplace(lasting.begin(), lasting.end());
+}
+
 buffer_id graph::buffer(const void* data, std::size_t bytes, traffic moves) {
-  constexpr std::size_t small = 4096;
-  buffer_record made{static_cast<const std::byte*>(data), bytes, moves};
-  if (moves == traffic::in && bytes <= small) made.copy.assign(made.address, made.address + bytes);
+  const auto* address = static_cast<const std::byte*>(data);
   auto& all = data_->buffers;
   const auto found = std::ranges::find_if(all, [&](const buffer_record& each) {
-    return each.address == made.address && each.size == bytes && each.moves == moves &&
-           each.copy == made.copy;
+    return each.address == address && each.size == bytes && each.moves == moves &&
+           (each.copy.empty() || std::memcmp(each.copy.data(), address, bytes) == 0);
   });
   if (found != all.end()) return static_cast<buffer_id>(found - all.begin());
   check_limit(all.size(), most_buffers, "arrays");
-  all.push_back(std::move(made));
+  buffer_record& made = all.emplace_back(buffer_record{address, bytes, moves});
+  const auto is_it = [&](std::span<const std::byte> each) {
+    return each.data() == address && each.size() == bytes;
+  };
+  if (moves == traffic::in && data_->lasting && std::ranges::none_of(*data_->lasting, is_it)) {
+    made.copy.assign(address, address + bytes);
+  }
   return static_cast<buffer_id>(all.size() - 1);
 }
 

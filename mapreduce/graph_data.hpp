@@ -71,7 +71,6 @@ struct buffer_record {
   const std::byte* address;
   std::size_t size;
   traffic moves;
-  /// A small input may be a body's local, so it is copied at once.
   std::vector<std::byte> copy{};
 
   [[nodiscard]] std::span<const std::byte> bytes() const {
@@ -87,6 +86,8 @@ struct graph_data {
   std::vector<std::uint64_t> parameters{};
   std::map<std::pair<kind, std::uint64_t>, node_id> shared_parameters{};
   std::vector<buffer_record> buffers{};
+  /// If set, all other inputs are copied.
+  std::optional<std::vector<std::span<const std::byte>>> lasting{};
   std::vector<loop> loops{};
   /// From the outermost in.
   std::vector<std::size_t> open_loops{};

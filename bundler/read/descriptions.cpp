@@ -2,22 +2,53 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "dispatch/text.hpp"
 
 namespace ec::bundler {
 namespace {
 
-void outermost_lambdas(const cursor& node, std::vector<cursor>& into) {
-  if (node.is(CXCursor_LambdaExpr)) return into.push_back(node);
-  for (const cursor& child : node.children()) outermost_lambdas(child, into);
+/// The nodes that run with the function itself, down to the lambdas that it keeps for later.
+void outside_bodies(const cursor& node, std::vector<cursor>& into) {
+  into.push_back(node);
+  // The initialiser of a capture is whole only below the variable that it makes.
+  const bool is_new_capture =
+      node.is(CXCursor_VariableRef) && node.begin() == node.referenced().begin();
+  const std::vector<cursor> children = (is_new_capture ? node.referenced() : node).children();
+  for (const cursor& child : children) {
+    if (node.is(CXCursor_LambdaExpr) && child.is(CXCursor_CompoundStmt)) continue;
+    const bool is_called =
+        node.is(CXCursor_CallExpr) && node.name() == "operator()" && &child == children.data();
+    if (is_called && child.stripped().is(CXCursor_LambdaExpr)) continue;
+    outside_bodies(child, into);
+  }
 }
 
-bool is_local_object_of(const cursor& variable, const cursor& owner) {
-  const CXTypeKind type = variable.type().kind;
-  return (variable.is(CXCursor_ParmDecl) || variable.is(CXCursor_VarDecl)) &&
-         variable.parent().usr() == owner.usr() &&
-         clang_Cursor_hasVarDeclGlobalStorage(variable) != 1 && type != CXType_LValueReference &&
-         type != CXType_RValueReference;
+/// Whether `use` names something that is gone when `owner` returns.
+bool names_local_of(const cursor& use, const cursor& owner) {
+  const cursor variable = use.referenced();
+  if (!use.is(CXCursor_DeclRefExpr) || variable.parent().usr() != owner.usr()) return false;
+  if (variable.is(CXCursor_ParmDecl)) return variable.type().kind != CXType_LValueReference;
+  return variable.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclGlobalStorage(variable) != 1;
+}
+
+/// The local container that a call makes a source or a destination of, if there is one.
+std::optional<cursor> borrowed_by(const cursor& call, const cursor& owner) {
+  const std::string callee = call.referenced().qualified_name();
+  constexpr std::array borrowers{"ec::mr::from",          "ec::mr::table",
+                                 "ec::mr::zip",           "ec::mr::store",
+                                 "ec::mr::reduce_by_key", "ec::detail::dsl::operator|"};
+  if (std::ranges::count(borrowers, callee) == 0) return std::nullopt;
+  for (const cursor& argument : call.arguments()) {
+    const cursor given = argument.stripped();
+    const bool owns = given.referenced().type().kind == CXType_ConstantArray ||
+                      (given.referenced().type().kind == CXType_Record &&
+                       (given.class_name() == "std::vector" || given.class_name() == "std::array"));
+    if (owns && names_local_of(given, owner) && given.referenced().is(CXCursor_VarDecl))
+      return given;
+  }
+  return std::nullopt;
 }
 
 /// libclang does not say how a variable is captured, so this reads the list.
@@ -44,21 +75,29 @@ void check_lifetimes(unit& parsed, const marked_function& marked, const function
                     declared.name, each.name));
   }
   const cursor defined = clang_getCursorDefinition(marked.declarations.back());
-  std::vector<cursor> lambdas;
-  outermost_lambdas(defined, lambdas);
-  for (const cursor& lambda : lambdas) {
-    const position at = parsed.locate(lambda.location());
-    for (const cursor& use : lambda.subtree()) {
-      if (!use.is(CXCursor_DeclRefExpr) || !is_local_object_of(use.referenced(), defined) ||
-          !captures_by_reference(parsed.contents(at.file).substr(at.offset), use.name())) {
-        continue;
-      }
-      found.error(at.where,
-                  fmt::format("this body runs after '{}' has returned, when '{}' is gone; "
-                              "capture it by value",
-                              declared.name, use.name()));
-      break;
+  std::vector<cursor> nodes;
+  outside_bodies(defined, nodes);
+  for (const cursor& node : nodes) {
+    if (const auto local = node.is(CXCursor_CallExpr) ? borrowed_by(node, defined) : std::nullopt) {
+      found.error(
+          parsed.locate(local->location()).where,
+          fmt::format("the description runs after '{}' has returned, when '{}' is gone; capture "
+                      "it by value, and use it within a body",
+                      declared.name, local->name()));
     }
+    if (!node.is(CXCursor_LambdaExpr)) continue;
+    const position at = parsed.locate(node.location());
+    const std::vector<cursor> uses = node.subtree();
+    const auto dangling = std::ranges::find_if(uses, [&](const cursor& use) {
+      return names_local_of(use, defined) &&
+             captures_by_reference(parsed.contents(at.file).substr(at.offset), use.name());
+    });
+    if (dangling == uses.end()) continue;
+    found.error(
+        at.where,
+        fmt::format(
+            "this body runs after '{}' has returned, when '{}' is gone; capture it by value",
+            declared.name, dangling->name()));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -43,6 +44,16 @@ bool is_meant_as_number(const std::string& text) {
          std::ranges::none_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
 }
 
+std::ptrdiff_t filled_fields(const record& of) {
+  return std::ssize(of.fields) - std::ranges::count(of.fields, "");
+}
+
+bool is_summary(const record& row) {
+  return std::ranges::any_of(
+      std::array{"total", "totals", "grand total", "sum", "mean", "average"},
+      [&](const char* word) { return strcasecmp(row.fields[0].c_str(), word) == 0; });
+}
+
 class reader {
  public:
   explicit reader(const std::string& file) : file_(file), csv_(read_csv(file)) {
@@ -52,9 +63,17 @@ class reader {
     if (first == csv_.records.end())
       throw std::runtime_error(file + ": there are no numbers in it");
     rows_ = {first, csv_.records.end()};
-    for (const record& each : std::span(csv_.records.begin(), first)) {
-      if (&each != &first[-1]) read_.notes += place(each) + ": this line is taken for a title\n";
-      header_ = each.fields;
+    const std::span headings(csv_.records.begin(), first);
+    const auto header = std::ranges::max_element(headings, {}, filled_fields);
+    for (const record& each : headings) {
+      if (&each == &*header) {
+        header_ = each.fields;
+      } else {
+        read_.notes += place(each) + ": this line has no numbers, and is left out\n";
+      }
+    }
+    for (; rows_.size() > 1 && is_summary(rows_.back()); rows_ = rows_.first(rows_.size() - 1)) {
+      read_.notes += place(rows_.back()) + ": this line is taken for a summary, and left out\n";
     }
     for (const record& each : rows_) {
       const auto last =

@@ -17,8 +17,9 @@ struct table {
 };
 
 /// Fields are separated by tabs, semicolons, bars or commas. The rows before the first that has a
-/// number are headings, and the last of them names the columns. With `wanted` empty, it takes each
-/// column that has a number. Throws `std::runtime_error`, with the file, line and column.
+/// number are headings, and the fullest of them names the columns. Totals at the end are left out.
+/// With `wanted` empty, it takes each column that has a number. Throws `std::runtime_error`, with
+/// the file, line and column.
 table read_table(const std::string& file, const std::vector<std::string>& wanted);
 
 }  // namespace kmeans

@@ -16,6 +16,11 @@ EC_MAPREDUCE(f) inline auto dangles(std::span<const point> v) {
 EC_BUNDLE float g(std::vector<float> v);
 EC_MAPREDUCE(g) inline auto owns(std::vector<float> v) { return v | mr::reduce(mr::sum); }
 EC_MAPREDUCE(g) float not_inline(std::vector<float> v);
+EC_MAPREDUCE(f) inline auto local(std::span<const point> v) {
+  const std::vector<float> weights([&] { return v.size(); }());
+  return v | mr::map([t = mr::table(weights)](auto, auto) { return t[0]; }) | mr::reduce(mr::sum);
+}
+// error 21:37: when 'weights' is gone
 // error 6:44: description 'by_name' cannot be lowered: no member named 'x'
 // error 8:29: a description must end in reduce, reduce_by_key or store
 // error 9:29: one for each field of the element

@@ -66,4 +66,8 @@ void project(ec::lib::matrix_view<const float> in, std::span<const float> axis,
 EC_BUNDLE
 void functions_of(std::span<const double> x, std::span<double> out);
 
+EC_BUNDLE
+void offset_each(std::span<const std::pair<int, float>> keyed, const std::vector<float>& offsets,
+                 std::span<std::pair<float, int>> out);
+
 }  // namespace described

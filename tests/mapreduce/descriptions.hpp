@@ -124,4 +124,18 @@ inline auto calling(std::span<const double> x, std::span<double> out) {
   return x | mr::map(body) | mr::store(out);
 }
 
+EC_MAPREDUCE(offset_each)
+inline auto idioms(std::span<const std::pair<int, float>> keyed, const std::vector<float>& offsets,
+                   std::span<std::pair<float, int>> out) {
+  const auto body = [=](auto key, auto value) {
+    // This lambda has a copy of the table, which is gone before a device needs it.
+    const auto offset =
+        mr::sum(mr::indices(2) | mr::map([=](auto j) { return mr::table(offsets)[key + j]; }));
+    ++key;
+    return std::pair(
+        mr::select(value > 0, value + offset, std::numeric_limits<decltype(value)>::max()), key--);
+  };
+  return keyed | mr::map(body) | mr::store(out);
+}
+
 }  // namespace described

@@ -1,5 +1,4 @@
 // What is printed for devices.
-#include <clocale>
 #include <ec/mapreduce.hpp>
 
 #include "tests/support/check.hpp"
@@ -77,4 +76,22 @@ TEST_CASE("a long chain is printed, and one past the limit is refused") {
   CHECK(occurrences(chain(30'000), "sqrt(") == 30'000);
   CHECK(test::message_of<ec::declined>([&] { chain(1'000'000'000); }) ==
         has("more than 32768 operations"));
+}
+
+TEST_CASE(
+    "a body may take a pair by name, be a reducer, or name a constant that it does not capture") {
+  const std::array<std::pair<int, int>, 2> pairs{{{1, 2}, {4, 3}}};
+  CHECK(mr::sum(pairs | mr::map([](std::pair<int, int> each) { return each.second; })) == 5);
+  CHECK(mr::sum(pairs | mr::map(mr::max)) == 6);
+  [[maybe_unused]] constexpr float half = 0.5F;
+  CHECK(source_for([](auto x) { return x * half; }) == has("* 0.5f"));
+}
+
+TEST_CASE("argmin finds an element that equals its identity, also by key") {
+  const std::array<std::pair<int, float>, 2> keyed{{{1, INFINITY}, {1, INFINITY}}};
+  CHECK(mr::argmin(keyed | mr::map([](int, float value) { return value; })).index == 0);
+  std::array<mr::located<float, int>, 2> least{};
+  mr::evaluate(keyed | mr::reduce_by_key(mr::argmin, least));
+  CHECK(least[0].index == -1);
+  CHECK(least[1].index == 0);
 }

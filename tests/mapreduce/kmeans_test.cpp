@@ -41,6 +41,8 @@ TEST_CASE("files as people save them give the same centres") {
   for (const char c : clean) wide += {c, '\0'};
   for (const std::string& saved : {
            wide,
+           clean + "Total,104.25,18\n",
+           std::string("name,x,y\n-,m,m\na,1.5,10\nb,2.5,12\nc,100.25,-4\n"),
            std::string("\xef\xbb\xbfname,x,y\r\na,1.5,10\r\n\r\nb,2.5,12\r\nc,100.25,-4\r\n,,"),
            std::string("name;x;y\ra;1,5;10\rb;2,5;12\rc;100,25;-4"),
            std::string("name\tx\ty\na\t 1.5\t+10\nb\t2.5\t1.2E1\nc\t100.25\t-4\n"),

@@ -100,9 +100,10 @@ TEST_CASE("a body that branches only for some arguments falls back before it has
     CHECK(values[0] == 1);
     CHECK(std::ranges::equal(std::span(values).subspan(5), counting<float>(many - 5, 1)));
   }
-  auto values = counting<float>(many);
-  CHECK(reason_for(ec::bundle_of<rectify>().explain(values, true), ".threads") ==
-        has("a body branches on a value"));
+  auto values = counting<float>(17);
+  rectify(values, true);
+  const ec::explanation why = ec::bundle_of<rectify>().explain(values, true);
+  CHECK(why.str() == has("a body branches on a value"));
 }
 
 TEST_CASE("store works in place, and refuses other overlaps and lengths before it writes") {
@@ -150,10 +151,10 @@ TEST_CASE("a key with no element gets the identity, and one out of range changes
   peak.that_takes(std::tie(keys, values, greatest), [&](const auto& call) {
     for (const int stray : {-1, 3}) {
       auto spoilt = keys;
-      spoilt[many - 2] = stray;
+      std::fill(spoilt.begin() + 29'900, spoilt.end(), stray);
       greatest = {1, 2, 3};
       CHECK(message_of<std::out_of_range>([&] { call(spoilt, values, greatest); }) ==
-            "ec::mr: element 149999 has the key " + std::to_string(stray) +
+            "ec::mr: element 29900 has the key " + std::to_string(stray) +
                 ", but reduce_by_key has 3 keys");
       CHECK((greatest == std::vector<float>{1, 2, 3}));
     }
@@ -210,5 +211,19 @@ TEST_CASE("the functions are those of the C library") {
                                           (8 * round(v)) + (9 * pow(v, 1.5)) + (10 * atan2(v, 2)))
                               .epsilon(1e-12));
         }
+      });
+}
+
+TEST_CASE("increments, limits, pairs and a body's own copy of a table mean the same everywhere") {
+  std::vector<std::pair<int, float>> keyed(20, {5000, 0.5F});
+  keyed[19] = {1, -1};
+  const auto offsets = counting<float>(6000);
+  std::vector<std::pair<float, int>> out(20);
+  test::every_variant(ec::bundle_of<offset_each>())
+      .that_takes(std::tie(keyed, offsets, out), [&](const auto& call) {
+        std::ranges::fill(out, std::pair(0.0F, 0));
+        call(keyed, offsets, out);
+        CHECK((out[0] == std::pair(10'001.5F, 5001)));
+        CHECK((out[19] == std::pair(std::numeric_limits<float>::max(), 2)));
       });
 }

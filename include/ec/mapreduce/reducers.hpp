@@ -8,12 +8,13 @@ namespace ec::detail::dsl {
 template <class Reducer>
 struct callable : Reducer {
   template <class Range>
+    requires(!tuple_like<std::remove_cvref_t<Range>> || std::ranges::range<Range>)
   auto operator()(Range&& range) const {
     return reduce_within(*this, as_sequence(std::forward<Range>(range)));
   }
 
   template <class A, class B>
-  auto operator()(const A& a, const B& b) const {
+  auto operator()(A a, B b) const {
     return this->combine(a, b);
   }
 };

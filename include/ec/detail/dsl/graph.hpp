@@ -78,6 +78,9 @@ class EC_API graph {
   node_id convert(kind type, node_id value);
   node_id choose(node_id condition, node_id a, node_id b);
 
+  /// For a graph that is to run. Any other input may be a body's own, and gone by then.
+  void copy_inputs_but(std::span<const std::span<const std::byte>> lasting);
+
   buffer_id buffer(const void* data, std::size_t bytes, traffic moves);
   /// Indices count elements of the type that is loaded or stored.
   node_id load(kind type, buffer_id from, node_id index);

@@ -17,13 +17,12 @@ struct host {
   [[nodiscard]] std::size_t chunks(const Description& whole, std::size_t cells = 1) const {
     const std::size_t n = whole.elements.size();
     if (whole.into.order == freedom::none || (ctx == nullptr && !whole.is_deterministic)) return 1;
+    const std::size_t most = std::max<std::size_t>(1, n / std::max(cells, pack_size));
+    if (whole.is_deterministic)
+      return std::clamp<std::size_t>(n / 1024, 1, std::min<std::size_t>(64, most));
     // Long runs make several for each core, in case one of those is slow.
-    const std::size_t wanted =
-        whole.is_deterministic
-            ? std::min<std::size_t>(n / 1024, 64)
-            : ctx->cores() *
-                  std::clamp<std::size_t>(n / ctx->cores() / (64 * cells + (1 << 17)), 1, 8);
-    return std::max<std::size_t>(1, std::min(wanted, n / std::max(cells, pack_size)));
+    const std::size_t long_runs = n / ctx->cores() / ((64 * cells) + (1 << 17));
+    return std::min(most, ctx->cores() * std::clamp<std::size_t>(long_runs, 1, 8));
   }
 
   /// Calls `loop(domain, chunk, begin, end)` for each chunk, compiled for the target.
@@ -35,7 +34,8 @@ struct host {
         enter(loop, chunk, chunk * length, chunk + 1 == count ? n : (chunk + 1) * length);
       }
     };
-    ctx != nullptr&& count > 1 ? ctx->parallel_for(count, some) : some(0, count);
+    if (ctx == nullptr || count == 1) return some(0, count);
+    ctx->parallel_for(count, some);
   }
 
  private:

@@ -7,6 +7,7 @@
 #include <ec/detail/dsl/operations.hpp>
 #include <ec/errors.hpp>
 #include <limits>
+#include <utility>
 
 namespace ec::detail::dsl {
 
@@ -123,39 +124,40 @@ auto apply_operator(const A& a, const B& b) {
   }
 }
 
+// Operands go by value, so that a lambda can name a local constant without capturing it.
 template <class A, class B>
 concept operands = number<A> && number<B> && (lifted_number<A> || lifted_number<B>);
 
-#define EC_DETAIL_OPERATOR(name, sign)         \
-  template <class A, class B>                  \
-    requires operands<A, B>                    \
-  auto operator sign(const A& a, const B& b) { \
-    return apply_operator<op::name>(a, b);     \
+#define EC_DETAIL_OPERATOR(name, sign)     \
+  template <class A, class B>              \
+    requires operands<A, B>                \
+  auto operator sign(A a, B b) {           \
+    return apply_operator<op::name>(a, b); \
   }
 EC_DETAIL_OPERATORS(EC_DETAIL_OPERATOR)
 #undef EC_DETAIL_OPERATOR
 
 template <class A, class B>
   requires operands<A, B>
-auto operator>(const A& a, const B& b) {
+auto operator>(A a, B b) {
   return b < a;
 }
 
 template <class A, class B>
   requires operands<A, B>
-auto operator>=(const A& a, const B& b) {
+auto operator>=(A a, B b) {
   return b <= a;
 }
 
 template <class A, class B>
   requires operands<A, B>
-auto operator&&(const A& a, const B& b) {
+auto operator&&(A a, B b) {
   return apply_as<op::bit_and, bool>(a, b);
 }
 
 template <class A, class B>
   requires operands<A, B>
-auto operator||(const A& a, const B& b) {
+auto operator||(A a, B b) {
   return apply_as<op::bit_or, bool>(a, b);
 }
 
@@ -172,7 +174,8 @@ struct lifted {
   static lifted of(const storage& made) { return lifted(made, nullptr); }
 
   template <number From>
-  lifted& operator=(const From& value) {
+    requires(!std::same_as<From, lifted>)
+  lifted& operator=(From value) {
     held = to<T, Domain>(value).held;
     return *this;
   }
@@ -185,6 +188,11 @@ struct lifted {
   EC_DETAIL_ARITHMETIC(EC_DETAIL_ASSIGNMENT)
   EC_DETAIL_INTEGER_ARITHMETIC(EC_DETAIL_ASSIGNMENT)
 #undef EC_DETAIL_ASSIGNMENT
+
+  lifted& operator++() { return *this += 1; }
+  lifted& operator--() { return *this -= 1; }
+  lifted operator++(int) { return std::exchange(*this, lifted(*this + 1)); }
+  lifted operator--(int) { return std::exchange(*this, lifted(*this - 1)); }
 
   auto operator+() const { return cast_to<decltype(+T{})>(*this); }
   auto operator-() const { return apply_as<op::negate, decltype(+T{})>(*this, *this); }
@@ -200,3 +208,7 @@ struct lifted {
 };
 
 }  // namespace ec::detail::dsl
+
+template <class T, class Domain>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is meant to be specialised.
+struct std::numeric_limits<ec::detail::dsl::lifted<T, Domain>> : std::numeric_limits<T> {};

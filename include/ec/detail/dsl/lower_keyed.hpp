@@ -4,6 +4,7 @@
 
 #include <ec/detail/dsl/host.hpp>
 #include <ec/detail/dsl/work_items.hpp>
+#include <stdexcept>
 
 namespace ec::detail::dsl {
 
@@ -37,9 +38,15 @@ class keyed_lowering {
 
   void run(const host& where) {
     allocate(where.chunks(whole_, cells_));
-    where.each_chunk(whole_.elements.size(), chunks_,
-                     [&]<class Domain>(Domain, std::size_t chunk, std::size_t begin,
-                                       std::size_t end) { reduce<Domain>(chunk, begin, end); });
+    const auto loop = [&]<class Domain>(Domain, std::size_t chunk, std::size_t begin,
+                                        std::size_t end) { reduce<Domain>(chunk, begin, end); };
+    try {
+      where.each_chunk(whole_.elements.size(), chunks_, loop);
+    } catch (const std::out_of_range&) {
+      // One thread finds the first bad key.
+      if (where.ctx != nullptr) return run({where.uses, nullptr});
+      throw;
+    }
     merge();
   }
 
@@ -119,32 +126,29 @@ class keyed_lowering {
       const auto place = static_cast<std::size_t>(key);
       if (place >= keys) [[unlikely]]
         bad_key(index, place, std::is_signed_v<Key>, keys);
-      return place;
     };
-    walk<Domain>(
-        whole_.elements, begin, end, [&](const auto& at, const auto& element, const auto& kept) {
-          const survivors each_one(at, kept);
-          const auto key = key_of(element);
-          if constexpr (takes_rows<0>) each_one.each(checked, key);
-          for_indices<outputs>([&](auto d) {
-            const auto& value = part_for<d, outputs, 1>(element);
-            if constexpr (takes_rows<d>) {
-              const std::size_t columns = std::get<d>(tables_).columns;
-              check_row(value, columns);
-              add_rows(own, each_one, at, std::get<d>(table), cast_to<std::size_t>(key) * columns,
-                       value);
-            } else {
-              const auto add = [&](std::size_t index, std::size_t, auto place, const auto& made) {
-                accumulate(
-                    own,
-                    std::get<d>(
-                        table)[d == 0 ? checked(index, 0, place) : static_cast<std::size_t>(place)],
-                    made);
-              };
-              each_one.each(add, key, own.operand(value, at, std::size_t{}));
-            }
-          });
-        });
+    const auto visit = [&](const auto& at, const auto& element, const auto& kept) {
+      const survivors each_one(at, kept);
+      const auto key = key_of(element);
+      // Keys are checked for the first destination, and if that is a span, as they are used.
+      if constexpr (takes_rows<0>) each_one.each(checked, key);
+      for_indices<outputs>([&](auto d) {
+        auto* const cells = std::get<d>(table);
+        const auto& value = part_for<d, outputs, 1>(element);
+        if constexpr (takes_rows<d>) {
+          const std::size_t columns = std::get<d>(tables_).columns;
+          check_row(value, columns);
+          add_rows(own, each_one, at, cells, cast_to<std::size_t>(key) * columns, value);
+        } else {
+          const auto add = [&](std::size_t index, std::size_t, auto its_key, const auto& made) {
+            if (d == 0) checked(index, 0, its_key);
+            accumulate(own, cells[static_cast<std::size_t>(its_key)], made);
+          };
+          each_one.each(add, key, own.operand(value, at, std::size_t{}));
+        }
+      });
+    };
+    walk<Domain>(whole_.elements, begin, end, visit);
   }
 
   template <class Survivors, class Position, class Cell, class Start, class Row>

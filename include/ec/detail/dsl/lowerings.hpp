@@ -107,15 +107,21 @@ Result on_host(const Description& whole, target uses, context* ctx = nullptr) {
 
 template <class Result, class Description>
 Result on_threads(const Description& whole, context& ctx) {
-  return on_host<Result>(
-      whole, vectors_for(whole).obstacle.empty() ? widest_target() : target::scalar, &ctx);
+  try {
+    if (vectors_for(whole).obstacle.empty()) return on_host<Result>(whole, widest_target(), &ctx);
+  } catch (const needs_scalars&) {  // NOLINT(bugprone-empty-catch): only for these arguments.
+  }
+  return on_host<Result>(whole, target::scalar, &ctx);
 }
 
 template <class Result, class Description>
 Result on_device(const Description& whole, mr::language kind, context& ctx) {
   return deliver<Result>(whole, [&] {
     auto lowered = lower(whole);
-    const graph recorded(has_captures<Description>);
+    graph recorded(has_captures<Description>);
+    std::vector<std::span<const std::byte>> sources;
+    whole.elements.each_region([&](const region& each) { sources.push_back(each.bytes); });
+    recorded.copy_inputs_but(sources);
     lowered.record();
     launch(kind, ctx, recorded);
     return lowered.collect();
@@ -128,7 +134,7 @@ Result on_device(const Description& whole, mr::language kind, context& ctx) {
 template <class Result, class Description>
 auto try_out(const Description& whole) {
   auto lowered = lower(whole);
-  using plain [[maybe_unused]] = element_of<decltype(whole.elements)>;
+  using element [[maybe_unused]] = element_of<decltype(whole.elements)>;
   lowered.record();
   deliver<Result>(whole, [&] { return lowered.collect(); });
 }

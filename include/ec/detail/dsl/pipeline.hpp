@@ -51,7 +51,7 @@ struct filter_stage {
   template <class Next>
   auto before(const Next& next) const {
     return [this, next](const auto& value, const auto& kept) {
-      if constexpr (const auto passes = test(value); lifted_number<decltype(test(value))>) {
+      if constexpr (const auto passes = this->test(value); lifted_number<decltype(test(value))>) {
         next(value, kept_if(kept, passes));
       } else if (passes) {
         next(value, kept);

@@ -158,8 +158,9 @@ struct locating : reducer<locating<Least, BreaksTies>> {
   /// A tie goes to the lower index, which makes the order of combining immaterial.
   template <class A, class B>
   static auto combine(const A& a, const B& b) {
-    const auto takes_b = extreme<Least>::beats(b.value, a.value) ||
-                         (BreaksTies && b.value == a.value && b.index < a.index);
+    using index = std::make_unsigned_t<plain_t<decltype(a.index)>>;
+    const auto wins_tie = b.value == a.value && cast_to<index>(b.index) < cast_to<index>(a.index);
+    const auto takes_b = extreme<Least>::beats(b.value, a.value) || (BreaksTies && wins_tie);
     return map_leaves([&](const auto& x, const auto& y) { return choose(takes_b, y, x); }, a, b);
   }
 };

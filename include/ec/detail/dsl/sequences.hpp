@@ -43,7 +43,7 @@ struct source : sequence_tag {
 
   /// An index past either end reads that end, so that lanes that will be discarded are safe.
   template <number Index>
-  auto operator[](const Index& index) const {
+  auto operator[](Index index) const {
     using type = decltype(+plain_t<Index>{});
     static_assert(std::integral<type>, "an index is an integer; use ec::mr::cast<int>");
     self().check();

@@ -104,6 +104,12 @@ struct record : std::tuple<Fields...> {
   }
 };
 
+template <class... Fields>
+void takes_tuple(const std::tuple<Fields...>&);
+
+template <class T>
+concept is_tuple = requires(const T& value) { dsl::takes_tuple(value); };
+
 /// A value of the same shape, with `make` of its leaves and those of `others`.
 template <class Make, class First, class... Others>
 auto map_leaves(const Make& make, const First& first, const Others&... others) {
@@ -117,7 +123,7 @@ auto map_leaves(const Make& make, const First& first, const Others&... others) {
       const auto whole = []<class... Made>(const Made&... made) {
         if constexpr (is_located<First>) {
           return mr::located<Made...>{made...};
-        } else if constexpr (std::is_aggregate_v<First>) {
+        } else if constexpr (!is_tuple<First>) {
           return record<First, Made...>(made...);
         } else {
           return std::tuple<Made...>(made...);
