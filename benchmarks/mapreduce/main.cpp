@@ -128,10 +128,14 @@ bool memory() {
     all();
     return static_cast<double>(bytes_allocated - before);
   };
-  const double small = allocated_for(100'000);
-  std::printf("k-means, the fused norm and a histogram allocate %.0f bytes for 100,000 points\n",
-              small);
-  return bench::judge("  for 10M points, to that", allocated_for(10'000'000) / small, 1, "x");
+  // It grows with the number of chunks, up to eight for each core.
+  const std::array bytes{allocated_for(100'000), allocated_for(3'000'000),
+                         allocated_for(30'000'000)};
+  std::printf(
+      "k-means, the fused norm and a histogram allocate %.0f bytes for 100,000 points, and %.0f "
+      "for 3M\n",
+      bytes[0], bytes[1]);
+  return bench::judge("  for 30M points, to that", bytes[2] / bytes[1], 1, "x");
 }
 
 bool compile_time(const std::string& tool, const std::string& root) {

@@ -8,12 +8,22 @@
 
 namespace ec::lib::detail {
 
+/// Calls `body(part)` for as many parts as there are cores. A bundle called from there has one
+/// core. Unlike `split`, it takes back the part of a worker that has not woken, and does not wait
+/// for it.
+template <class Body>
+void for_each_core(context& ctx, const Body& body) {
+  ctx.parallel_for(ctx.cores(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t part = begin; part < end; ++part) body(part);
+  });
+}
+
 /// Divides [0, n) evenly among the cores, and calls `body(begin, count)` for each share that is not
-/// empty. A bundle called from there has one core.
+/// empty.
 template <class Body>
 void share_out(context& ctx, std::size_t n, const Body& body) {
   const std::size_t parts = ctx.cores();
-  ctx.split(parts, [&](std::size_t part, context& /*its_own*/) {
+  for_each_core(ctx, [&](std::size_t part) {
     const std::size_t begin = n * part / parts;
     if (const std::size_t end = n * (part + 1) / parts; begin < end) body(begin, end - begin);
   });

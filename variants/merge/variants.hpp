@@ -7,8 +7,8 @@
 #include <ec/lib/merge.hpp>
 #include <vector>
 
+#include "variants/common/bands.hpp"
 #include "variants/common/order.hpp"
-#include "variants/common/shapes.hpp"
 
 namespace ec::lib::detail {
 
@@ -51,7 +51,7 @@ void merge_threads(context& ctx, std::span<const T> a, std::span<const T> b, std
     a = a.subspan(from_a);
     b = b.subspan(count - from_a);
   }
-  ctx.split(pieces.size(), [&](std::size_t part, context& /*its_own*/) {
+  for_each_core(ctx, [&](std::size_t part) {
     merge(pieces[part][0], pieces[part][1],
           out.subspan(start(part), start(part + 1) - start(part)));
   });

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include "variants/common/bands.hpp"
 #include "variants/common/order.hpp"
 
 namespace ec::lib::detail {
@@ -29,7 +30,7 @@ std::size_t partition_threads(context& ctx, std::span<T> values, T pivot) {
   const std::size_t blocks = ctx.cores();
   const auto start = [&](std::size_t block) { return values.size() * block / blocks; };
   std::vector<std::size_t> lows(blocks);
-  ctx.split(blocks, [&](std::size_t block, context& /*its_own*/) {
+  for_each_core(ctx, [&](std::size_t block) {
     lows[block] = partition(values.subspan(start(block), start(block + 1) - start(block)), pivot);
   });
   const std::size_t boundary = std::accumulate(lows.begin(), lows.end(), std::size_t{0});
