@@ -13,7 +13,7 @@ fast_peers = [
     cpp_args: ['-march=native', '-DNDEBUG', '-w'],
     dependencies: dependency('eigen3', required: wanted, disabler: true, include_type: 'system')),
   static_library('textbook-peer', 'textbook.cpp', 'libraries.cpp', include_directories: private_include,
-    dependencies: [peers, highway_contrib]),
+    dependencies: [peers, highway, highway_contrib]),
 ]
 benchmark('library',
   executable('library-benchmark', 'chart.cpp', 'main.cpp', 'opencv.cpp', '../race.cpp', 'sweep.cpp',

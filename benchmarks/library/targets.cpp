@@ -32,8 +32,9 @@ bool sorting(const char* what, const std::vector<std::int32_t>& input, double to
   const bool met = compare(what,
                            {first,
                             {"vqsort", [&] { peer::vqsort(theirs); }, reset},
+                            {"vqsort without AVX-512", [&] { peer::narrow_vqsort(theirs); }, reset},
                             {"tbb::parallel_sort", [&] { peer::tbb_sort(theirs); }, reset}},
-                           {to_vqsort, to_tbb});
+                           {to_vqsort, to_vqsort, to_tbb});
   require_same(ours, theirs);
   return met;
 }
