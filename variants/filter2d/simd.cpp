@@ -94,7 +94,7 @@ void filter_in_two_passes(image_view<const T> in, image_view<T> out,
 
 }  // namespace
 
-// They exclude each other, since a plan that is made on dense kernels knows nothing of the first.
+// They exclude each other, since a plan times them on different kernels and cannot compare them.
 #define EC_LIB_FILTER2D_OF(T)                                                                      \
   EC_HIGHWAY_VARIANT(filter2d)                                                                     \
   EC_REQUIRES(is_separable(kernel))                                                                \

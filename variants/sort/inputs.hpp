@@ -25,7 +25,8 @@ std::vector<T> mostly_in_order(std::size_t size, std::mt19937_64& random) {
   return values;
 }
 
-/// So that `sort_strays` is verified through `sort` too. Plans use the first adapter by name.
+/// So that `sort_strays` is verified and planned through `sort` too. The others are planned on
+/// the first adapter by name.
 template <class T>
 EC_ADAPTER(sort)
 std::vector<T> with_strays(std::size_t size, std::mt19937_64& random) {
