@@ -8,12 +8,12 @@ namespace ec::mr {
 /// A body takes an element, or each of its fields.
 template <class Body>
 auto map(Body body) {
-  return detail::dsl::map_stage<Body>{body};
+  return detail::dsl::map_stage<Body>{std::move(body)};
 }
 
 template <class Body>
 auto filter(Body body) {
-  return detail::dsl::filter_stage<Body>{body};
+  return detail::dsl::filter_stage<Body>{std::move(body)};
 }
 
 /// With no element, the result is the identity.
