@@ -1,17 +1,15 @@
 #include "benchmarks/race.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 
 #include "benchmarks/ratios.hpp"
+#include "planning/lab/clock.hpp"
 
 namespace bench {
 namespace {
 
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
+using ec::detail::tool::now;
 
 /// The mean time of a call, over at least one call and so many seconds.
 double run_for(const contender& runner, double seconds) {

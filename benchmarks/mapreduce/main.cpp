@@ -2,7 +2,6 @@
 // usage: mapreduce-benchmark ECBUNDLE SOURCE_ROOT [PART...]
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <cmath>
 #include <ec/introspect.hpp>
 #include <ec/resources.hpp>
@@ -14,6 +13,7 @@
 #include "benchmarks/ratios.hpp"
 #include "examples/kmeans/kmeans.hpp"
 #include "examples/mapreduce/pipelines.hpp"
+#include "planning/lab/clock.hpp"
 #include "tests/support/process.hpp"
 
 namespace {
@@ -142,10 +142,10 @@ bool compile_time(const std::string& tool, const std::string& root) {
   const test::scratch here;
   const auto run = [&](std::vector<std::string> command) {
     command.insert(command.end(), {"-std=c++20", "-O3", "-I" + root + "/include"});
-    const auto start = std::chrono::steady_clock::now();
+    const double start = ec::detail::tool::now();
     const test::finished done = test::run(command, {}, here.path());
     if (done.status != 0) throw std::runtime_error(done.err);
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return ec::detail::tool::now() - start;
   };
   const auto build = [&](const char* what, double target, const std::vector<std::string>& files) {
     std::vector<std::string> command{tool, "generate", "-o", "bundles.cpp"};

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "variants/closest_pair/search.hpp"
+#include "variants/common/congruence.hpp"
 
 namespace ec::lib::detail {
 namespace {
@@ -82,7 +83,7 @@ point_pair search_grid(context& ctx, std::span<const point> points) {
   closest_so_far best(points);
   std::uint64_t state = n;
   for (std::size_t i = 0; i < n; i += 8) {
-    state = (state * 6364136223846793005U) + 1442695040888963407U;
+    state = next_state(state);
     const auto other = static_cast<std::size_t>(static_cast<double>(state >> 12) * 0x1p-52 *
                                                 static_cast<double>(n - 1));
     best.consider(i, other < i ? other : other + 1);

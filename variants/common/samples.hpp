@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "variants/common/congruence.hpp"
 #include "variants/common/order.hpp"
 
 namespace ec::lib::detail {
@@ -35,7 +36,7 @@ std::vector<T> random_values(std::size_t size, std::mt19937_64& random) {
   // Planning makes fresh inputs for every call, so this is a linear congruence and not `random`.
   std::uint64_t state = random();
   for (T& each : values) {
-    state = (state * 6364136223846793005U) + 1442695040888963407U;
+    state = next_state(state);
     if constexpr (std::is_integral_v<T>) {
       each = static_cast<T>(state >> (64 - (8 * sizeof(T))));
     } else {

@@ -8,6 +8,7 @@
 #include <limits>
 #include <optional>
 
+#include "variants/common/congruence.hpp"
 #include "variants/common/scratch.hpp"
 #include "variants/sort/kernels.hpp"
 
@@ -23,7 +24,7 @@ Key choose_pivot(std::span<const Key> keys, double fraction) {
   std::uint64_t state = keys.size();
   for (Key& each : sample) {
     // Scattered, so that no period in the input lines up with the sample.
-    state = state * 6364136223846793005U + 1442695040888963407U;
+    state = next_state(state);
     each = keys[(state >> 16) % keys.size()];
   }
   sort(sample);
