@@ -71,6 +71,8 @@ foreach part : ['opencl', 'cuda', 'xrt', 'devices']
   subdir('resources' / part)
 endforeach
 subdir('scheduling')
+subdir('graph')
+subdir('specialize')
 subdir('variants')
 subdir('mapreduce')
 

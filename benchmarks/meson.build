@@ -65,6 +65,7 @@ if ecbundle_cuda_dep.found()
 endif
 
 subdir('library')
+subdir('specialize')
 if not get_option('examples').disabled()
   subdir('mapreduce')
 endif

@@ -200,9 +200,10 @@ class linker {
     if (each.is_description && !generic) {
       return found_.error(
           declared.where,
-          fmt::format("description '{}' must have the parameters of bundle '{}', whose header it "
+          fmt::format("{} '{}' must have the parameters of bundle '{}', whose header it "
                       "must include",
-                      declared.name.substr(0, declared.name.find('.')), each.bundle_name),
+                      each.noun(), declared.name.substr(0, declared.name.find('.')),
+                      each.bundle_name),
           std::move(notes));
     }
     found_.error(declared.where,

@@ -67,6 +67,24 @@ class lowered {
   std::string call_;
 };
 
+/// A generator is one variant, with one more clause: that its kernel has been compiled.
+variant generated(variant made) {
+  const std::string call = description_call(made.declared);
+  const std::string text = "a kernel for these values";
+  const std::string code = fmt::format("::ec::detail::jit::need_for({})", call);
+  made.clauses.push_back({made.declared.where,
+                          text,
+                          code,
+                          clause_class::resource,
+                          true,
+                          {.op = operation::term, .type = {}, .key = code, .text = text}});
+  made.traits.emplace_back(detail::generator_trait);
+  made.declared.takes_context = true;
+  made.body =
+      fmt::format("return ::ec::detail::jit::run<{}>({}, ec_context);", made.declared.result, call);
+  return made;
+}
+
 }  // namespace
 
 std::string description_call(const function& declared) {
@@ -77,6 +95,7 @@ std::string description_call(const function& declared) {
 }
 
 std::vector<variant> lower(const variant& description, std::string_view triple) {
+  if (description.is_generator) return {generated(description)};
   using enum clause_class;
   const auto on = [](std::string_view name) {
     return fmt::format(", ::ec::detail::dsl::target::{}", name);

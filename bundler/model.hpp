@@ -144,11 +144,19 @@ struct variant {
   std::optional<measure> metric;
   std::vector<helper> adapters;
   detail::fingerprint code = 0;
-  /// It comes from an EC_MAPREDUCE function.
+  /// It comes from a function that only says what is to be done: an EC_MAPREDUCE or EC_GENERATOR.
   bool is_description = false;
+  bool is_generator = false;
   /// Once that is lowered, the statement that the generated file defines it with.
   std::string body;
 
+  [[nodiscard]] const char* noun() const {
+    return is_generator ? "generator" : is_description ? "description" : "variant";
+  }
+  /// Whether one of its clauses, other than a generator's own, leases something.
+  [[nodiscard]] bool leases() const {
+    return std::ranges::count(clauses, clause_class::resource, &clause::kind) > int{is_generator};
+  }
   [[nodiscard]] bool unconditional() const {
     return std::ranges::all_of(clauses, [](const clause& c) { return c.meaning.is_true(); });
   }

@@ -29,7 +29,7 @@ struct environment_options {
 EC_API const environment_options& environment();
 
 /// Writes "ecbundle: `text`" and a newline to standard error in one piece.
-void print_line(std::string_view text);
+EC_API void print_line(std::string_view text);
 
 /// Says why a plan cannot be used, unless this process has already said so of one.
 void warn_of_plan_once(std::string_view why);

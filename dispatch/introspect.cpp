@@ -77,9 +77,13 @@ std::vector<variant> any_bundle::applicable_to(detail::arguments args) const {
 
 variant any_bundle::select_into(detail::arguments args, detail::lease& held) const {
   for (;;) {
+    std::optional<variant> worth_waiting_for;
     for (const detail::candidate& tried : detail::call_order(current_ranking(*state_), args)) {
-      if (judge(tried, args, held).result == outcome::applicable) return variant(*tried.variant);
+      const detail::judgement judged = judge(tried, args, held);
+      if (judged.result == outcome::applicable) return variant(*tried.variant);
+      if (judged.is_put_off && !worth_waiting_for) worth_waiting_for.emplace(*tried.variant);
     }
+    if (worth_waiting_for) return *worth_waiting_for;
     // If the explanation finds one after all, a resource has come free meanwhile.
     const explanation account = explain_for(args);
     if (std::ranges::count(account.verdicts, outcome::selected, &verdict::outcome) == 0) {

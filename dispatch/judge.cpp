@@ -16,9 +16,14 @@ bool hidden_feature(std::string_view clause) {
          (without_unfounded(~environment().hidden_cpu) & mask_of(*feature)) == 0;
 }
 
+thread_local judgement refusal{outcome::unavailable};
+
 }  // namespace
 
-judgement judge(const candidate& tried, arguments args, lease& held, const lease_bounds* instead) {
+void put_off(holding* stopwatch) { refusal = {outcome::unavailable, nullptr, true, stopwatch}; }
+
+judgement judge(const candidate& tried, arguments args, lease& held, const lease_bounds* instead,
+                urgency asked) {
   if (tried.variant->disabled) return {outcome::disabled};
   if (tried.rejection != nullptr) return {outcome::rejected};
   const auto clauses = tried.variant->record->clauses;
@@ -28,11 +33,13 @@ judgement judge(const candidate& tried, arguments args, lease& held, const lease
       return {outcome::unsatisfied, &clause};
     }
   }
+  held.asked = asked;
   held.bounds = instead != nullptr ? instead : tried.bounds ? &*tried.bounds : nullptr;
   for (const clause_record& clause : clauses) {
     if (clause.kind == clause_class::resource && !clause.test(args, &held)) {
       held.release();
-      return {outcome::unavailable, &clause};
+      refusal.clause = &clause;
+      return std::exchange(refusal, {outcome::unavailable});
     }
   }
   return {outcome::applicable};

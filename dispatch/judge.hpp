@@ -12,12 +12,24 @@ struct judgement {
   outcome result;
   /// The clause that ruled the variant out, or null.
   const clause_record* clause = nullptr;
+  /// As `put_off` left them.
+  bool is_put_off = false;
+  holding* stopwatch = nullptr;
 };
+
+/// Says that the need which is about to be refused would be met on demand. In a call it may give
+/// a `stopwatch`, which is released when the variant that runs instead has ended.
+EC_API void put_off(holding* stopwatch = nullptr);
+
+/// Whether it comes from an EC_GENERATOR.
+inline bool is_generator(const variant_record& variant) {
+  return !variant.traits.empty() && variant.traits.back() == generator_trait;
+}
 
 /// Tests the clauses left to right, and resources last. `held` has the variant's resources if it
 /// is applicable, and is empty otherwise. `instead` replaces the plan's bounds.
 EC_API judgement judge(const candidate& tried, arguments args, lease& held,
-                       const lease_bounds* instead = nullptr);
+                       const lease_bounds* instead = nullptr, urgency asked = urgency::question);
 
 /// Puts a judgement into words. `note` is the reason given by a resource or a decline.
 EC_API verdict word(const candidate& tried, judgement judged, std::string note = {});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ec/detail/planning.hpp>
 #include <limits>
+#include "dispatch/judge.hpp"
 
 #include "dispatch/plan.hpp"
 #include "dispatch/registry.hpp"
@@ -68,7 +69,10 @@ std::uint8_t ranking::add_route(const std::vector<candidate>& order) {
     steps.push_back(static_cast<std::uint8_t>(each.variant->index));
     // A variant that fails for want of resources, or declines, turns to the runtime by itself.
     const auto clauses = each.variant->record->clauses;
-    if (std::ranges::count(clauses, clause_class::input, &clause_record::kind) == 0) break;
+    if (std::ranges::count(clauses, clause_class::input, &clause_record::kind) == 0 &&
+        !is_generator(*each.variant->record)) {
+      break;
+    }
   }
   steps.push_back(to_runtime);
   const auto index =

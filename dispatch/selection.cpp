@@ -10,6 +10,28 @@
 #include "dispatch/strategies.hpp"
 
 namespace ec::detail {
+namespace {
+
+/// Those that generators have started, to time the variant that runs in their place.
+class stopwatches {
+ public:
+  explicit stopwatches(lease& held) : held_(held) {}
+  stopwatches(const stopwatches&) = delete;
+  stopwatches& operator=(const stopwatches&) = delete;
+  ~stopwatches() {
+    while (first_ != nullptr) held_.hold(*std::exchange(first_, first_->next));
+  }
+
+  void add(holding* started) {
+    if (started != nullptr) started->next = std::exchange(first_, started);
+  }
+
+ private:
+  lease& held_;
+  holding* first_ = nullptr;
+};
+
+}  // namespace
 
 const variant_record& selection::next(arguments args, lease& held) {
   bundle_state& bundle = state_of(bundle_);
@@ -18,7 +40,11 @@ const variant_record& selection::next(arguments args, lease& held) {
 
   // Reasons are gathered only when they are wanted: for a trace, or by a second walk after the
   // first has found nothing. That walk may succeed, if a resource has come free meanwhile.
+  // A call waits for a generator only if it names it, or has nothing else.
+  urgency asked = only_ != nullptr ? urgency::demand : urgency::call;
+  stopwatches started(held);
   for (bool wordy = trace;; wordy = true) {
+    bool could_wait = false;
     explanation account;
     std::string refusal;
     const variant_state* chosen = nullptr;
@@ -30,7 +56,9 @@ const variant_record& selection::next(arguments args, lease& held) {
       if (const auto past = std::ranges::find(declines_, variant, &decline::variant);
           past == declines_.end()) {
         held.why = wordy ? &refusal : nullptr;
-        judged = judge(tried, args, held, bounds_);
+        judged = judge(tried, args, held, bounds_, asked);
+        could_wait = could_wait || judged.is_put_off;
+        started.add(judged.stopwatch);
         held.why = nullptr;
       } else if (wordy) {
         refusal = past->why;
@@ -50,7 +78,11 @@ const variant_record& selection::next(arguments args, lease& held) {
       begin_run(*chosen, args, order.scope);
       return *chosen->record;
     }
-    if (wordy) throw no_variant(account.str());
+    if (could_wait) {
+      asked = urgency::demand;
+    } else if (wordy) {
+      throw no_variant(account.str());
+    }
   }
 }
 

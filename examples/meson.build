@@ -35,6 +35,14 @@ pipelines_bundles = static_library('pipelines',
 executable('pipelines-example', 'mapreduce/main.cpp', link_with: pipelines_bundles,
   override_options: lightly_optimised, dependencies: ecbundle_mapreduce_dep)
 
+# And specialize/.
+median_sources = files('specialize/median.hpp', 'specialize/network.hpp', 'specialize/median.cpp',
+  'specialize/strategy.cpp')
+executable('edges-example', 'specialize/main.cpp', median_sources,
+  custom_target(input: median_sources, output: 'median_bundles.cpp', depfile: 'median_bundles.d',
+    command: generate),
+  override_options: lightly_optimised, dependencies: [ecbundle_specialize_dep, ecbundle_lib_dep])
+
 fmt = dependency('fmt', required: get_option('examples'), disabler: true)
 kmeans_bundles = static_library('kmeans',
   custom_target(input: ['kmeans/kmeans.hpp', 'kmeans/description.hpp'], output: 'kmeans_bundles.cpp',
@@ -51,4 +59,4 @@ png_example = executable('ec-filter', 'png/main.cpp', 'png/picture.cpp', depende
 # With only the part of the library that it needs, which makes its first build minutes shorter.
 demo = executable('ec-demo', 'demo/main.cpp', 'demo/numbers.cpp',
   link_with: [lib_parts['ordering'], lib_parts['common']],
-  dependencies: [ecbundle_dep, fmt])
+  dependencies: [ecbundle_specialize_dep, fmt])

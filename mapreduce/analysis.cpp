@@ -3,7 +3,7 @@
 #include <ec/detail/dsl/pack.hpp>
 #include <ec/detail/lease.hpp>
 
-#include "mapreduce/graph_data.hpp"
+#include "graph/graph_data.hpp"
 
 namespace ec::detail::dsl {
 namespace {

@@ -1,17 +1,9 @@
 #include <ec/detail/dsl/checks.hpp>
-#include <ec/detail/dsl/lifted.hpp>
 #include <functional>
 #include <stdexcept>
 #include <string>
 
 namespace ec::detail::dsl {
-
-void cannot_lower(bool is_condition) {
-  throw needs_scalars(is_condition
-                          ? "a body branches on a value; use ec::mr::select"
-                          : "a body needs a plain number; use auto, and the cast, table and "
-                            "maths of ec::mr");
-}
 
 void refuse(const char* text) { throw std::invalid_argument(std::string("ec::mr: ") + text); }
 

@@ -5,7 +5,7 @@
 #include <ec/context.hpp>
 #include <ec/device_job.hpp>
 
-#include "mapreduce/graph_data.hpp"
+#include "graph/graph_data.hpp"
 
 namespace ec::detail::dsl {
 

@@ -3,7 +3,7 @@ if not cpp.has_header('boost/hana/tuple.hpp', required: get_option('mapreduce'))
   subdir_done()
 endif
 
-sources = files('analysis.cpp', 'constants.cpp', 'errors.cpp', 'graph.cpp', 'kernel.cpp', 'print.cpp')
+sources = files('analysis.cpp', 'errors.cpp', 'kernel.cpp', 'print.cpp')
 flags = []
 devices = []
 mapreduce_devices = []
@@ -25,12 +25,13 @@ endif
 ecbundle_mapreduce = build_target('ecbundle-mapreduce', sources,
   include_directories: private_include,
   cpp_args: flags,
-  dependencies: [ecbundle_dep, devices],
+  dependencies: [graph_dep, devices],
   # The time goes into the loops, which are compiled with the user's code.
   kwargs: optional_part + {'override_options': lightly_optimised},
 )
-ecbundle_mapreduce_dep = declare_dependency(link_with: ecbundle_mapreduce, dependencies: ecbundle_dep)
+ecbundle_mapreduce_dep = declare_dependency(link_with: ecbundle_mapreduce, dependencies: graph_dep)
 meson.override_dependency('ecbundle-mapreduce', ecbundle_mapreduce_dep)
 if top_level
-  pkgconfig.generate(ecbundle_mapreduce, description: 'The map-reduce DSL of ecbundle', requires: 'ecbundle')
+  pkgconfig.generate(ecbundle_mapreduce, description: 'The map-reduce DSL of ecbundle', requires: 'ecbundle',
+    libraries: ecbundle_graph)
 endif

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "mapreduce/constants.hpp"
+#include "graph/constants.hpp"
 #include "mapreduce/kernel.hpp"
 
 namespace ec::detail::dsl {

@@ -1,4 +1,5 @@
 resources_sources = files(
+  'background.cpp',
   'bound_call.cpp',
   'cgroup.cpp',
   'context.cpp',

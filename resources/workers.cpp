@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 
-#include <csignal>
 #include <memory>
 
+#include "resources/background.hpp"
 #include "resources/lazy.hpp"
 
 namespace ec::detail {
@@ -16,7 +16,8 @@ class worker {
     if (reserved_.exchange(true, std::memory_order_acquire)) return false;
     if (!has_thread_) {
       core_ = core;
-      has_thread_ = start_thread();
+      has_thread_ =
+          start_background_thread([](void* self) { static_cast<worker*>(self)->serve(); }, this);
     }
     if (!has_thread_) reserved_.store(false, std::memory_order_release);
     return has_thread_;
@@ -42,26 +43,7 @@ class worker {
  private:
   static constexpr std::uint32_t idle = 0, posted = 1;
 
-  bool start_thread() {
-    // The application's signals are for its own threads. Faults stay with the thread at fault.
-    sigset_t blocked;
-    sigset_t previous;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGPROF}) {
-      sigdelset(&blocked, fault);
-    }
-    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    pthread_t thread{};
-    const auto entry = [](void* self) -> void* { static_cast<worker*>(self)->serve(); };
-    const bool started = pthread_create(&thread, nullptr, entry, this) == 0;
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
-    if (started) pthread_detach(thread);
-    return started;
-  }
-
   [[noreturn]] void serve() {
-    pthread_setname_np(pthread_self(), "ecbundle");
-    machine().unbind_thread();  // Its creator may have been pinned.
     for (bool pinned = false;;) {
       std::uint32_t seen = wait_for_post();
       // A loop so short that its caller is done by now would only wait for us to join and leave.

@@ -31,6 +31,7 @@ if not sanitized
 endif
 subdir('lib')
 subdir('mapreduce')
+subdir('specialize')
 subdir('planning')
 subdir('scheduling')
 if build_tool

@@ -17,14 +17,16 @@ parts = {
   'ordering': {
     'merge': {'host': ['variants.hpp']},
     'partition': {'host': ['variants.hpp', 'simd.cpp']},
-    'sort': {'host': ['variants.hpp', 'bitonic.cpp', 'serial.cpp', 'split.cpp'],
+    'sort': {'host': ['variants.hpp', 'generator.hpp', 'bitonic.cpp', 'generator.cpp', 'serial.cpp', 'split.cpp'],
       'opencl': ['opencl.hpp'], 'cuda': ['cuda.hpp', 'cub.cu'], 'xrt': ['xrt.hpp']},
   },
   'filters': {
     'convolve': {'host': ['variants.hpp', 'direct.cpp', 'fft.cpp'],
       'opencl': ['opencl.hpp'], 'cuda': ['cuda.cu'], 'xrt': ['xrt.hpp']},
-    'median_filter': {'host': ['variants.hpp', 'network.cpp', 'histogram.cpp'], 'opencl': ['opencl.hpp']},
-    'filter2d': {'host': ['variants.hpp', 'simd.cpp'], 'opencl': ['opencl.hpp'], 'cuda': ['cuda.cu']},
+    'median_filter': {'host': ['variants.hpp', 'generator.hpp', 'generator.cpp', 'network.cpp', 'histogram.cpp'],
+      'opencl': ['opencl.hpp']},
+    'filter2d': {'host': ['variants.hpp', 'generator.hpp', 'generator.cpp', 'simd.cpp'],
+      'opencl': ['opencl.hpp'], 'cuda': ['cuda.cu']},
     'edges': {'host': ['variants.hpp', 'simd.cpp'], 'opencl': ['opencl.hpp'], 'cuda': ['cuda.cu']},
     'match_template': {'host': ['variants.hpp', 'simd.cpp'], 'opencl': ['opencl.hpp']},
   },
@@ -38,7 +40,7 @@ parts = {
   },
 }
 
-lib_dependencies = [ecbundle_dep, highway, highway_contrib, dependency('dl')]
+lib_dependencies = [ecbundle_specialize_dep, highway, highway_contrib, dependency('dl')]
 lib_places = ['host']
 foreach name : get_option('lib_devices')
   back_end = get_variable('ecbundle_' + name + '_dep')

@@ -6,6 +6,7 @@
 #include "bundler/emit/planning.hpp"
 #include "bundler/emit/tables.hpp"
 #include "bundler/emit/wrapper.hpp"
+#include "bundler/lowering.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -47,6 +48,21 @@ std::string lowered_definition(const variant& source) {
                      fmt::join(parameters, ", "), source.body);
 }
 
+void write_entry(const function& declared, writer& out) {
+  const std::string parameters = observed_parameters(declared);
+  const std::string call = description_call(declared);
+  out.line_from(declared.where,
+                fmt::format("[[gnu::noinline, maybe_unused]] ::ec::detail::jit::ticket look_up({}) "
+                            "{{ return ::ec::detail::jit::look_up({}); }}",
+                            parameters, call));
+  out.line_from(
+      declared.where,
+      fmt::format("[[gnu::noinline, maybe_unused]] {} enter(::ec::detail::jit::ticket "
+                  "ec_ticket{}{}) {{ return ::ec::detail::jit::enter<{}>({}, ec_ticket); }}",
+                  type_specifier(declared.result), parameters.empty() ? "" : ", ", parameters,
+                  declared.result, call));
+}
+
 /// The variant's declaration, and a function for each of its clauses.
 void write_variant(const variant_layout& layout, const bundle& of, writer& out) {
   const variant& source = *layout.source;
@@ -65,6 +81,7 @@ void write_variant(const variant_layout& layout, const bundle& of, writer& out) 
                     leases || part.is_bool ? part.code : "static_cast<bool>(" + part.code + ")"));
   }
   if (source.is_description) out.line_from(source.declared.where, lowered_definition(source));
+  if (layout.is_entered()) write_entry(source.declared, out);
   out.line("}} }}");
 }
 

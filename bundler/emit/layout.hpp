@@ -20,6 +20,10 @@ struct variant_layout {
   }
   /// Whether the wrapper can simply jump to it.
   [[nodiscard]] bool is_direct() const;
+  /// Whether it is a generator whose kernel the wrapper can look up and enter by itself.
+  [[nodiscard]] bool is_entered() const {
+    return source->is_generator && !source->may_decline && !source->leases();
+  }
 };
 
 struct bundle_layout {

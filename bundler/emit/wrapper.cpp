@@ -45,6 +45,7 @@ bool suits_table(const bundle& of) {
   constexpr std::size_t most_clauses = 6;
   std::size_t count = 0;
   for (const variant& each : of.variants) {
+    if (each.is_generator) return false;
     for (const clause& part : each.clauses) {
       if (part.kind != clause_class::input) continue;
       if (++count > most_clauses || !is_harmless(part.meaning)) return false;
@@ -99,6 +100,8 @@ struct branch {
   bool starts_harmless;
   /// If that is its only input clause.
   std::optional<threshold> only_threshold;
+  /// For a generator that the wrapper enters by itself, the namespace that has the means.
+  std::string kernel_scope;
 
   [[nodiscard]] std::string inputs_after(std::string_view separator) const {
     std::string text;
@@ -121,20 +124,22 @@ branch branch_to(const bundle_layout& layout, std::size_t index) {
     }
   }
   std::string target = each.callee;
-  if (!each.is_direct()) {
+  if (each.source->is_generator) {
+    target = fmt::format("{0}::calls::dispatch<{0}::record>", layout.scope);
+  } else if (!each.is_direct()) {
     target = fmt::format("{0}::calls::attempt<{0}::record, {1}, {0}::invoke_{1}, {2}{3}>",
                          layout.scope, index, each.source->may_decline, needs);
   } else if (each.source->declared.is_template) {
     target = fmt::format("static_cast<{}::signature*>({})", layout.scope, target);
   }
   const auto first = std::ranges::find(each.source->clauses, clause_class::input, &clause::kind);
-  return {
-      comment_text(each.name + ": " + (texts.empty() ? "always" : texts)),
-      fmt::format("{:#x}UL", std::uint64_t{1} << index),
-      inputs,
-      target,
-      !inputs.empty() && is_harmless(first->meaning),
-      inputs.size() == 1 ? as_threshold(first->meaning, layout.source->declared) : std::nullopt};
+  return {comment_text(each.name + ": " + (texts.empty() ? "always" : texts)),
+          fmt::format("{:#x}UL", std::uint64_t{1} << index),
+          inputs,
+          target,
+          !inputs.empty() && is_harmless(first->meaning),
+          inputs.size() == 1 ? as_threshold(first->meaning, layout.source->declared) : std::nullopt,
+          each.is_entered() ? each.full_scope : ""};
 }
 
 constexpr const char* runtime_comment =
@@ -179,6 +184,16 @@ class wrapper_writer {
     return given ? layout_.measure_function(*given) + arguments(source_.declared, false) : "0";
   }
 
+  /// The statement for when its clauses hold. That of a generator with no kernel goes on.
+  [[nodiscard]] std::string leave_by(const branch& each) const {
+    if (each.kernel_scope.empty()) return fmt::format("return {}{};", each.target, passed_);
+    const std::string seen = arguments(source_.declared, false);
+    return fmt::format(
+        "{{ if (const auto ec_ticket = {0}::look_up{1}) return ec_ticket.code != nullptr ? "
+        "{0}::enter(ec_ticket{2}{3} : {4}{5}; }}",
+        each.kernel_scope, seen, seen == "()" ? "" : ", ", seen.substr(1), each.target, passed_);
+  }
+
   void write_follower() {
     function follower = source_.declared;
     follower.name = "follow_plan";
@@ -193,8 +208,8 @@ class wrapper_writer {
         "    for (; *ec_next != ::ec::detail::to_runtime; ++ec_next) {{\n      switch (*ec_next) "
         "{{");
     for (std::size_t i = 0; i < branches_.size(); ++i) {
-      out_.line("        case {}: if (true{}) return {}{}; break;", i,
-                branches_[i].inputs_after(" && "), branches_[i].target, passed_);
+      out_.line("        case {}: if (true{}) {} break;", i, branches_[i].inputs_after(" && "),
+                leave_by(branches_[i]));
     }
     out_.line("        default: __builtin_unreachable();\n      }}\n    }}\n  }}");
     out_.line("  return {}{};\n}}", runtime_, passed_);
@@ -243,8 +258,8 @@ class wrapper_writer {
       const bool falls_in = &each == &branches_.back() || each.inputs.empty();
       if (!falls_in && each.starts_harmless)
         tests.front() = "__builtin_expect(" + tests.front() + ", 0)";
-      out_.line("  // {}\n  if ({}){}\n    return {}{};", each.comment, fmt::join(tests, " && "),
-                falls_in || each.starts_harmless ? " [[likely]]" : "", each.target, passed_);
+      out_.line("  // {}\n  if ({}){}\n    {}", each.comment, fmt::join(tests, " && "),
+                falls_in || each.starts_harmless ? " [[likely]]" : "", leave_by(each));
     }
     out_.line("  // {}\n  return {}{};", runtime_comment, last_resort(), passed_);
   }

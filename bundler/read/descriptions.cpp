@@ -36,9 +36,13 @@ bool names_local_of(const cursor& use, const cursor& owner) {
 /// The local container that a call makes a source or a destination of, if there is one.
 std::optional<cursor> borrowed_by(const cursor& call, const cursor& owner) {
   const std::string callee = call.referenced().qualified_name();
-  constexpr std::array borrowers{"ec::mr::from",          "ec::mr::table",
-                                 "ec::mr::zip",           "ec::mr::store",
-                                 "ec::mr::reduce_by_key", "ec::detail::dsl::operator|"};
+  constexpr std::array borrowers{"ec::mr::from",
+                                 "ec::mr::table",
+                                 "ec::mr::zip",
+                                 "ec::mr::store",
+                                 "ec::mr::reduce_by_key",
+                                 "ec::detail::dsl::operator|",
+                                 "ec::gen::specialization::call"};
   if (std::ranges::count(borrowers, callee) == 0) return std::nullopt;
   for (const cursor& argument : call.arguments()) {
     const cursor given = argument.stripped();
@@ -63,27 +67,27 @@ bool captures_by_reference(std::string_view lambda, const std::string& name) {
 
 }  // namespace
 
-void check_lifetimes(unit& parsed, const marked_function& marked, const function& declared,
+void check_lifetimes(unit& parsed, const marked_function& marked, const variant& description,
                      diagnostics& found) {
+  const function& declared = description.declared;
   for (const parameter& each : declared.parameters) {
     const bool owns = each.copied != copying::trivial || each.type.starts_with("std::array<");
     if (each.passed == passing::lvalue || (each.passed == passing::value && !owns)) continue;
-    found.error(
-        declared.where,
-        fmt::format("description '{}' refers to its data after it has returned, so it cannot "
-                    "own '{}'; take a span, or a const reference",
-                    declared.name, each.name));
+    found.error(declared.where,
+                fmt::format("{} '{}' refers to its data after it has returned, so it cannot "
+                            "own '{}'; take a span, or a const reference",
+                            description.noun(), declared.name, each.name));
   }
   const cursor defined = clang_getCursorDefinition(marked.declarations.back());
   std::vector<cursor> nodes;
   outside_bodies(defined, nodes);
   for (const cursor& node : nodes) {
     if (const auto local = node.is(CXCursor_CallExpr) ? borrowed_by(node, defined) : std::nullopt) {
-      found.error(
-          parsed.locate(local->location()).where,
-          fmt::format("the description runs after '{}' has returned, when '{}' is gone; capture "
-                      "it by value, and use it within a body",
-                      declared.name, local->name()));
+      found.error(parsed.locate(local->location()).where,
+                  fmt::format("the {} runs after '{}' has returned, when '{}' is gone; capture "
+                              "it by value, and use it within a body",
+                              description.is_generator ? "kernel" : "description", declared.name,
+                              local->name()));
     }
     if (!node.is(CXCursor_LambdaExpr)) continue;
     const position at = parsed.locate(node.location());
@@ -103,8 +107,9 @@ void check_lifetimes(unit& parsed, const marked_function& marked, const function
 
 bool is_dsl_header(std::string_view file) {
   return file.find("/ec/detail/dsl/") != std::string_view::npos ||
-         file.ends_with("/ec/mapreduce.hpp") ||
-         file.find("/ec/mapreduce/") != std::string_view::npos;
+         file.find("/ec/detail/jit/") != std::string_view::npos ||
+         file.ends_with("/ec/mapreduce.hpp") || file.ends_with("/ec/specialize.hpp") ||
+         file.ends_with("/ec/staged.hpp") || file.find("/ec/mapreduce/") != std::string_view::npos;
 }
 
 std::string abridged(std::string complaint) {

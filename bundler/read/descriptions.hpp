@@ -1,4 +1,4 @@
-// What is particular to reading an EC_MAPREDUCE function.
+// What is particular to reading an EC_MAPREDUCE or EC_GENERATOR function.
 #pragma once
 
 #include "bundler/model.hpp"
@@ -7,7 +7,7 @@
 namespace ec::bundler {
 
 /// A description runs after its function has returned. Reports whatever in it would then dangle.
-void check_lifetimes(unit& parsed, const marked_function& marked, const function& declared,
+void check_lifetimes(unit& parsed, const marked_function& marked, const variant& description,
                      diagnostics& found);
 
 /// Whether this is one of the DSL's own headers.

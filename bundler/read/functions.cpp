@@ -24,6 +24,7 @@ constexpr std::array rules{
     annotation_rule{"EC_TOLERANCE", role::bundle, false, false},
     annotation_rule{"EC_VARIANT", role::variant, true, false},
     annotation_rule{"EC_MAPREDUCE", role::variant, true, false},
+    annotation_rule{"EC_GENERATOR", role::variant, true, false},
     annotation_rule{"EC_REQUIRES", role::variant, false, true},
     annotation_rule{"EC_TRAITS", role::variant, false, true},
     annotation_rule{"EC_MAY_DECLINE", role::variant, false, false},
@@ -109,8 +110,12 @@ std::string obstacle(unit& parsed, const marked_function& marked, role played) {
     }
     if (clang_getCursorResultType(declared).kind == CXType_Auto)
       return "needs a declared result type";
-  } else if (marked.find("EC_MAPREDUCE") != nullptr) {
-    if (starts_with_context(declared)) return "takes a context, which is for its lowerings to use";
+  } else if (const bool generates = marked.find("EC_GENERATOR") != nullptr;
+             generates || marked.find("EC_MAPREDUCE") != nullptr) {
+    if (starts_with_context(declared)) {
+      return generates ? "takes a context; have the function that it gives to 'drive' take that"
+                       : "takes a context, which is for its lowerings to use";
+    }
     if (!needs_its_header(marked) ||
         is_source_file(parsed.locate(declared.location()).where.file)) {
       return "is compiled with the generated file; make it inline, in a header that ecbundle is "
@@ -157,6 +162,7 @@ std::optional<role> check_role(unit& parsed, const marked_function& marked, diag
     const cursor& declared = defining->declaration;
     const char* noun = played == role::bundle              ? "bundle"
                        : defining->macro == "EC_MAPREDUCE" ? "description"
+                       : defining->macro == "EC_GENERATOR" ? "generator"
                        : played == role::variant           ? "variant"
                                                            : "function";
     found.error(parsed.locate(declared.location()).where,

@@ -149,10 +149,13 @@ std::size_t probe_file::ask(const marked_function& marked, const function& decla
   return ticket;
 }
 
-void probe_file::ask_lowering(const function& declared) {
-  questions_.push_back({static_cast<unsigned>(code_.size()), declared, {}, true});
-  code_ += fmt::format("void ec_lowering_{}({}) {{ ::ec::detail::dsl::try_out<{}>({}); }}\n",
-                       questions_.size(), observed_parameters(declared), declared.result,
+void probe_file::ask_lowering(const variant& description) {
+  const function& declared = description.declared;
+  questions_.push_back(
+      {static_cast<unsigned>(code_.size()), declared, {}, true, description.is_generator});
+  code_ += fmt::format("void ec_lowering_{}({}) {{ ::ec::detail::{}::try_out<{}>({}); }}\n",
+                       questions_.size(), observed_parameters(declared),
+                       description.is_generator ? "jit" : "dsl", declared.result,
                        description_call(declared));
 }
 
@@ -165,6 +168,13 @@ void probe_file::blame(const probe_complaint& said, diagnostics& found) {
   }
   question& asked = after[-1];
   if (std::exchange(asked.failed, true)) return;  // The rest are likely to be echoes.
+  if (asked.is_generator) {
+    const bool lacks_header = complaint.starts_with("no member named 'jit'");
+    found.error(cause.value_or(asked.declared.where),
+                fmt::format("generator '{}' cannot be used: {}", asked.declared.name,
+                            lacks_header ? "it needs <ec/specialize.hpp>" : abridged(complaint)));
+    return;
+  }
   if (asked.is_lowering) {
     const bool is_foreseen = complaint.starts_with("static assertion");
     found.error(

@@ -28,7 +28,7 @@ class probe_file {
                   const std::vector<std::string>& bindings, diagnostics& found);
 
   /// Asks whether a description can be lowered.
-  void ask_lowering(const function& declared);
+  void ask_lowering(const variant& description);
 
   [[nodiscard]] const std::string& code() const { return code_; }
 
@@ -44,6 +44,7 @@ class probe_file {
     function declared;
     std::vector<probed_annotation> annotations;
     bool is_lowering = false;
+    bool is_generator = false;
     bool failed = false;
   };
 

@@ -69,7 +69,7 @@ class reader {
     }
     for (auto& each : variants_) {
       if (each.entity.is_description && adopt_result(each.entity) && each.entity.given) {
-        probes_.ask_lowering(each.entity.declared);
+        probes_.ask_lowering(each.entity);
       }
       each.ticket =
           probes_.ask(*each.marked, each.entity.declared, each.entity.around.declarations, found_);
@@ -102,7 +102,7 @@ class reader {
       add_targets(parsed, *marked, said.unknown_pragmas, read);
       if (read.declared.from_header) read.around.includes.insert(read.declared.where.file);
       if (read.is_description) {
-        check_lifetimes(parsed, *marked, read.declared, found_);
+        check_lifetimes(parsed, *marked, read, found_);
         std::ranges::move(lower(read, target_triple(parsed)), std::back_inserter(result_.variants));
       } else {
         result_.variants.push_back(std::move(read));
@@ -171,7 +171,8 @@ class reader {
     read.bundle_name = without_blanks(naming.text);
     read.bundle_name_at = naming.locate(0);
     read.given = given;
-    read.is_description = naming.macro == "EC_MAPREDUCE";
+    read.is_generator = naming.macro == "EC_GENERATOR";
+    read.is_description = read.is_generator || naming.macro == "EC_MAPREDUCE";
     read.may_decline = marked.find("EC_MAY_DECLINE") != nullptr;
     read.is_reference = marked.find("EC_REFERENCE") != nullptr;
     for (const annotation& used : marked.annotations) {

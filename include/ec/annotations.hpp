@@ -28,6 +28,8 @@
 #define EC_VARIANT(bundle) EC_DETAIL_ANNOTATE("EC_VARIANT", bundle)
 /// On an inline function: a description, which becomes several variants. See <ec/mapreduce.hpp>.
 #define EC_MAPREDUCE(bundle) EC_DETAIL_ANNOTATE("EC_MAPREDUCE", bundle)
+/// On an inline function: a variant whose code is made at run time. See <ec/specialize.hpp>.
+#define EC_GENERATOR(bundle) EC_DETAIL_ANNOTATE("EC_GENERATOR", bundle)
 /// On a variant: clauses that must all hold for it to run. May be repeated.
 #define EC_REQUIRES(...) EC_DETAIL_ANNOTATE("EC_REQUIRES", __VA_ARGS__)
 /// On a variant: free-form properties, for introspection.

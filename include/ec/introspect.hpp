@@ -93,7 +93,8 @@ class bundle<Result(Params...)> : public any_bundle {
   }
 
   /// Decides now. If the choice is a device variant, starts building its programs, and uploading
-  /// the `ec::buffer`s among the arguments, in the background. Throws `ec::no_variant`.
+  /// the `ec::buffer`s among the arguments, in the background. A generator is compiled before
+  /// this returns. Throws `ec::no_variant`.
   preparation prepare(detail::observed<Params>... args) const {
     const std::array<detail::buffer_range, sizeof...(Params)> buffers{
         detail::range_if_buffer(args)...};

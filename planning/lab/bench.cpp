@@ -100,7 +100,7 @@ void bench::admit(const trial& inputs, lease& held) {
   enter(stage::clauses);
   std::string refusal;
   held.why = &refusal;
-  const judgement judged = judge(step, inputs.addresses(), held);
+  const judgement judged = judge(step, inputs.addresses(), held, nullptr, urgency::demand);
   held.why = nullptr;
   if (judged.result != outcome::applicable) {
     const bool by_input = judged.clause != nullptr && judged.clause->kind == clause_class::input;

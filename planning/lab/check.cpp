@@ -34,7 +34,7 @@ std::string run_reference(bench& on, const std::unique_ptr<trial>& inputs) {
   step.variant = &visible;
   on.enter(stage::reference);
   lease held;
-  if (const judgement judged = judge(step, inputs->addresses(), held);
+  if (const judgement judged = judge(step, inputs->addresses(), held, nullptr, urgency::demand);
       judged.result != outcome::applicable) {
     throw ended{result::unjudged, "the reference cannot run: " + word(step, judged).reason()};
   }

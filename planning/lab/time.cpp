@@ -78,9 +78,12 @@ class sampler {
   batch make_batch(double wanted) {
     constexpr std::size_t most_misses = 64;
     constexpr double most_searching_seconds = 0.02;
+    // Other inputs may need another kernel, and generated code has no branches to be learned.
+    const bool shares_seeds = is_generator(variant());
     batch made;
     double making = 0;
     for (std::size_t misses = 0; misses < most_misses;) {
+      if (shares_seeds) seeds_.seed(misses);
       const std::uint64_t seed = misses % 2 == 0 ? promising_seed() : seeds_();
       const double start = now();
       auto inputs = on_.make(on_.asked.size, seed);

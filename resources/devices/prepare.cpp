@@ -6,6 +6,7 @@
 #include <future>
 #include <thread>
 
+#include "dispatch/judge.hpp"
 #include "resources/devices/buffer_state.hpp"
 #include "resources/devices/state.hpp"
 #include "resources/lazy.hpp"
@@ -89,6 +90,15 @@ std::shared_ptr<background_task> start(errand work) {
   return started.tasks.emplace_back(std::move(task));
 }
 
+/// Compiles each generator that a call would reach, if need be because all cores are busy.
+void compile_generators(detail::bundle_state& bundle, detail::arguments args) {
+  for (const detail::candidate& tried : detail::call_order(current_ranking(bundle), args)) {
+    detail::lease held;
+    const auto judged = judge(tried, args, held, nullptr, detail::urgency::demand);
+    if (judged.result == outcome::applicable && held.cores == nullptr) return;
+  }
+}
+
 }  // namespace
 
 void preparation::wait() const {
@@ -97,6 +107,7 @@ void preparation::wait() const {
 
 preparation any_bundle::prepare_for(detail::arguments args,
                                     std::span<const detail::buffer_range> buffers) const {
+  compile_generators(state(), args);
   errand work;
   std::optional<variant> chosen;
   {

@@ -22,8 +22,8 @@ struct size {
 };
 
 /// The last is enough for threads and devices.
-constexpr size sizes[] = {{0, 0}, {0, 3},  {1, 1},  {1, 9},    {9, 1},
-                          {5, 4}, {33, 7}, {64, 3}, {1030, 3}, {205, 161}};
+constexpr size sizes[] = {{0, 0},  {0, 3},  {1, 1},  {1, 9},    {9, 1},    {5, 4},
+                          {33, 7}, {64, 4}, {71, 7}, {1030, 3}, {205, 161}};
 
 /// Half of the pixels are black or white.
 gray noise(size of, std::mt19937_64& random) {
@@ -86,7 +86,7 @@ TEST_CASE("every variant finds medians") {
   std::mt19937_64 random(1);
   for (const size each : sizes) {
     const gray in = noise(each, random);
-    for (const int window : {1, 3, 5, 7, 9, 13}) {
+    for (const int window : {1, 3, 5, 7, 9, 11, 13}) {
       if (each.height > 100 && window != 3 && window != 5) continue;
       INFO("window ", window);
       check_filter(median, in, medians_of(in, window), 0, window);
@@ -111,8 +111,14 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
   const auto any = [&](auto, auto) { return test::unit(random) / 2; };
   std::vector<plane<float>> kernels{
       plane<float>{{0.0625F, 0.125F, 0.0625F}, {0.125F, 0.25F, 0.125F}, {0.0625F, 0.125F, 0.0625F}},
-      plane<float>(2, 4).fill(any), plane<float>{{0}},
-      plane<float>{{0, 1, 0, -1}, {0, 0, 0, 0}, {0, -2, 0, 2}}, plane<float>(7, 5).fill(any)};
+      plane<float>(2, 4).fill(any),
+      plane<float>{{0}},
+      plane<float>{{0, 1, 0, -1}, {0, 0, 0, 0}, {0, -2, 0, 2}},
+      plane<float>(7, 5).fill(any),
+      plane<float>{{-1, 0, 1}, {-2, 0, 2}, {-1, 0, 1}},
+      plane<float>{{0.1F, 0.2F, 0.1F}, {0.3F, 0.6F, 0.3F}},
+      plane<float>{{100, -101}},
+      plane<float>(5, 5).fill([](auto, auto) { return 1 / 32.0F; })};
   for (const size each : sizes) {
     const auto in =
         plane<T>(each.width, each.height).fill([&](auto, auto) { return random() % 256; });
@@ -140,12 +146,19 @@ TEST_CASE("filter2d clamps huge sums, and a weight of zero hides a NaN") {
   test::every_variant bytes(
       ec::bundle_of<void(image_view<const std::uint8_t>, image_view<std::uint8_t>, weights),
                     ec::lib::filter2d>());
-  check_filter(bytes, gray{{0, 1, 255}}, gray{{0, 255, 255}}, 0, plane<float>{{1e37F}}.matrix());
-  check_filter(bytes, gray{{0, 1, 255}}, gray{{0, 0, 0}}, 0, plane<float>{{-1e37F}}.matrix());
+  // Large enough for every serial variant.
+  const auto tiled = []<class T>(std::initializer_list<T> row) {
+    return plane<T>(66, 4).fill([&](auto x, auto) { return row.begin()[x % 3]; });
+  };
+  const gray levels = tiled({std::uint8_t{0}, std::uint8_t{1}, std::uint8_t{255}});
+  check_filter(bytes, levels, tiled({std::uint8_t{0}, std::uint8_t{255}, std::uint8_t{255}}), 0,
+               plane<float>{{1e37F}}.matrix());
+  check_filter(bytes, levels, gray(66, 4).fill([](auto, auto) { return 0; }), 0,
+               plane<float>{{-1e37F}}.matrix());
   test::every_variant floats(
       ec::bundle_of<void(image_view<const float>, image_view<float>, weights),
                     ec::lib::filter2d>());
-  check_filter(floats, plane<float>{{1, NAN, 3}}, plane<float>{{NAN, 3, 3}}, 0,
+  check_filter(floats, tiled({1.0F, NAN, 1.0F}), tiled({NAN, 1.0F, 1.0F}), 0,
                plane<float>{{0, 0, 0}, {0, 0, 1}, {0, 0, 0}}.matrix());
 }
 

@@ -14,7 +14,7 @@ endif
 lib_test = executable('lib-test', 'convolve_test.cpp', 'images_test.cpp', 'matrices_test.cpp',
   'ordering_test.cpp', 'searches_test.cpp',
   dependencies: [test_support, ecbundle_lib_dep, dependency('dl')])
-test('lib', lib_test, env: five_cores + no_devices,
+test('lib', lib_test, env: five_cores + no_devices + (has_jit ? {'EC_SPECIALIZE': 'blocking'} : {}),
   timeout: 900, priority: 1, suite: 'lib')
 foreach kind : ['opencl', 'cuda']
   if kind in lib_places

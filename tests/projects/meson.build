@@ -16,6 +16,9 @@ if ecbundle_mapreduce_dep.found()
   test('mapreduce-example', find_program('mapreduce.sh'), kwargs: project_test)
 endif
 if highway.found() and highway_contrib.found()
+  if has_jit
+    test('specialize-example', find_program('specialize.sh'), kwargs: project_test)
+  endif
   test('installed', find_program('installed.sh'), kwargs: project_test)
   foreach compiler : ['g++', 'clang++-19']
     test('highway-' + compiler, find_program('highway.sh'), args: compiler, kwargs: project_test)

@@ -12,9 +12,12 @@
 
 namespace test {
 
-/// A variant with a device must run if NEEDS names its kind, and OpenBLAS if it is installed.
-inline bool is_expected(std::string_view variant) {
-  const std::string_view kind = variant.substr(variant.find_last_of("_.") + 1);
+/// A variant with a device must run if NEEDS names its kind, OpenBLAS if it is installed, and a
+/// generator if EC_SPECIALIZE is set.
+inline bool is_expected(const ec::variant& variant) {
+  if (std::ranges::count(variant.traits(), "ec::generator") != 0)
+    return std::getenv("EC_SPECIALIZE") != nullptr;
+  const std::string kind = variant.name().substr(variant.name().find_last_of("_.") + 1);
   if (kind == "openblas") return dlopen("libopenblas.so.0", RTLD_LAZY) != nullptr;
   if (kind != "opencl" && kind != "cuda" && kind != "cublas" && kind != "xrt") return true;
   const char* needed = std::getenv("NEEDS");
@@ -48,7 +51,7 @@ class every_variant {
     for (const ec::verdict& said : bundle_.explain_configuration().verdicts) {
       const std::string& name = said.variant.name();
       if (said.outcome > ec::outcome::applicable || ran_.contains(name)) continue;
-      if (is_expected(name)) names += name + " ";
+      if (is_expected(said.variant)) names += name + " ";
     }
     return names;
   }

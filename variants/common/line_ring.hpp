@@ -11,6 +11,9 @@
 
 namespace ec::lib::detail {
 
+/// In bytes, and so the most lanes of any vector.
+inline constexpr std::size_t widest_vector = 64;
+
 template <class T>
 class line_ring {
  public:
@@ -43,8 +46,19 @@ class line_ring {
     return window_;
   }
 
+  [[nodiscard]] std::span<const T> storage() const { return storage_.span(); }
+
+  /// Where in `storage` each line of a window starts.
+  std::span<std::size_t> starts_of(std::span<const T* const> lines,
+                                   std::span<std::size_t> into) const {
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      into[i] = static_cast<std::size_t>(lines[i] - storage_.data());
+    }
+    return into.first(lines.size());
+  }
+
  private:
-  static constexpr std::size_t widest = 64 / sizeof(T);
+  static constexpr std::size_t widest = widest_vector / sizeof(T);
 
   std::size_t height_;
   std::size_t above_;

@@ -63,6 +63,16 @@ struct lease_bounds {
   friend bool operator==(const lease_bounds&, const lease_bounds&) = default;
 };
 
+/// Why a variant is being judged, for a need that time would meet, as compiling meets a
+/// generator's.
+enum class urgency : std::uint8_t {
+  question,
+  /// A call, which can go on to another variant.
+  call,
+  /// The need is to be met now.
+  demand,
+};
+
 /// The frame of one attempt to run a variant. Needs add to it; it gives everything back when it
 /// ends, which is what makes acquisition all or none.
 class lease : public frame {
@@ -119,6 +129,8 @@ class lease : public frame {
   need_listing* listing = nullptr;
   /// It may end on another thread, so it pins no thread, and makes no device current.
   bool is_reservation = false;
+  /// Set by the runtime, and meaningful only in its hands.
+  urgency asked = urgency::question;
 
  private:
   void add(stock& source, share* enclosing, std::size_t amount, bool is_first) {

@@ -49,6 +49,9 @@ struct variant_record {
   const variant_planning* planning;
 };
 
+/// The last trait of a variant that comes from an EC_GENERATOR.
+inline constexpr std::string_view generator_trait = "ec::generator";
+
 /// An EC_STRATEGY. With none, `choose` is null.
 struct strategy_record {
   const char* name = "";

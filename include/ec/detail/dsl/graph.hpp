@@ -82,17 +82,23 @@ class EC_API graph {
   void copy_inputs_but(std::span<const std::span<const std::byte>> lasting);
 
   buffer_id buffer(const void* data, std::size_t bytes, traffic moves);
+  /// One whose address is a parameter.
+  buffer_id buffer_at(node_id pointer, traffic moves);
   /// Indices count elements of the type that is loaded or stored.
   node_id load(kind type, buffer_id from, node_id index);
-  /// A loop's body makes all its loads before its first store.
+  /// For a device, a loop's body must make all its loads before its first store.
   void store(buffer_id into, node_id index, node_id value, node_id condition);
 
   /// Starts a loop, and returns its index.
   node_id open_loop(node_id first, node_id end, node_id step);
+  /// The turns of the innermost loop may run in any order, and its variables are sums.
+  void declare_independent();
   /// A variable of the innermost loop.
   node_id carry(node_id initial);
   /// Takes the next value of each variable, and replaces it by the last.
   void close_loop(std::span<node_id> values);
+
+  void set_result(node_id value);
 
   /// How the kernel is to be launched.
   void set_launch(std::size_t work_items, unsigned passes = 1);

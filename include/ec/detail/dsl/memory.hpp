@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ec/detail/dsl/pack.hpp>
-#include <ec/detail/dsl/symbol.hpp>
+#include <ec/detail/dsl/symbolic_data.hpp>
 
 namespace ec::detail::dsl {
 

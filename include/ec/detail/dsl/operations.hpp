@@ -7,7 +7,8 @@
 
 /// These have the same name in C++, OpenCL C and CUDA.
 #define EC_DETAIL_UNARY_FUNCTIONS(X) \
-  X(fabs) X(sqrt) X(floor) X(ceil) X(round) X(exp) X(log) X(sin) X(cos) X(tan) X(tanh) X(erf)
+  X(fabs)                            \
+  X(sqrt) X(floor) X(ceil) X(round) X(rint) X(exp) X(log) X(sin) X(cos) X(tan) X(tanh) X(erf)
 #define EC_DETAIL_BINARY_FUNCTIONS(X) X(pow) X(atan2)
 
 #define EC_DETAIL_ARITHMETIC(X) X(add, +) X(subtract, -) X(multiply, *) X(divide, /)

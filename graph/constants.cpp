@@ -1,14 +1,15 @@
-#include "mapreduce/constants.hpp"
+#include "graph/constants.hpp"
 
 #include <utility>
 
 namespace ec::detail::dsl {
 namespace {
 
-/// Whether bodies can make this operation on this type. Smaller integers have been promoted.
+/// Whether bodies can make this operation on this type. Smaller integers are only compared.
 template <op Code, class T>
 constexpr bool exists() {
   if (std::same_as<T, bool>) return Code >= op::bit_and && Code <= op::bit_xor;
+  if (is_comparison(Code)) return true;
   return sizeof(T) >= 4 && (std::integral<T> ? !is_function(Code) : !needs_integers(Code));
 }
 

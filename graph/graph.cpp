@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <stdexcept>
 #include <string>
 #include <utility>
 
-#include "mapreduce/constants.hpp"
-#include "mapreduce/graph_data.hpp"
+#include "graph/constants.hpp"
+#include "graph/graph_data.hpp"
 
 namespace ec::detail::dsl {
 namespace {
@@ -47,12 +48,22 @@ std::uint32_t variation_of(const graph_data& data, const loop& closed) {
 
 }  // namespace
 
+void cannot_lower(bool is_condition) {
+  throw needs_scalars(is_condition
+                          ? "a body branches on a value; use ec::mr::select"
+                          : "a body needs a plain number; use auto, and the cast, table and "
+                            "maths of ec::mr");
+}
+
 graph::graph(bool has_captures)
     : data_(std::make_unique<graph_data>(has_captures)), outer_(std::exchange(recording, this)) {}
 
 graph::~graph() { recording = outer_; }
 
-graph& graph::current() { return *recording; }
+graph& graph::current() {
+  if (recording == nullptr) throw std::logic_error("a staged value is used outside its kernel");
+  return *recording;
+}
 
 node_id graph::literal(constant value) {
   return intern(*data_, {form::literal, value.type, {}, value.bits});
@@ -124,6 +135,12 @@ buffer_id graph::buffer(const void* data, std::size_t bytes, traffic moves) {
   return static_cast<buffer_id>(all.size() - 1);
 }
 
+buffer_id graph::buffer_at(node_id pointer, traffic moves) {
+  check_limit(data_->buffers.size(), most_buffers, "arrays");
+  data_->buffers.push_back({nullptr, 0, moves, {}, pointer});
+  return static_cast<buffer_id>(data_->buffers.size() - 1);
+}
+
 node_id graph::load(kind type, buffer_id from, node_id index) {
   node made{form::load, type, {index}, static_cast<std::uint64_t>(from)};
   if (data_->buffers[made.number].moves == traffic::in) return intern(*data_, std::move(made));
@@ -133,7 +150,7 @@ node_id graph::load(kind type, buffer_id from, node_id index) {
 }
 
 void graph::store(buffer_id into, node_id index, node_id value, node_id condition) {
-  innermost(*data_).stores.push_back({into, index, value, condition});
+  innermost(*data_).stores.push_back({into, index, value, condition, data_->nodes.size()});
 }
 
 node_id graph::open_loop(node_id first, node_id end, node_id step) {
@@ -143,6 +160,8 @@ node_id graph::open_loop(node_id first, node_id end, node_id step) {
   return opened.index = append(
              *data_, {form::index, kind::u64, {}, data_->open_loops.back(), 1U << opened.depth});
 }
+
+void graph::declare_independent() { data_->loops[data_->open_loops.back()].is_independent = true; }
 
 node_id graph::carry(node_id initial) {
   const std::size_t which = data_->open_loops.back();
@@ -162,11 +181,14 @@ void graph::close_loop(std::span<node_id> values) {
     varies = (1U << closed.depth) - 2;
   }
   closed.home = depth_of(varies);
+  closed.closed_at = data_->nodes.size();
   for (std::size_t i = 0; i < values.size(); ++i) {
     const node_id variable = closed.variables[i];
     values[i] = append(*data_, {form::outcome, (*data_)[variable].type, {variable}, which, varies});
   }
 }
+
+void graph::set_result(node_id value) { data_->result = value; }
 
 void graph::set_launch(std::size_t work_items, unsigned passes) {
   data_->work_items = work_items;

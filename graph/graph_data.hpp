@@ -43,6 +43,8 @@ struct store_record {
   node_id index;
   node_id value;
   node_id condition;
+  /// How many nodes had been made before it.
+  std::size_t made_at;
 };
 
 /// What the kernel, or a loop in it, does.
@@ -65,6 +67,9 @@ struct loop {
   std::vector<node_id> variables{};
   std::vector<node_id> next_values{};
   effects does{};
+  bool is_independent = false;
+  /// Its body made the nodes from `index` up to this one. Its outcomes start here.
+  std::size_t closed_at = 0;
 };
 
 struct buffer_record {
@@ -72,6 +77,8 @@ struct buffer_record {
   std::size_t size;
   traffic moves;
   std::vector<std::byte> copy{};
+  /// For one that `buffer_at` made.
+  node_id pointer{};
 
   [[nodiscard]] std::span<const std::byte> bytes() const {
     return copy.empty() ? std::span(address, size) : copy;
@@ -94,6 +101,7 @@ struct graph_data {
   effects does{};
   std::size_t work_items = 1;
   unsigned passes = 1;
+  std::optional<node_id> result{};
 
   const node& operator[](node_id id) const { return nodes[static_cast<std::size_t>(id)]; }
 

@@ -31,7 +31,7 @@ auto with_value(constant given, const Visit& visit) {
 constexpr bool is_floating(kind type) { return type >= kind::f32; }
 
 constant fold(op code, constant a, constant b);
-constant converted(kind type, constant value);
+EC_API constant converted(kind type, constant value);
 
 /// Whether `x code value` is `x` for every x, to the bit.
 bool is_neutral(op code, constant value);

@@ -1,0 +1,8 @@
+lookups = files('lookups.hpp', 'lookups.cpp')
+benchmark('specialize',
+  executable('specialize-benchmark', 'main.cpp', '../race.cpp',
+    link_with: static_library('specialize-peers', 'generic.cpp', lookups,
+      custom_target(input: lookups, output: 'lookup_bundles.cpp', depfile: 'lookup_bundles.d', command: generate),
+      include_directories: private_include, dependencies: ecbundle_specialize_dep),
+    override_options: lightly_optimised, dependencies: [ratios, ecbundle_lib_dep, ecbundle_specialize_dep, peers]),
+  env: {'EC_PLAN': 'off'}, timeout: 600)

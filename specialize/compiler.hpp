@@ -1,0 +1,28 @@
+// From a graph to machine code: orc.cpp, or no_llvm.cpp. One thread at a time may be in here.
+#pragma once
+
+#include <ec/detail/jit/site.hpp>
+#include <memory>
+#include <string>
+
+#include "graph/graph_data.hpp"
+
+namespace ec::detail::jit {
+
+/// Destroying it frees the code.
+struct compiled_code {
+  machine_code entry = nullptr;
+  std::size_t bytes = 0;
+  std::shared_ptr<void> owner;
+};
+
+/// False in a build without LLVM. Any thread may ask.
+bool is_built_with_llvm();
+
+/// Returns why there is no compiler, or empty.
+std::string load_compiler();
+
+/// Throws what is wrong with the graph.
+compiled_code compile(const dsl::graph_data& graph);
+
+}  // namespace ec::detail::jit

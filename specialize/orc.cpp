@@ -1,0 +1,129 @@
+// Compiles for the CPU features that dispatch allows, and has ORC link the code and free it.
+#include <unistd.h>
+
+#include <ec/cpu.hpp>
+#include <stdexcept>
+
+#include "specialize/compiler.hpp"
+#include "specialize/lower.hpp"
+
+namespace ec::detail::jit {
+namespace {
+
+/// Each is named, on or off, since some imply others that EC_DISABLE may hide.
+std::string allowed_features() {
+  std::string present;
+  std::string absent;
+  const auto add = [&](bool has, const char* name) {
+    (has ? present.append(",+") : absent.append(",-")).append(name);
+  };
+#ifdef __aarch64__
+  add(true, "neon");  // The ABI needs it.
+#else
+  // The ABI needs SSE2.
+#define EC_FEATURE(name, builds_on, spelling, ...) \
+  add(cpu.name || std::string_view(#name) == "sse2", spelling);
+  EC_DETAIL_X86_FEATURES(EC_FEATURE)
+#undef EC_FEATURE
+  add(cpu.avx512f && cpu.fma && cpu.f16c, "evex512");
+#endif
+  return (present + absent).substr(1);
+}
+
+/// Made once, and kept to the end.
+struct toolchain {
+  LLVMTargetMachineRef machine = nullptr;
+  LLVMOrcLLJITRef linker = nullptr;
+  std::string tuning = text_of(LLVMGetHostCPUName());
+  unsigned vector_bits = cpu.avx512bw && cpu.fma && cpu.f16c ? 512 : cpu.avx2 ? 256 : 128;
+  std::size_t kernels_made = 0;
+
+  toolchain() {
+    const std::string triple = text_of(LLVMGetDefaultTargetTriple());
+    LLVMTargetRef target = nullptr;
+    if (char* why = nullptr; LLVMGetTargetFromTriple(triple.c_str(), &target, &why) != 0)
+      throw std::runtime_error(text_of(why));
+    machine = LLVMCreateTargetMachine(target, triple.c_str(), "generic", allowed_features().c_str(),
+                                      LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+    check(LLVMOrcCreateLLJIT(&linker, nullptr));
+    // Instead of printing it. The lookup fails as well.
+    LLVMOrcExecutionSessionSetErrorReporter(
+        LLVMOrcLLJITGetExecutionSession(linker),
+        [](void*, LLVMErrorRef error) { LLVMDisposeErrorMessage(LLVMGetErrorMessage(error)); },
+        nullptr);
+  }
+};
+
+toolchain* tools = nullptr;
+
+void add_attributes(LLVMContextRef context, LLVMValueRef function) {
+  const auto whole = static_cast<LLVMAttributeIndex>(LLVMAttributeFunctionIndex);
+  const auto add = [&](std::string_view name, std::string_view value) {
+    LLVMAddAttributeAtIndex(
+        function, whole,
+        LLVMCreateStringAttribute(context, name.data(), static_cast<unsigned>(name.size()),
+                                  value.data(), static_cast<unsigned>(value.size())));
+  };
+  add("tune-cpu", tools->tuning);
+  add("prefer-vector-width", std::to_string(tools->vector_bits));
+  add("min-legal-vector-width", std::to_string(tools->vector_bits));
+  // Or the unwinder would be told of every kernel.
+  constexpr std::string_view no_unwinding = "nounwind";
+  const unsigned kind = LLVMGetEnumAttributeKindForName(no_unwinding.data(), no_unwinding.size());
+  LLVMAddAttributeAtIndex(function, whole, LLVMCreateEnumAttribute(context, kind, 0));
+}
+
+LLVMMemoryBufferRef object_file(const dsl::graph_data& graph, const char* name) {
+  // A context of its own, since one never forgets a constant. The module goes with it.
+  const auto context = owned(LLVMContextCreate(), LLVMContextDispose);
+  LLVMModuleRef module = LLVMModuleCreateWithNameInContext(name, context.get());
+  add_attributes(context.get(), lower(graph, tools->vector_bits, name, context.get(), module));
+  char* why = nullptr;
+  const bool is_broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &why) != 0;
+  if (const std::string fault = text_of(why); is_broken) throw std::logic_error(fault);
+  LLVMMemoryBufferRef object = nullptr;
+  if (LLVMTargetMachineEmitToMemoryBuffer(tools->machine, module, LLVMObjectFile, &why, &object) !=
+      0)
+    throw std::runtime_error(text_of(why));
+  return object;
+}
+
+void unlink(LLVMOrcResourceTrackerRef tracker) {
+  if (LLVMErrorRef error = LLVMOrcResourceTrackerRemove(tracker))
+    LLVMDisposeErrorMessage(LLVMGetErrorMessage(error));
+  LLVMOrcReleaseResourceTracker(tracker);
+  LLVMOrcSymbolStringPoolClearDeadEntries(
+      LLVMOrcExecutionSessionGetSymbolStringPool(LLVMOrcLLJITGetExecutionSession(tools->linker)));
+}
+
+}  // namespace
+
+bool is_built_with_llvm() { return true; }
+
+std::string load_compiler() {
+  try {
+    if (tools != nullptr) return {};
+    load_llvm();
+    tools = new toolchain;
+    return {};
+  } catch (const std::runtime_error& failure) {
+    return failure.what();
+  }
+}
+
+compiled_code compile(const dsl::graph_data& graph) {
+  const std::string name = "ec_kernel_" + std::to_string(++tools->kernels_made);
+  LLVMMemoryBufferRef object = object_file(graph, name.c_str());
+  // Code and constants are on pages of their own.
+  const auto page = static_cast<std::size_t>(getpagesize());
+  const std::size_t bytes = (LLVMGetBufferSize(object) / page + 2) * page;
+  const std::shared_ptr<LLVMOrcOpaqueResourceTracker> tracker(
+      LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(tools->linker)), unlink);
+  check(LLVMOrcLLJITAddObjectFileWithRT(tools->linker, tracker.get(), object));
+  LLVMOrcExecutorAddress address = 0;
+  check(LLVMOrcLLJITLookup(tools->linker, &address, name.c_str()));
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how ORC gives it.
+  return {reinterpret_cast<machine_code>(address), bytes, tracker};
+}
+
+}  // namespace ec::detail::jit

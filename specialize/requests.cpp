@@ -1,0 +1,102 @@
+// Whether a generator applies to a call, and what is done about it if it has no kernel.
+#include "dispatch/judge.hpp"
+#include "dispatch/text.hpp"
+#include "specialize/usage.hpp"
+#include "specialize/workshop.hpp"
+
+namespace ec::detail::jit {
+namespace {
+
+/// Times the variant that runs for want of a kernel.
+class stopwatch : public holding {
+ public:
+  explicit stopwatch(const request& asked) : holding{stop}, wanted_(asked) {}
+
+ private:
+  static void stop(holding& started) noexcept {
+    const std::unique_ptr<stopwatch> own(static_cast<stopwatch*>(&started));
+    const std::chrono::duration<float> taken = std::chrono::steady_clock::now() - own->start_;
+    if (note_time(own->wanted_.asked(), taken.count())) compile_later(own->wanted_.asked());
+  }
+
+  job wanted_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Stands in the ticket of a call that is to go by way of the runtime.
+constinit hazard detour;
+
+struct [[nodiscard]] releasing {
+  pinned held;
+  ~releasing() { held.release(); }
+};
+
+/// Returns nothing, and sets `why`, if there can be no entry.
+pinned entry_now(const request& asked, const char*& why) {
+  for (;;) {
+    if (const pinned held = find_entry(asked); held.found != nullptr) return held;
+    // With a tiny cache, another thread's kernel may push it out before it is found.
+    why = compile_now(asked);
+    if (why != nullptr) return {};
+  }
+}
+
+std::string why_cold(const request& asked) {
+  if (is_pending(asked)) return "it is being compiled";
+  return "not compiled yet: calls with them have taken " + duration_text(seconds_spent(asked)) +
+         ", and compiling takes about " + duration_text(asked.of->compile_seconds);
+}
+
+}  // namespace
+
+ticket find_kernel(site& of, key_view key) noexcept {
+  const gen::mode mode = current_mode();
+  if (mode == gen::mode::off) return {};
+  const request asked{&of, key};
+  if (const pinned held = find_entry(asked); held.found != nullptr) {
+    if (held.found->code.entry != nullptr) return {held.found->code.entry, held.guard};
+    held.release();
+    return {};
+  }
+  if (closure() != nullptr) return {};
+  return {nullptr, mode == gen::mode::blocking || note_use(asked, false) ? &detour : nullptr};
+}
+
+bool request_kernel(site& of, const encoded_key& key, bool arrays_overlap, lease& into) {
+  const auto refuse = [&](std::string_view why) {
+    return into.refuse([&] { return std::string(why); });
+  };
+  const gen::mode mode = current_mode();
+  if (mode == gen::mode::off) return refuse("specialisation is off");
+  if (arrays_overlap) return refuse("an array that it writes overlaps another");
+  if (!key.fits()) {
+    return into.refuse([&] {
+      return "its key has " + std::to_string(key.size() * sizeof(word)) +
+             " bytes, and the limit is " + std::to_string(most_key_words * sizeof(word));
+    });
+  }
+  const request asked{&of, key.view()};
+  const char* obstacle = closure();
+  const bool waits =
+      obstacle == nullptr && (mode == gen::mode::blocking || into.asked == urgency::demand);
+  if (const pinned held = waits ? entry_now(asked, obstacle) : find_entry(asked);
+      held.found != nullptr) {
+    const releasing at_the_end{held};
+    return held.found->code.entry != nullptr || refuse(held.found->failure);
+  }
+  if (obstacle != nullptr) return refuse(obstacle);
+  into.refuse([&] { return why_cold(asked); });
+  put_off(into.asked == urgency::call && note_use(asked, true) ? new stopwatch(asked) : nullptr);
+  return false;
+}
+
+ticket take_kernel(site& of, key_view key) {
+  const char* obstacle = nullptr;
+  const pinned held = entry_now({&of, key}, obstacle);
+  if (held.found == nullptr) throw declined(obstacle);
+  if (held.found->code.entry != nullptr) return {held.found->code.entry, held.guard};
+  const releasing at_the_end{held};
+  throw declined(held.found->failure);
+}
+
+}  // namespace ec::detail::jit
