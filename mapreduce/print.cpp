@@ -147,7 +147,7 @@ class printer {
 
   void write(const effects& does, std::size_t depth) {
     std::vector<std::string> statements;
-    for (const auto& [into, index, stored, condition] : does.stores) {
+    for (const auto& [into, index, stored, condition, made_at] : does.stores) {
       const std::string guard =
           value(condition) == "true" ? "" : joined("if (", value(condition), ") ");
       const std::string place =
