@@ -5,6 +5,7 @@
 #include <csignal>
 #include <memory>
 
+#include "resources/lazy.hpp"
 #include "resources/topology.hpp"
 
 namespace ec::detail {
@@ -14,7 +15,9 @@ bool start_background_thread(void (*body)(void*), void* argument) {
   const auto entry = [](void* given) -> void* {
     const auto [run, with] = *std::unique_ptr<errand>(static_cast<errand*>(given));
     pthread_setname_np(pthread_self(), "ecbundle");
-    machine().unbind_thread();  // Its creator may have been pinned.
+    // Its creator may have been pinned, though not before there was a topology. Making one here
+    // would take the runtime's lock and then the loader's, which `dlclose` takes the other way round.
+    if (const topology* known = lazy_instance<topology>) known->unbind_thread();
     run(with);
     return nullptr;
   };

@@ -14,7 +14,7 @@ if not has_jit
   subdir_done()
 endif
 
-plugin = shared_module('generator-plugin',
+generator_plugin = shared_module('generator-plugin',
   custom_target(input: 'plugin.hpp', output: 'plugin_bundles.cpp', depfile: 'plugin_bundles.d',
     command: generate),
   gnu_symbol_visibility: 'hidden', override_options: 'optimization=0',
@@ -28,8 +28,8 @@ specialize_test = executable('specialize-test', 'cache_test.cpp', 'language_test
   'property_test.cpp', link_with: generated, cpp_args: ['-DSEED=@0@'.format(get_option('test_seed'))] +
     (ecbundle_planning_dep.found() ? ['-DHAS_TOOL'] : []),
   dependencies: [test_support, ecbundle_specialize_dep])
-test('specialize', specialize_test, timeout: 300, suite: 'specialize', depends: [lifecycle, plugin],
-  env: five_cores + {'LIFECYCLE': lifecycle.full_path(), 'PLUGIN': plugin.full_path()})
+test('specialize', specialize_test, timeout: 300, suite: 'specialize', depends: [lifecycle, generator_plugin],
+  env: five_cores + {'LIFECYCLE': lifecycle.full_path(), 'PLUGIN': generator_plugin.full_path()})
 
 if host_machine.cpu_family() == 'x86_64' and not sanitized
   only_code = '--source-file=*language_test.cpp,*property_test.cpp'

@@ -120,15 +120,15 @@ bool describe(const kernel_need<Code, Key>& wanted, need_listing& /*into*/) {
   return acquire(wanted, none);
 }
 
-/// For `generate`, which reports what does not compile here.
+/// For `generate`, which reports what does not compile here. It skips bodies that deduce no result.
 template <class Result, class Other>
-void try_out(const Other& /*returned*/) {
+auto try_out(const Other& /*returned*/) {
   static_assert(sizeof(Other) == 0,
                 "it must return ec::gen::specialize(...).call(...), or .drive(...)");
 }
 
 template <class Result, auto Code, class Key, class Driver>
-void try_out(const recipe<Code, Key, Driver>& asked) {
+auto try_out(const recipe<Code, Key, Driver>& asked) {
   jit::enter<Result>(asked, look_up(asked));
 }
 
