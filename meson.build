@@ -70,11 +70,13 @@ back_ends = {}
 foreach part : ['opencl', 'cuda', 'xrt', 'devices']
   subdir('resources' / part)
 endforeach
+subdir('io')
 subdir('scheduling')
 subdir('graph')
 subdir('specialize')
 subdir('variants')
 subdir('mapreduce')
+subdir('pricing')
 
 if top_level
   install_subdir('include/ec', install_dir: get_option('includedir'))

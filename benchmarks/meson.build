@@ -64,6 +64,11 @@ if ecbundle_cuda_dep.found()
     timeout: 300)
 endif
 
+benchmark('partition', executable('partition-benchmark', 'partition/main.cpp',
+    include_directories: private_include, override_options: lightly_optimised,
+    dependencies: [ecbundle_work_dep, dependency('fmt', required: wanted, disabler: true)]),
+  timeout: 600)
+
 subdir('library')
 subdir('specialize')
 if not get_option('examples').disabled()

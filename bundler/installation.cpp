@@ -19,9 +19,9 @@ fs::path own_headers() {
   return fs::exists(installed / "ec/bundle.hpp") ? installed : EC_SOURCE_INCLUDE_DIR;
 }
 
-fs::path probe_module(const std::string& kind) {
-  const std::string file = "probe-" + kind + ".so";
-  const fs::path built = beside_tool("../resources/devices") / file;
+fs::path tool_module(const std::string& directory, const std::string& name) {
+  const std::string file = name + ".so";
+  const fs::path built = beside_tool("..") / directory / file;
   return fs::exists(built) ? built : beside_tool(EC_LIB_FROM_BIN) / "ecbundle" / file;
 }
 

@@ -8,7 +8,7 @@ namespace ec::bundler {
 /// Has ec/bundle.hpp.
 std::filesystem::path own_headers();
 
-/// The module that makes a built-in kind of device known. It need not exist.
-std::filesystem::path probe_module(const std::string& kind);
+/// A part that the tool loads only when asked, and that is built in `directory`. It need not exist.
+std::filesystem::path tool_module(const std::string& directory, const std::string& name);
 
 }  // namespace ec::bundler

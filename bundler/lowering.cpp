@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "bundler/syntax.hpp"
+#include "dispatch/text.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -23,6 +24,26 @@ const simd_target simd_targets[] = {
     {"aarch64", "neon", {"neon"}},
 };
 
+/// A description that has one is of data that those ranks hold in parts.
+const parameter* ranks_parameter(const variant& description) {
+  for (const parameter& each : description.declared.parameters) {
+    std::vector<std::string> words = detail::split(each.type, " &:");
+    std::erase(words, "const");
+    if (words == std::vector<std::string>{"ec", "ranks"}) return &each;
+  }
+  return nullptr;
+}
+
+/// `text` is for people.
+void add_clause(variant& to, clause_class kind, const std::string& text, const std::string& code) {
+  to.clauses.push_back({to.declared.where,
+                        text,
+                        code,
+                        kind,
+                        true,
+                        {.op = operation::term, .type = {}, .key = code, .text = text}});
+}
+
 class lowered {
  public:
   /// Its rank is the description's plus `promotion`.
@@ -32,8 +53,14 @@ class lowered {
     made_.rank = static_cast<int>(std::clamp<long>(long{made_.rank} + promotion, INT_MIN, INT_MAX));
     made_.is_reference = made_.is_reference && suffix == "serial";
     // A body may turn out to need scalars only for some arguments.
-    made_.may_decline = made_.may_decline || suffix != "serial";
+    made_.may_decline = made_.may_decline || (suffix != "serial" && suffix != "mpi");
     made_.around.includes.insert("<ec/mapreduce.hpp>");
+    const parameter* ranks = ranks_parameter(description);
+    if (ranks == nullptr) return;
+    made_.around.includes.insert("<ec/detail/dsl/lower_ranks.hpp>");
+    if (suffix == "serial") return;
+    const std::string test = ranks->name + (suffix == "mpi" ? ".size() > 1" : ".size() == 1");
+    add_clause(made_, clause_class::input, test, test);
   }
 
   lowered& needs_feature(const std::string& feature) {
@@ -42,16 +69,11 @@ class lowered {
     return *this;
   }
 
-  /// `function` is given the description, and then `more`. `text` is for people.
+  /// `function` is given the description, and then `more`.
   lowered& needs(clause_class kind, const std::string& text, std::string_view function,
                  std::string_view more = {}) {
-    const std::string code = fmt::format("::ec::detail::dsl::{}({}{})", function, call_, more);
-    made_.clauses.push_back({made_.declared.where,
-                             text,
-                             code,
-                             kind,
-                             true,
-                             {.op = operation::term, .type = {}, .key = code, .text = text}});
+    add_clause(made_, kind, text,
+               fmt::format("::ec::detail::dsl::{}({}{})", function, call_, more));
     return *this;
   }
 
@@ -70,14 +92,8 @@ class lowered {
 /// A generator is one variant, with one more clause: that its kernel has been compiled.
 variant generated(variant made) {
   const std::string call = description_call(made.declared);
-  const std::string text = "a kernel for these values";
-  const std::string code = fmt::format("::ec::detail::jit::need_for({})", call);
-  made.clauses.push_back({made.declared.where,
-                          text,
-                          code,
-                          clause_class::resource,
-                          true,
-                          {.op = operation::term, .type = {}, .key = code, .text = text}});
+  add_clause(made, clause_class::resource, "a kernel for these values",
+             fmt::format("::ec::detail::jit::need_for({})", call));
   made.traits.emplace_back(detail::generator_trait);
   made.declared.takes_context = true;
   made.body =
@@ -105,6 +121,13 @@ std::vector<variant> lower(const variant& description, std::string_view triple) 
                                .needs(input, "enough work for threads", "is_worth_threads")
                                .needs(resource, "lowering to ec::cores(2)", "threads_for")
                                .runs("on_threads", ", ec_context")};
+  // Both of these make the same exchange, so the ranks need not agree on which to take.
+  if (const parameter* ranks = ranks_parameter(description)) {
+    all[0] = lowered(description, "serial", 0).runs("on_ranks", ", " + ranks->name);
+    all.push_back(lowered(description, "mpi", 2)
+                      .needs(resource, "lowering to ec::cores(1)", "cores_for_part")
+                      .runs("on_ranks", ", " + ranks->name + ", ec_context"));
+  }
   for (const auto& [architecture, name, features] : simd_targets) {
     if (!triple.starts_with(architecture)) continue;
     lowered vectors(description, name, 0);

@@ -48,10 +48,10 @@ kmeans_bundles = static_library('kmeans',
   custom_target(input: ['kmeans/kmeans.hpp', 'kmeans/description.hpp'], output: 'kmeans_bundles.cpp',
     depfile: 'kmeans_bundles.d', command: generate),
   dependencies: ecbundle_mapreduce_dep)
-kmeans_example = executable('ec-kmeans', 'kmeans/csv.cpp', 'kmeans/kmeans.cpp', 'kmeans/main.cpp', 'kmeans/table.cpp',
+kmeans_example = executable('ec-kmeans', 'kmeans/kmeans.cpp', 'kmeans/main.cpp', 'kmeans/table.cpp',
   link_with: kmeans_bundles, override_options: lightly_optimised,
   dependencies: [ecbundle_dep, fmt, dependency('CLI11', required: get_option('examples'), disabler: true),
-    cpp.find_library('csv', has_headers: 'csv.h', required: get_option('examples'), disabler: true)])
+    io_csv_dep])
 
 libpng = dependency('libpng', required: get_option('examples'), disabler: true, include_type: 'system')
 png_example = executable('ec-filter', 'png/main.cpp', 'png/picture.cpp', dependencies: [ecbundle_lib_dep, libpng])

@@ -16,7 +16,8 @@ bool start_background_thread(void (*body)(void*), void* argument) {
     const auto [run, with] = *std::unique_ptr<errand>(static_cast<errand*>(given));
     pthread_setname_np(pthread_self(), "ecbundle");
     // Its creator may have been pinned, though not before there was a topology. Making one here
-    // would take the runtime's lock and then the loader's, which `dlclose` takes the other way round.
+    // would take the runtime's lock and then the loader's, which `dlclose` takes the other way
+    // round.
     if (const topology* known = lazy_instance<topology>) known->unbind_thread();
     run(with);
     return nullptr;

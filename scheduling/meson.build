@@ -1,3 +1,7 @@
+subdir('mpi')
+subdir('partition')
+subdir('work')
+
 ecbundle_scheduling_dep = disabler()
 if get_option('scheduling').disabled()
   subdir_done()

@@ -1,11 +1,14 @@
 // The command line of `ecbundle`.
+#include <dlfcn.h>
 #include <sched.h>
 
 #include "bundler/cli/generate.hpp"
 #include "bundler/cli/library.hpp"
 #include "bundler/cli/resources.hpp"
 #include "bundler/config.hpp"
+#include "bundler/installation.hpp"
 #include "planning/cli/options.hpp"
+#include "scheduling/tool/command.hpp"
 
 namespace {
 
@@ -42,6 +45,33 @@ CLI::App* add_generate(CLI::App& app, generate_options& options) {
   return command;
 }
 
+CLI::App* add_partition(CLI::App& app, ec::detail::work::partition_request& request) {
+  CLI::App* command =
+      app.add_subcommand("partition", "Divide tasks among platforms, so that all end soonest");
+  command->add_option("PROBLEM", request.file, R"(JSON: {"work": [[...]], "setup": [[...]]})")
+      ->required();
+  ec::detail::work::add_method_option(*command, request.options.method);
+  ec::detail::tool::add_real(*command, "--time-limit", "SECONDS",
+                             "How long to take (default: 1.5, or more for over 15,000 entries)", 0,
+                             1e9,
+                             [&](double seconds) { request.options.time_limit.emplace(seconds); });
+  command->add_flag("--json", request.json, "Print JSON");
+  command->footer(
+      "Both are indexed [platform][task], in seconds: the whole task's time there, and the fixed\n"
+      "cost of any share of it. A null work means that it cannot run there.");
+  return command;
+}
+
+void partition(const ec::detail::work::partition_request& request) {
+  const std::filesystem::path file = tool_module("scheduling/work", "partition");
+  if (!exists(file))
+    throw std::runtime_error("this ecbundle was built without partitioners (see -Dwork=enabled)");
+  void* module = dlopen(file.c_str(), RTLD_LAZY);
+  void* command = module != nullptr ? dlsym(module, "ec_partition_command") : nullptr;
+  if (command == nullptr) throw std::runtime_error(dlerror());
+  reinterpret_cast<decltype(&ec::detail::work::ec_partition_command)>(command)(request);
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Predicate dispatch for C++: write a function several ways, and call it as one.",
                "ecbundle");
@@ -53,6 +83,9 @@ int run(int argc, char** argv) {
   const CLI::App* generating = add_generate(app, options);
 
   ec::detail::tool::planning_commands planning(app, true);
+
+  ec::detail::work::partition_request problem;
+  const CLI::App* partitioning = add_partition(app, problem);
 
   bool json = false;
   std::vector<std::string> libraries;
@@ -72,6 +105,10 @@ int run(int argc, char** argv) {
   }
 
   if (generating->parsed()) return generate(options);
+  if (partitioning->parsed()) {
+    partition(problem);
+    return 0;
+  }
   if (probing->parsed()) {
     show_resources(libraries, json);
     return 0;

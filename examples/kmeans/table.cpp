@@ -4,36 +4,18 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <span>
 #include <stdexcept>
 
-#include "csv.hpp"
+#include "io/csv.hpp"
+#include "io/text_file.hpp"
 
 namespace kmeans {
 namespace {
 
-std::string shown(std::string_view text) {
-  std::string start(text.substr(0, 40));
-  std::ranges::replace_if(start, [](unsigned char c) { return c < ' '; }, '?');
-  return "'" + start + "'";
-}
-
-std::optional<double> number_in(std::string text, bool has_decimal_comma) {
-  std::erase_if(text, [](char c) { return c == '\t'; });
-  text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(' '));
-  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
-  if (has_decimal_comma) {
-    if (text.find('.') != std::string::npos) return std::nullopt;
-    std::ranges::replace(text, ',', '.');
-  }
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
-                                                                  : std::nullopt;
-}
+using namespace ec::detail::io;
 
 bool is_number(const std::string& text) { return number_in(text, false) || number_in(text, true); }
 
@@ -56,7 +38,7 @@ bool is_summary(const record& row) {
 
 class reader {
  public:
-  explicit reader(const std::string& file) : file_(file), csv_(read_csv(file)) {
+  explicit reader(const std::string& file) : file_(file), csv_(read_csv(file, 1024)) {
     const auto first = std::ranges::find_if(csv_.records, [](const record& each) {
       return std::ranges::any_of(each.fields, is_number);
     });
@@ -84,12 +66,12 @@ class reader {
 
   table read(const std::vector<std::string>& wanted) && {
     const std::vector<std::size_t> columns = wanted.empty() ? numeric_columns() : named(wanted);
-    const bool has_decimal_comma = uses_decimal_comma(columns);
+    const bool is_comma_decimal = uses_decimal_comma(columns);
     for (const std::size_t column : columns) read_.names.push_back(name_of(column));
     for (const record& each : rows_) {
       read_.lines.push_back(each.line);
       for (const std::size_t column : columns) {
-        const auto value = number_in(field(each, column), has_decimal_comma);
+        const auto value = number_in(field(each, column), is_comma_decimal);
         if (!value)
           fail(each, column,
                "is not a plain number; mend it, or choose other columns with --columns");
@@ -146,15 +128,10 @@ class reader {
     return found;
   }
 
-  /// Only if some comma cannot be marking thousands.
   [[nodiscard]] bool uses_decimal_comma(const std::vector<std::size_t>& columns) const {
     return std::ranges::any_of(rows_, [&](const record& each) {
-      return std::ranges::any_of(columns, [&](std::size_t column) {
-        const std::string text = field(each, column);
-        const std::size_t comma = text.find(',');
-        return comma != std::string::npos && number_in(text, true) &&
-               (text.size() - comma != 4 || text.starts_with("0,"));
-      });
+      return std::ranges::any_of(
+          columns, [&](std::size_t column) { return has_decimal_comma(field(each, column)); });
     });
   }
 

@@ -76,6 +76,8 @@ struct device_description {
   std::size_t alignment = 1;
   /// Where a block must lie depends on the kernel that uses it, so nothing is uploaded ahead.
   bool banked = false;
+  /// It is just the host's cores, so using both at once gains nothing.
+  bool is_host = false;
 };
 
 /// One unit of a kind. It lives as long as the process, and is used from many threads.

@@ -12,6 +12,44 @@
 
 namespace ec::detail::tool {
 
+/// CLI11's own conversion follows the locale, and takes -1 for a large count.
+inline double number_in(std::string_view text) {
+  double value = NAN;
+  const char* end = text.data() + text.size();
+  return std::from_chars(text.data(), end, value).ptr == end ? value : NAN;
+}
+
+inline void add_value(CLI::App& command, const std::string& name, const char* type,
+                      const std::string& purpose, const std::string& expected,
+                      const std::function<bool(const std::string&)>& take) {
+  const auto checked = [=](const std::string& text) {
+    if (!take(text)) throw CLI::ValidationError(name, "'" + text + "' is not " + expected);
+  };
+  command.add_option_function<std::string>(name, checked, purpose)->type_name(type);
+}
+
+inline void add_count(CLI::App& command, const char* name, const char* purpose,
+                      const std::function<void(std::uint64_t)>& set) {
+  add_value(command, name, "N", purpose, "a whole number from 0 to 2^48",
+            [=](const std::string& text) {
+              const double value = number_in(text);
+              if (!(value >= 0 && value <= 0x1p48) || value != std::floor(value)) return false;
+              set(static_cast<std::uint64_t>(value));
+              return true;
+            });
+}
+
+inline void add_real(CLI::App& command, const char* name, const char* type, const char* purpose,
+                     double least, double most, const std::function<void(double)>& set) {
+  add_value(command, name, type, purpose,
+            "a number from " + digits_of(least) + " to " + digits_of(most),
+            [=](const std::string& text) {
+              const double value = number_in(text);
+              set(value);
+              return value >= least && value <= most;
+            });
+}
+
 class planning_commands {
  public:
   /// With `take_library`, each has the path of one as its argument.
@@ -95,44 +133,6 @@ class planning_commands {
               [&](std::uint64_t n) { options.seed = n; });
     add_real(command, "--timeout", "SECONDS", "When a call counts as hung (default: 10)", 0.1, 1e6,
              [&](double seconds) { options.timeout = std::chrono::duration<double>(seconds); });
-  }
-
-  /// CLI11's own conversion follows the locale, and takes -1 for a large count.
-  static double number_in(std::string_view text) {
-    double value = NAN;
-    const char* end = text.data() + text.size();
-    return std::from_chars(text.data(), end, value).ptr == end ? value : NAN;
-  }
-
-  static void add_value(CLI::App& command, const std::string& name, const char* type,
-                        const std::string& purpose, const std::string& expected,
-                        const std::function<bool(const std::string&)>& take) {
-    const auto checked = [=](const std::string& text) {
-      if (!take(text)) throw CLI::ValidationError(name, "'" + text + "' is not " + expected);
-    };
-    command.add_option_function<std::string>(name, checked, purpose)->type_name(type);
-  }
-
-  static void add_count(CLI::App& command, const char* name, const char* purpose,
-                        const std::function<void(std::uint64_t)>& set) {
-    add_value(command, name, "N", purpose, "a whole number from 0 to 2^48",
-              [=](const std::string& text) {
-                const double value = number_in(text);
-                if (!(value >= 0 && value <= 0x1p48) || value != std::floor(value)) return false;
-                set(static_cast<std::uint64_t>(value));
-                return true;
-              });
-  }
-
-  static void add_real(CLI::App& command, const char* name, const char* type, const char* purpose,
-                       double least, double most, const std::function<void(double)>& set) {
-    add_value(command, name, type, purpose,
-              "a number from " + digits_of(least) + " to " + digits_of(most),
-              [=](const std::string& text) {
-                const double value = number_in(text);
-                set(value);
-                return value >= least && value <= most;
-              });
   }
 
   /// 5% can be written 5%, 5 or 0.05.

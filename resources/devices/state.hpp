@@ -61,7 +61,7 @@ struct kind_state {
 };
 
 /// Sorted by name.
-std::vector<kind_state*> all_kinds();
+EC_API std::vector<kind_state*> all_kinds();
 
 /// Empty if it is not known where the device is.
 const std::vector<int>& cores_near(device& target);

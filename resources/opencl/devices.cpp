@@ -42,6 +42,7 @@ bool is_host(cl_device_id id) {
 
 device_description describe(cl_device_id id) {
   device_description described{.model = text_info(id, CL_DEVICE_NAME)};
+  described.is_host = is_host(id);
   described.alignment = std::max(info<cl_uint>(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1U);
   if (has_extension(id, "cl_khr_pci_bus_info")) {
     const auto at = info<std::array<cl_uint, 4>>(id, pci_bus_info_khr);

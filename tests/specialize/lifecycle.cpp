@@ -72,6 +72,11 @@ int main(int argc, char** argv) {
 #endif
   const long delay = std::stol(argv[2]);
   if (action == "unload") return unload(argv[argc - 1], delay);
+  if (action == "exit-elsewhere") {
+    // docs/generators.md says why not during the first.
+    if (!can_compile(6)) return 1;
+    ec::gen::configure({.mode = ec::gen::mode::background});
+  }
   start_compiling();
   pause_for(delay);
   if (action == "fork") return fork_now();

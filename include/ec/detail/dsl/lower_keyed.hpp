@@ -36,7 +36,9 @@ class keyed_lowering {
     });
   }
 
-  void run(const host& where) {
+  /// If it `continues`, which takes one chunk, it starts from what the destinations hold.
+  void run(const host& where, bool continues = false) {
+    continues_ = continues;
     allocate(where.chunks(whole_, cells_));
     const auto loop = [&]<class Domain>(Domain, std::size_t chunk, std::size_t begin,
                                         std::size_t end) { reduce<Domain>(chunk, begin, end); };
@@ -44,7 +46,7 @@ class keyed_lowering {
       where.each_chunk(whole_.elements.size(), chunks_, loop);
     } catch (const std::out_of_range&) {
       // One thread finds the first bad key.
-      if (where.ctx != nullptr) return run({where.uses, nullptr});
+      if (where.ctx != nullptr) return run({where.uses, nullptr}, continues);
       throw;
     }
     merge();
@@ -113,6 +115,9 @@ class keyed_lowering {
       cell identity{};
       assign(identity, reducer_.template identity<cell, std::size_t>());
       std::fill_n(table, std::get<d>(tables_).pitch, identity);
+      const auto out = as_matrix(destination<d>());
+      for (std::size_t key = 0; continues_ && key < keys_; ++key)
+        std::copy_n(out.row(key), out.columns, table + (key * out.columns));
     });
   }
 
@@ -222,6 +227,7 @@ class keyed_lowering {
   std::size_t keys_;
   std::size_t cells_ = 0;
   std::size_t chunks_ = 0;
+  bool continues_ = false;
   std::tuple<tables<typename Destinations::value_type>...> tables_;
   std::vector<std::uint8_t> strays_;
 };

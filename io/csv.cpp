@@ -1,44 +1,14 @@
-#include "csv.hpp"
+#include "io/csv.hpp"
 
 #include <csv.h>
 
 #include <algorithm>
-#include <boost/locale/encoding_utf.hpp>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
+#include <charconv>
 
-namespace kmeans {
+#include "io/text_file.hpp"
+
+namespace ec::detail::io {
 namespace {
-
-std::string bytes_of(const std::string& file) {
-  std::error_code unknown;
-  if (std::filesystem::file_size(file, unknown) > 1U << 30 && !unknown) {
-    throw std::runtime_error(file + ": it is larger than 1 GiB");
-  }
-  const std::ifstream in(file, std::ios::binary);
-  if (!in || std::filesystem::is_directory(file))
-    throw std::runtime_error(file + ": it cannot be read");
-  std::ostringstream all;
-  all << in.rdbuf();
-  return std::move(all).str();
-}
-
-/// UTF-8, with "\n" line ends.
-std::string decoded(std::string bytes) {
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    std::u16string units(bytes.size() / 2, 0);
-    std::memcpy(units.data(), bytes.data(), 2 * units.size());
-    for (char16_t& unit : units) unit = bytes[0] == '\xfe' ? __builtin_bswap16(unit) : unit;
-    bytes = boost::locale::conv::utf_to_utf<char>(units);
-  }
-  std::string text;
-  for (std::size_t i = bytes.starts_with("\xef\xbb\xbf") ? 3 : 0; i < bytes.size(); ++i) {
-    if (bytes[i] != '\r' || bytes[i + 1] != '\n') text += bytes[i] == '\r' ? '\n' : bytes[i];
-  }
-  return text;
-}
 
 class splitter {
  public:
@@ -96,10 +66,30 @@ char separator_in(std::string_view text) {
 
 }  // namespace
 
-csv_file read_csv(const std::string& file) {
-  const std::string text = decoded(bytes_of(file));
+csv_file read_csv(const std::string& file, std::size_t most_mebibytes) {
+  const std::string text = read_text(file, most_mebibytes);
   const char separator = separator_in(text);
   return {separator, splitter(separator).split(text)};
 }
 
-}  // namespace kmeans
+std::optional<double> number_in(std::string text, bool has_decimal_comma) {
+  std::erase_if(text, [](char c) { return c == '\t'; });
+  text.erase(text.find_last_not_of(' ') + 1).erase(0, text.find_first_not_of(' '));
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  if (has_decimal_comma) {
+    if (text.find('.') != std::string::npos) return std::nullopt;
+    std::ranges::replace(text, ',', '.');
+  }
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
+                                                                  : std::nullopt;
+}
+
+bool has_decimal_comma(const std::string& text) {
+  const std::size_t comma = text.find(',');
+  return comma != std::string::npos && number_in(text, true) &&
+         (text.size() - comma != 4 || text.starts_with("0,"));
+}
+
+}  // namespace ec::detail::io

@@ -1,0 +1,99 @@
+// Runs divisible tasks across platforms and ranks. Dependency: ecbundle-work.
+// See docs/partitioning.md.
+#pragma once
+
+#include <ec/work/curve.hpp>
+#include <ec/work/models.hpp>
+#include <ec/work/platform.hpp>
+#include <ec/work/workload.hpp>
+
+namespace ec {
+namespace detail::work {
+
+using packed_workload = ec::work::workload<bytes, bytes>;
+using packed_job = ec::work::job<bytes>;
+
+class crew;
+
+/// A cluster, with tasks and results as bytes.
+class EC_API packed_cluster {
+ public:
+  packed_cluster(packed_workload kind, const ranks& all, std::vector<ec::work::platform> own);
+  ~packed_cluster();
+
+  bool serve();
+  ec::work::report<bytes> run(std::span<const packed_job> jobs,
+                              const ec::work::run_options& options);
+  ec::work::curve trade_off(std::span<const packed_job> jobs, const ec::work::curve_options& wanted,
+                            const ec::work::run_options& options);
+
+  ec::work::models models;
+
+ private:
+  std::unique_ptr<crew> crew_;
+};
+
+}  // namespace detail::work
+
+namespace work {
+
+/// Every rank makes one, and calls `serve`. The first rank then leads.
+template <class Task, class Result>
+class cluster {
+ public:
+  explicit cluster(const workload<Task, Result>& kind, const ranks& all = {})
+      : cluster(kind, all, default_platforms(all)) {}
+  /// `own` are this rank's platforms. It may have none.
+  cluster(const workload<Task, Result>& kind, const ranks& all, std::vector<platform> own)
+      : packed_(erased(kind), all, std::move(own)) {}
+
+  /// On the first rank, returns false at once. On the others, runs shares until the first rank's
+  /// cluster is destroyed, and returns true.
+  bool serve() { return packed_.serve(); }
+
+  /// What has been fitted so far. Assign stored ones, and only what they lack is measured.
+  [[nodiscard]] work::models& models() { return packed_.models; }
+
+  /// Throws `std::invalid_argument` for a bad job, `infeasible` if the limits cannot be kept, and
+  /// `std::runtime_error` when a job has failed on every platform.
+  report<Result> run(const std::vector<job<Task>>& jobs, const run_options& options = {}) {
+    const report<detail::bytes> done = packed_.run(erased(jobs), options);
+    report<Result> typed{done};
+    for (const auto& each : done.results) typed.results.push_back(detail::unpacked<Result>(each));
+    return typed;
+  }
+
+  /// The least time under each of several bounds, by the epsilon-constraint method.
+  curve trade_off(const std::vector<job<Task>>& jobs, const curve_options& wanted = {},
+                  const run_options& options = {}) {
+    return packed_.trade_off(erased(jobs), wanted, options);
+  }
+
+ private:
+  static detail::work::packed_workload erased(const workload<Task, Result>& kind) {
+    using namespace detail;
+    const auto run = [run = kind.run](const bytes& task, std::uint64_t first, std::uint64_t count) {
+      return packed(run(unpacked<Task>(task), first, count));
+    };
+    const auto merge = [merge = kind.merge](const bytes& a, const bytes& b) {
+      return packed(merge(unpacked<Result>(a), unpacked<Result>(b)));
+    };
+    detail::work::packed_workload made{kind.name,      run, merge, {}, kind.least_pilot,
+                                       kind.most_pilot};
+    if (kind.error)
+      made.error = [error = kind.error](const bytes& of) { return error(unpacked<Result>(of)); };
+    return made;
+  }
+
+  static std::vector<detail::work::packed_job> erased(const std::vector<job<Task>>& jobs) {
+    std::vector<detail::work::packed_job> all;
+    for (const auto& [name, task, accuracy, units] : jobs)
+      all.push_back({name, detail::packed(task), accuracy, units});
+    return all;
+  }
+
+  detail::work::packed_cluster packed_;
+};
+
+}  // namespace work
+}  // namespace ec

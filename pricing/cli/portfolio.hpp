@@ -1,0 +1,22 @@
+// A CSV file of options. docs/pricing.md has its columns.
+#pragma once
+
+#include <ec/pricing.hpp>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace ec::detail::pricing {
+
+struct position {
+  std::string id;
+  std::variant<ec::pricing::black_scholes, ec::pricing::heston> model;
+  ec::pricing::contract option;
+  double accuracy;
+};
+
+/// What is left out is told on standard error. Throws `std::runtime_error`, with the line and
+/// column.
+std::vector<position> read_portfolio(const std::string& file);
+
+}  // namespace ec::detail::pricing

@@ -1,0 +1,55 @@
+ecbundle_work_dep = disabler()
+partition_module = disabler()
+wanted = get_option('work').disable_auto_if(meson.is_cross_build())
+cbc = dependency('cbc', required: wanted, include_type: 'system')
+eigen = dependency('eigen3', required: wanted, include_type: 'system')
+work_fmt = dependency('fmt', required: wanted)
+if not (cbc.found() and eigen.found() and work_fmt.found() and nlohmann_json.found())
+  subdir_done()
+endif
+
+partitioners = static_library('partitioners', partition_sources,
+  include_directories: private_include,
+  cpp_pch: '../../pch/with_fmt.hpp',
+  dependencies: [cbc, work_fmt],
+  gnu_symbol_visibility: 'hidden',
+  override_options: ['unity=off'] + (get_option('optimization') == '3' ? ['optimization=2'] : []),
+  build_by_default: false,
+  pic: true,
+)
+
+ecbundle_work = build_target('ecbundle-work',
+  'benchmark.cpp',
+  'campaign.cpp',
+  'checkpoint.cpp',
+  'cluster.cpp',
+  'crew.cpp',
+  'curve.cpp',
+  'executor.cpp',
+  'fit.cpp',
+  'model_file.cpp',
+  'pilot.cpp',
+  'platforms.cpp',
+  'schedule.cpp',
+  link_whole: partitioners,
+  include_directories: private_include,
+  cpp_pch: '../../pch/with_fmt.hpp',
+  dependencies: [ecbundle_dep, io_json_dep, cbc, eigen, work_fmt],
+  # The time goes into the shares, and the partitioners.
+  kwargs: optional_part + {'override_options': lightly_optimised},
+)
+ecbundle_work_dep = declare_dependency(link_with: ecbundle_work, dependencies: ecbundle_mpi_dep)
+meson.override_dependency('ecbundle-work', ecbundle_work_dep)
+if top_level
+  pkgconfig.generate(ecbundle_work, description: 'Dividing workloads among platforms',
+    requires: ['ecbundle', 'ecbundle-mpi'])
+  if build_tool
+    partition_module = shared_module('partition', '../tool/command.cpp', name_prefix: '',
+      link_with: partitioners,
+      include_directories: private_include,
+      dependencies: [io_json_dep, work_fmt],
+      override_options: lightly_optimised,
+      install: true, install_dir: get_option('libdir') / 'ecbundle',
+    )
+  endif
+endif
