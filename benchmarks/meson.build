@@ -69,6 +69,11 @@ benchmark('partition', executable('partition-benchmark', 'partition/main.cpp',
     dependencies: [ecbundle_work_dep, dependency('fmt', required: wanted, disabler: true)]),
   timeout: 600)
 
+benchmark('pricing', executable('pricing-benchmark', 'pricing.cpp', 'race.cpp',
+    dependencies: [ratios, ecbundle_pricing_dep, ecbundle_work_dep,
+      dependency('fmt', required: wanted, disabler: true)]),
+  timeout: 600)
+
 subdir('library')
 subdir('specialize')
 if not get_option('examples').disabled()

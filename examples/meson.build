@@ -43,6 +43,9 @@ executable('edges-example', 'specialize/main.cpp', median_sources,
     command: generate),
   override_options: lightly_optimised, dependencies: [ecbundle_specialize_dep, ecbundle_lib_dep])
 
+# And work/.
+executable('darts-example', 'work/main.cpp', override_options: lightly_optimised, dependencies: ecbundle_work_dep)
+
 fmt = dependency('fmt', required: get_option('examples'), disabler: true)
 kmeans_bundles = static_library('kmeans',
   custom_target(input: ['kmeans/kmeans.hpp', 'kmeans/description.hpp'], output: 'kmeans_bundles.cpp',

@@ -18,7 +18,7 @@ if 'opencl' in get_option('lib_devices') and ecbundle_opencl_dep.found()
 endif
 if 'cuda' in get_option('lib_devices') and ecbundle_cuda_dep.found()
   read += files('cuda.cu')
-  # The fast sine and logarithm are good to 2^-21 on the ranges that paths use.
+  # The fast exponential and logarithm are good to 2^-21 on the ranges that paths use.
   compiled += custom_target(input: 'cuda.cu', output: 'cuda.o', depfile: 'cuda.d',
     command: compile_cuda + ['--use_fast_math'])
   dependencies += ecbundle_cuda_dep

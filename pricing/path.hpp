@@ -6,7 +6,8 @@
 //   real, path_id   the types of a value, and of a path's number
 //   draw            four random words for a path and a block of its steps, as signed numbers
 //   all_below       whether a value is below a bound on every path
-//   sqrt, exp, log, sin, cos, fabs, fmax;  EC_PRICING_FUNCTION, which goes before a function
+//   sqrt, exp, log, fabs, fmax
+//   EC_PRICING_FUNCTION, which goes before a function, and EC_PRICING_UNROLLED, before a loop
 #pragma once
 
 // clang-format off
@@ -29,9 +30,15 @@
   EC_PRICING_FUNCTION void to_normals(real* pair) {                                                \
     const real uniform = (fabs(pair[0]) + 0.5F) * 0x1p-31F;                                        \
     const real radius = sqrt(fmax(log(uniform) * -2.0F, 0.0F));                                    \
-    const real angle = pair[1] * (3.14159265F * 0x1p-31F);                                         \
-    pair[0] = radius * cos(angle);                                                                 \
-    pair[1] = radius * sin(angle);                                                                 \
+    /* Within a quarter turn, Taylor's series need no reduction, and are good to 1e-7. */          \
+    const real half_angle = pair[1] * (3.14159265F * 0x1p-32F);                                    \
+    const real q = half_angle * half_angle;                                                        \
+    const real sine = half_angle * (1.0F + q * (-1.0F / 6 + q * (1.0F / 120 + q * (-1.0F / 5040 +  \
+                      q * (1.0F / 362880 + q * (-1.0F / 39916800))))));                            \
+    const real cosine = 1.0F + q * (-0.5F + q * (1.0F / 24 + q * (-1.0F / 720 +                    \
+                        q * (1.0F / 40320 + q * (-1.0F / 3628800 + q * (1.0F / 479001600))))));    \
+    pair[0] = radius * (cosine * cosine - sine * sine);                                            \
+    pair[1] = (radius + radius) * (sine * cosine);                                                 \
   }                                                                                                \
                                                                                                    \
   /* The chance that a Brownian bridge misses a barrier, given how far from it its ends are. */    \

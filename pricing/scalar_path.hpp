@@ -18,10 +18,11 @@ namespace ec::detail::pricing::scalar {
 
 using real = float;
 using path_id = std::uint64_t;
-using std::cos, std::exp, std::fabs, std::fmax, std::log, std::sin, std::sqrt;
+using std::exp, std::fabs, std::fmax, std::log, std::sqrt;
 
 EC_PRICING_FUNCTION void draw(const scheme* s, path_id path, unsigned block, real* into) {
-  const philox4x32_ctr_t counter{{static_cast<unsigned>(path), static_cast<unsigned>(path >> 32U), block, 0}};
+  const philox4x32_ctr_t counter{
+      {static_cast<unsigned>(path), static_cast<unsigned>(path >> 32U), block, 0}};
   const philox4x32_key_t key{{s->key_low, s->key_high}};
   const philox4x32_ctr_t words = philox4x32(counter, key);
   for (int k = 0; k < 4; ++k) into[k] = static_cast<float>(static_cast<int>(words.v[k]));

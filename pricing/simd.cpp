@@ -34,8 +34,6 @@ HWY_INLINE real fabs(real a) { return hn::Abs(a.held); }
 HWY_INLINE real sqrt(real a) { return hn::Sqrt(a.held); }
 HWY_INLINE real exp(real a) { return hn::Exp(floats, a.held); }
 HWY_INLINE real log(real a) { return hn::Log(floats, a.held); }
-HWY_INLINE real sin(real a) { return hn::Sin(floats, a.held); }
-HWY_INLINE real cos(real a) { return hn::Cos(floats, a.held); }
 HWY_INLINE bool all_below(real a, real bound) {
   return hn::AllTrue(floats, hn::Lt(a.held, bound.held));
 }

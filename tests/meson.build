@@ -34,6 +34,8 @@ subdir('mapreduce')
 subdir('specialize')
 subdir('planning')
 subdir('scheduling')
+subdir('work')
+subdir('pricing')
 if build_tool
   subdir('bundler')
 endif

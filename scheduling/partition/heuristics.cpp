@@ -110,8 +110,9 @@ allocation frugal(const instance& given) {
 }
 
 allocation repaired(const instance& given, allocation shares, const allocation& fallback) {
+  if (shares.empty()) return shares;
   std::vector<double> totals = given.totals(shares);
-  if (shares.empty() || given.admits(totals)) return shares;
+  if (given.admits(totals)) return shares;
   const auto saving = [&](const budget& of, std::size_t j) {
     double sum = 0;
     for (const auto [i, share] : shares[j]) sum += of.costs[given.cell(i, j)].of(share);

@@ -4,8 +4,8 @@
 #include "scheduling/partition/relaxation.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <numeric>
+#include <utility>
 
 namespace ec::detail::work {
 namespace {

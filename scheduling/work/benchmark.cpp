@@ -17,7 +17,7 @@ class bench {
     const std::uint64_t size = run_.jobs[job_].units;
     const std::uint64_t most = size > 0 ? size : std::uint64_t{1} << 40U;
     // A fixed cost, such as a round trip, must not hide the slope.
-    const double fixed = median_time(1);
+    const double fixed = std::min({time(1), time(1), time(1)});
     const double enough = std::max(run_.options.benchmark_time.count(), 4 * fixed);
     std::uint64_t largest = 1;
     for (double taken = fixed; !has_failed_ && taken < enough && largest < most;) {
@@ -25,11 +25,16 @@ class bench {
       largest = std::min(most, static_cast<std::uint64_t>(static_cast<double>(largest) * growth));
       taken = time(largest);
       // Once may be an interruption, or a variant's first use.
-      if (taken >= enough) taken = std::min(taken, median_time(largest));
+      if (taken >= enough) taken = std::min(taken, time(largest));
     }
     std::vector<std::uint64_t> sizes{1, (largest + 1) / 2, largest};
     sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
-    for (const std::uint64_t units : sizes) median_time(units);
+    // In turns, so that one disturbance does not spoil all the readings of a size.
+    for (std::size_t turn = 1; turn <= 5; ++turn) {
+      for (const std::uint64_t units : sizes) {
+        if (seen_[units].size() < turn) time(units);
+      }
+    }
     if (has_failed_) return std::nullopt;
 
     platform_model fitted{.latency = fit(sizes, &share_outcome::seconds), .benchmarked = largest};
@@ -49,23 +54,19 @@ class bench {
     return outcome ? seen_[units].emplace_back(std::move(*outcome)).seconds : 0;
   }
 
-  double median_time(std::uint64_t units) {
-    while (!has_failed_ && seen_[units].size() < 3) time(units);
-    return has_failed_ ? 0 : median(units, &share_outcome::seconds);
-  }
-
+  /// The second least: disturbances only add, and the very least is seldom repeated.
   template <class Value>
-  double median(std::uint64_t units, const Value& value) {
+  double typical(std::uint64_t units, const Value& value) {
     auto& all = seen_[units];
     std::ranges::sort(all, {}, value);
-    return std::invoke(value, all[all.size() / 2]);
+    return std::invoke(value, all[1]);
   }
 
   template <class Value>
   ec::work::linear_model fit(const std::vector<std::uint64_t>& sizes, const Value& value) {
     std::vector<sample> samples;
     for (const std::uint64_t units : sizes)
-      samples.push_back({static_cast<double>(units), median(units, value)});
+      samples.push_back({static_cast<double>(units), typical(units, value)});
     return ec::work::fit_linear(samples);
   }
 

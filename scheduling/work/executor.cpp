@@ -114,7 +114,11 @@ void executor::drive(std::size_t platform, std::span<const assignment> queue, ba
     // A device may have been set aside, so that its calls fall back to one core. Under limits the
     // schedule stands, since there may be no other within them.
     if (taken > (4 * expected) + 0.5 && run_.options.limits.empty()) {
-      model->latency.beta = taken / static_cast<double>(piece.units.count);
+      const double factor = taken / std::max(expected, 1e-9);
+      for (std::size_t job = 0; job < run_.jobs.size(); ++job) {
+        if (auto& each = run_.outlook(platform, job))
+          each->latency = {factor * each->latency.beta, factor * each->latency.gamma};
+      }
       gives_way = true;
     }
   }

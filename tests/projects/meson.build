@@ -15,6 +15,9 @@ endif
 if ecbundle_mapreduce_dep.found()
   test('mapreduce-example', find_program('mapreduce.sh'), kwargs: project_test)
 endif
+if ec_price.found()
+  test('work-example', find_program('work.sh'), kwargs: project_test)
+endif
 if highway.found() and highway_contrib.found()
   if has_jit
     test('specialize-example', find_program('specialize.sh'), kwargs: project_test)

@@ -1,0 +1,22 @@
+if not ecbundle_pricing_dep.found()
+  subdir_done()
+endif
+
+paths_test = executable('paths-test', 'paths_test.cpp',
+  dependencies: [test_support, ecbundle_pricing_dep, dependency('dl')])
+test('pricing', paths_test, env: five_cores + no_devices, timeout: 300, suite: 'pricing')
+foreach kind : pricing_places
+  test('pricing-' + kind, paths_test, env: five_cores + {'NEEDS': kind}, timeout: 300, suite: ['pricing', kind])
+endforeach
+if build_tool and not sanitized
+  test('pricing-verify', ecbundle, args: ['verify', ecbundle_pricing, '--max-metric', '200'], timeout: 300,
+    suite: 'pricing')
+endif
+
+if ec_price.found()
+  test('ec-price', executable('price-test', 'price_test.cpp', dependencies: test_support),
+    args: has_ranks ? [] : ['--test-case-exclude=*ranks*'],
+    env: any_ranks + {'PRICE': ec_price.full_path(),
+      'OPTIONS': meson.project_source_root() / 'examples/pricing/options.csv'},
+    depends: ec_price, timeout: 300, suite: 'pricing')
+endif

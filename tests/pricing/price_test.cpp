@@ -1,0 +1,129 @@
+// The program ec-price.
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "tests/support/check.hpp"
+#include "tests/support/process.hpp"
+
+using doctest::Approx;
+using test::given;
+using test::has;
+
+namespace {
+
+const std::string columns = "id,model,option,side,spot,strike,maturity,rate,volatility,accuracy\n";
+const std::string one = columns + "a,black_scholes,european,call,100,100,1,0.05,0.2,0.5\n";
+
+struct desk : test::scratch {
+  [[nodiscard]] test::finished price(const std::string& text, std::vector<std::string> more = {},
+                                     std::vector<std::string> command = {}) const {
+    write("p.csv", text);
+    command.insert(command.end(), {given("PRICE"), "p.csv"});
+    if (more.empty() || more[0] != "--pareto") more.emplace_back("--json");
+    command.insert(command.end(), more.begin(), more.end());
+    return test::run(command, {"XDG_CACHE_HOME=" + path().string(), "EC_DISABLE=opencl,cuda"},
+                     path());
+  }
+};
+
+std::vector<double> field_in(const std::string& json, const std::string& name) {
+  std::vector<double> values;
+  const std::string key = '"' + name + "\": ";
+  for (std::size_t at = 0; (at = json.find(key, at)) != std::string::npos;)
+    values.push_back(std::stod(json.substr(at += key.size())));
+  return values;
+}
+
+void check_same_prices(const test::finished& a, const test::finished& b) {
+  INFO(a.err, b.err);
+  REQUIRE(field_in(a.out, "paths") == field_in(b.out, "paths"));
+  REQUIRE(!field_in(a.out, "paths").empty());
+  for (std::size_t i = 0; i < field_in(a.out, "price").size(); ++i)
+    CHECK(field_in(a.out, "price")[i] == Approx(field_in(b.out, "price")[i]).epsilon(1e-10));
+}
+
+}  // namespace
+
+TEST_CASE("the references are met, alone and on three ranks") {
+  const desk here;
+  const std::string portfolio = test::read(given("OPTIONS"));
+  const test::finished alone = here.price(portfolio);
+  const double references[] = {10.450584, 34.9998, 0.1028, 0.7487, 1.5294};
+  const double accuracies[] = {0.05, 1.4, 0.0041, 0.03, 0.061};
+  REQUIRE(field_in(alone.out, "price").size() == 5);
+  for (std::size_t i = 0; i < 5; ++i) {
+    CHECK(field_in(alone.out, "half_width")[i] <= accuracies[i]);
+    CHECK(std::abs(field_in(alone.out, "price")[i] - references[i]) <= 1.5 * accuracies[i]);
+    CHECK(field_in(alone.out, "predicted_seconds")[i] > 0);
+  }
+  const test::finished together = here.price(portfolio, {}, {"mpirun", "-n", "3"});
+  check_same_prices(alone, together);
+  CHECK(together.err == has("[2]/cores:"));
+  CHECK(here.price("nonsense", {}, {"mpirun", "-n", "3"}).status == 1);
+  CHECK(std::filesystem::is_empty(here.path() / "ecbundle"));
+}
+
+TEST_CASE("ranks that are killed resume") {
+  const desk here;
+  const std::string portfolio = columns + "a,black_scholes,asian,call,100,100,1,0.05,0.2,0.012\n";
+  // Each rank is killed once a share past the pilot is in the checkpoint.
+  const std::string killer =
+      R"("$@" & until awk '$3 > 50000 { found = 1 } END { exit !found }' ecbundle/* 2>/dev/null; )"
+      R"(do sleep 0.02; done; kill -9 $!; exit 1)";
+  CHECK(here.price(portfolio, {}, {"mpirun", "-n", "2", "sh", "-c", killer, "sh"}).status != 0);
+  const test::finished resumed = here.price(portfolio);
+  CHECK(resumed.err == has("resumed: "));
+  check_same_prices(resumed, here.price(portfolio));
+}
+
+TEST_CASE("a spreadsheet's file gives the same prices") {
+  const desk here;
+  const test::finished clean = here.price(one);
+  const std::string names =
+      "ID;Model;Option;Side;Spot;Strike;Maturity;Rate;Volatility;Accuracy;Desk\r\n";
+  for (const std::string& text :
+       {"\xef\xbb\xbf" + names +
+            "a;Black-Scholes;European;CALL;100;100;1;0,05;0,2;0,5;x\r\n;;;\r\n",
+        "sep=;\nMy book\n" + names +
+            "\"a\"; black scholes ;european;call;1E2;100;1;5%;20 %;.5\nTotal;;;;100\n"}) {
+    check_same_prices(here.price(text), clean);
+  }
+  CHECK(here.price(columns).out == "[\n]\n");
+  CHECK(here.price(columns + "\"\xe9\"\"\\\"" + one.substr(columns.size() + 1)).out ==
+        has("\"\xc3\xa9\\u0022\\u005c\""));
+}
+
+TEST_CASE("bad input is named by its line and column") {
+  const desk here;
+  const std::array<const char*, 3> cases[] = {
+      {"european", "bermudan", "p.csv:2: 'a': 'bermudan' in column 'option' is none of european,"},
+      {"0.2,", "-0.2,", "p.csv:2: 'a': volatility is -0.2, not from 0 to 10"},
+      {"0.2,", ",", "column 'volatility' is empty"},
+      {"0.2,", "nan,", "'nan' in column 'volatility' is not a plain number"},
+      {"0.2,", "0,2,", "more fields than there are columns"},
+      {"strike", "strik", "there is no column 'strike'"},
+      {"strike", "spot", "two columns are named 'spot'"},
+      {"0.5\n", "0\n", "'0' in column 'accuracy' is not positive"},
+      {"0.5\n", "1e-9\n", "job 'a' would take"}};
+  for (const auto& [old, replacement, message] : cases) {
+    std::string text = one;
+    const test::finished ended =
+        here.price(text.replace(text.find(old), std::strlen(old), replacement));
+    CHECK(ended.status == 1);
+    CHECK(ended.out == "");
+    CHECK(ended.err == has(message));
+  }
+  CHECK(here.price(one, {"--seed", "-1"}).status == 2);
+}
+
+TEST_CASE("models are kept, seeds differ, and the curve is plotted") {
+  const desk here;
+  const test::finished first = here.price(one, {"--models", "m.json"});
+  const std::string models = here.read("m.json");
+  check_same_prices(here.price(one, {"--models", "m.json"}), first);
+  CHECK(models == has("\"alpha\""));
+  CHECK(field_in(here.price(one, {"--seed", "1"}).out, "price") != field_in(first.out, "price"));
+  CHECK(here.price(one, {"--pareto", "c.svg"}).out == has("error / accuracy"));
+  CHECK(here.read("c.svg") == has("<circle"));
+}

@@ -1,0 +1,48 @@
+// Descriptions of data that ranks hold in parts.
+#pragma once
+
+#include <ec/mapreduce.hpp>
+#include <ec/ranks.hpp>
+
+namespace parts {
+
+namespace mr = ec::mr;
+using numbers = std::span<const unsigned>;
+
+EC_BUNDLE
+mr::located<unsigned> least(const ec::ranks& all, numbers own);
+EC_MAPREDUCE(least)
+inline auto lowest(const ec::ranks& /*all*/, numbers own) { return own | mr::reduce(mr::argmin); }
+
+EC_BUNDLE
+unsigned digest(const ec::ranks& all, numbers own);
+EC_MAPREDUCE(digest)
+inline auto folded(const ec::ranks& /*all*/, numbers own) {
+  return own | mr::reduce(7U, [](unsigned so_far, unsigned x) { return (31 * so_far) + x; });
+}
+
+EC_BUNDLE
+void histogram(const ec::ranks& all, numbers own, std::span<int> counts);
+EC_MAPREDUCE(histogram)
+inline auto counted(const ec::ranks& /*all*/, numbers own, std::span<int> counts) {
+  return own | mr::map([](auto x) { return std::tuple(x / 100, 1); }) |
+         mr::reduce_by_key(mr::sum, counts);
+}
+
+EC_BUNDLE
+void digests(const ec::ranks& all, numbers own, std::span<unsigned> out);
+EC_MAPREDUCE(digests)
+inline auto folded_by_key(const ec::ranks& /*all*/, numbers own, std::span<unsigned> out) {
+  const auto fold = [](unsigned so_far, unsigned x) { return (31 * so_far) + x; };
+  return own | mr::map([](auto x) { return std::tuple(x % 2, x); }) |
+         mr::reduce_by_key(mr::in_order(7U, fold), out);
+}
+
+EC_BUNDLE
+std::size_t odd(const ec::ranks& all, numbers own, std::span<unsigned> out);
+EC_MAPREDUCE(odd)
+inline auto kept(const ec::ranks& /*all*/, numbers own, std::span<unsigned> out) {
+  return own | mr::filter([](auto x) { return x % 2 == 1; }) | mr::store(out);
+}
+
+}  // namespace parts
