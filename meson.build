@@ -77,6 +77,7 @@ subdir('specialize')
 subdir('variants')
 subdir('mapreduce')
 subdir('pricing')
+subdir('loops')
 
 if top_level
   install_subdir('include/ec', install_dir: get_option('includedir'))

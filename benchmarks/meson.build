@@ -76,6 +76,7 @@ benchmark('pricing', executable('pricing-benchmark', 'pricing.cpp', 'race.cpp',
 
 subdir('library')
 subdir('specialize')
+subdir('loops')
 if not get_option('examples').disabled()
   subdir('mapreduce')
 endif

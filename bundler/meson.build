@@ -25,6 +25,7 @@ endif
 gcc = find_program('g++', required: false)
 config = configuration_data()
 config.set_quoted('EC_VERSION', meson.project_version())
+config.set_quoted('EC_LLVM_ROOT', llvm_root)
 config.set_quoted('EC_SOURCE_INCLUDE_DIR', meson.project_source_root() / 'include')
 bindir = get_option('prefix') / get_option('bindir')
 relative_to_bindir = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to', bindir]
@@ -42,6 +43,7 @@ ecbundle = executable('ecbundle',
   'cli/generate.cpp',
   'cli/json.cpp',
   'cli/library.cpp',
+  'cli/loops.cpp',
   'cli/main.cpp',
   'cli/resources.cpp',
   'diagnostics.cpp',

@@ -40,5 +40,6 @@ if build_tool
   subdir('bundler')
 endif
 if build_tool and not sanitized
+  subdir('loops')
   subdir('projects')
 endif

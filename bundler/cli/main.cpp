@@ -4,6 +4,7 @@
 
 #include "bundler/cli/generate.hpp"
 #include "bundler/cli/library.hpp"
+#include "bundler/cli/loops.hpp"
 #include "bundler/cli/resources.hpp"
 #include "bundler/config.hpp"
 #include "bundler/installation.hpp"
@@ -13,6 +14,7 @@
 namespace {
 
 using namespace ec::bundler;
+using namespace std::string_view_literals;
 
 /// Capped, because each parse takes some 100 MB, and the rest of a build is running too.
 unsigned default_jobs() {
@@ -95,9 +97,16 @@ int run(int argc, char** argv) {
                       "Shared libraries that declare resources or kinds of their own");
   probing->add_flag("--json", json, "Print JSON");
 
+  std::string source;
+  CLI::App* looping =
+      app.add_subcommand("loops", "Show each loop's trip count, and whether it is parallel");
+  looping->add_option("FILE", source, "A C or C++ source")->required();
+  looping->add_flag("--json", json, "Print JSON");
+  looping->footer("Flags for clang may follow '--'.");
+
   char** const end = argv + argc;
   char** const dashes = std::find(argv, end, std::string_view("--"));
-  const bool has_flags = dashes != end && std::string_view(argv[1]) == "generate";
+  const bool has_flags = dashes != end && (argv[1] == "generate"sv || argv[1] == "loops"sv);
   if (has_flags) options.flags.emplace(dashes + 1, end);
   if (const auto status =
           planning.parse(has_flags ? static_cast<int>(dashes - argv) : argc, argv)) {
@@ -105,6 +114,7 @@ int run(int argc, char** argv) {
   }
 
   if (generating->parsed()) return generate(options);
+  if (looping->parsed()) return show_loops(source, {has_flags ? dashes + 1 : end, end}, json);
   if (partitioning->parsed()) {
     partition(problem);
     return 0;

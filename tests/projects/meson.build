@@ -18,6 +18,9 @@ endif
 if ec_price.found()
   test('work-example', find_program('work.sh'), kwargs: project_test)
 endif
+if loops_plugin.found()
+  test('loops-example', find_program('loops.sh'), kwargs: project_test)
+endif
 if highway.found() and highway_contrib.found()
   if has_jit
     test('specialize-example', find_program('specialize.sh'), kwargs: project_test)

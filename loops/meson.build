@@ -1,0 +1,60 @@
+loops_plugin = disabler()
+loops_clang = find_program(get_option('llvm_root') / 'bin/clang', required: false)
+wanted = get_option('loops').disable_auto_if(meson.is_cross_build())
+llvm_flags = ['-isystem' + get_option('llvm_root') / 'include']
+if wanted.disabled() or not cpp.has_header('llvm/Config/llvm-config.h', args: llvm_flags, required: wanted)
+  subdir_done()
+endif
+
+sources = files('footprint.cpp', 'runtime/calls.cpp', 'runtime/counts.cpp', 'runtime/nest.cpp',
+  'runtime/threads.cpp', 'runtime/thresholds.cpp')
+has_device = ecbundle_opencl_dep.found()
+ecbundle_loops = build_target('ecbundle-loops', sources, has_device ? 'runtime/opencl.cpp' : [],
+  include_directories: private_include,
+  cpp_args: has_device ? '-DEC_HAS_OPENCL' : [],
+  dependencies: has_device ? ecbundle_opencl_dep : ecbundle_dep,
+  link_args: '-Wl,-z,nodelete',
+  kwargs: optional_part + {'override_options': ['unity=off'] + (get_option('optimization') == '3' ? ['optimization=2'] : [])},
+)
+
+# It finds LLVM in the clang that loads it, which is not sanitized.
+if get_option('b_sanitize') != 'none'
+  subdir_done()
+endif
+loops_plugin = shared_module('loops',
+  'footprint.cpp',
+  'pass/accesses.cpp',
+  'pass/carried.cpp',
+  'pass/clones.cpp',
+  'pass/counters.cpp',
+  'pass/effects.cpp',
+  'pass/forms.cpp',
+  'pass/kernel.cpp',
+  'pass/names.cpp',
+  'pass/nest.cpp',
+  'pass/offload.cpp',
+  'pass/outline.cpp',
+  'pass/plugin.cpp',
+  'pass/rehearsal.cpp',
+  'pass/report.cpp',
+  'pass/sites.cpp',
+  'pass/slack.cpp',
+  'pass/source_loops.cpp',
+  'pass/wording.cpp',
+  name_prefix: '',
+  include_directories: private_include,
+  cpp_args: llvm_flags + ['-DNDEBUG'],
+  cpp_pch: '../pch/with_llvm.hpp',
+  # The time goes into LLVM.
+  override_options: lightly_optimised,
+  build_by_default: top_level,
+  install: top_level, install_dir: get_option('libdir') / 'ecbundle',
+)
+
+# -fplugin lets -mllvm see its options.
+if top_level
+  installed = '${libdir}/ecbundle/loops.so'
+  pkgconfig.generate(ecbundle_loops, description: 'Offloading of loops without annotations, for clang 19',
+    requires: 'ecbundle', extra_cflags: ['-fplugin=' + installed, '-fpass-plugin=' + installed],
+    variables: {'plugin': installed})
+endif

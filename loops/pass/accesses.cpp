@@ -1,0 +1,137 @@
+// The reads and writes of a nest, and which of them might overlap.
+#include "loops/pass/forms.hpp"
+#include "loops/pass/names.hpp"
+#include "loops/pass/nest.hpp"
+
+namespace ec::detail::loops {
+namespace {
+
+constexpr std::size_t most_accesses = 256;
+
+struct found_access {
+  const Instruction* made_by;
+  const Use* pointer;
+  bool writes;
+  /// The whole of its object, or of whatever may be.
+  MemoryLocation object{};
+  /// Its place in the shape, if its address has bounds.
+  std::optional<std::uint32_t> index{};
+};
+
+SmallVector<found_access> accesses_in(const Loop& root) {
+  SmallVector<found_access> all;
+  for (const BasicBlock* block : root.blocks()) {
+    for (const Instruction& each : *block) {
+      if (isa<LoadInst>(each)) all.push_back({&each, &each.getOperandUse(0), false});
+      if (isa<StoreInst>(each)) all.push_back({&each, &each.getOperandUse(1), true});
+      if (isa<MemTransferInst>(each)) all.push_back({&each, &each.getOperandUse(1), false});
+      if (isa<MemIntrinsic>(each)) all.push_back({&each, &each.getOperandUse(0), true});
+    }
+  }
+  return all;
+}
+
+/// Whether it runs in every iteration of every loop around it, given the nest's `conditions`.
+bool always_runs(const BasicBlock* block, nest_analysis& nest, analyses& known) {
+  for (;;) {
+    const Loop* loop = known.loops.getLoopFor(block);
+    if (known.dominators.dominates(block, loop->getLoopLatch())) {
+      if (loop == nest.root) return true;
+      block = loop->getLoopPreheader();
+      continue;
+    }
+    // Such as the test that a rotated loop is entered at all.
+    const BasicBlock* before = block->getUniquePredecessor();
+    const auto* branch =
+        before != nullptr ? dyn_cast<BranchInst>(before->getTerminator()) : nullptr;
+    if (branch == nullptr) return false;
+    if (branch->isConditional()) {
+      if (!nest.root->isLoopInvariant(branch->getCondition())) return false;
+      nest.conditions.emplace_back(branch->getCondition(), branch->getSuccessor(0) == block);
+    }
+    block = before;
+  }
+}
+
+std::optional<access> described(const found_access& one, const SCEV* address, form_builder& forms,
+                                analyses& known) {
+  const Loop* where = known.loops.getLoopFor(one.made_by->getParent());
+  if (address->getType()->getPointerAddressSpace() != 0) return std::nullopt;
+  std::optional<form> found = forms.form_of(address, where);
+  if (!found) return std::nullopt;
+  if (const auto* block = dyn_cast<MemIntrinsic>(one.made_by)) {
+    if (!forms.extend(*found, known.evolution.getSCEV(block->getLength()), where))
+      return std::nullopt;
+    return access{*found, 1, one.writes, 0};
+  }
+  const TypeSize bytes =
+      one.made_by->getDataLayout().getTypeStoreSize(one.made_by->getAccessType());
+  if (bytes.isScalable()) return std::nullopt;
+  return access{*found, static_cast<std::uint32_t>(bytes.getFixedValue()), one.writes, 0};
+}
+
+}  // namespace
+
+std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analysis& nest,
+                                                                      form_builder& forms,
+                                                                      analyses& known) {
+  SmallVector<found_access> all = accesses_in(*nest.root);
+  if (all.size() > most_accesses) return obstacle{"it has more than 256 accesses to memory"};
+  SmallVector<const Instruction*> instructions;
+  SmallVector<const SCEV*> bases;
+  SmallVector<MemoryLocation> objects;
+  for (found_access& each : all) {
+    const SCEV* address = known.evolution.getSCEVAtScope(
+        each.pointer->get(), known.loops.getLoopFor(each.made_by->getParent()));
+    const SCEV* base = known.evolution.getPointerBase(address);
+    // What is known of a pointer that changes holds only within one iteration, and so do scopes.
+    const auto* pointer = dyn_cast<SCEVUnknown>(base);
+    if (pointer != nullptr && nest.root->isLoopInvariant(pointer->getValue()))
+      each.object = MemoryLocation::getBeforeOrAfter(pointer->getValue());
+    each.object.AATags.TBAA = each.made_by->getAAMetadata().TBAA;
+
+    std::optional<access> bounded = described(each, address, forms, known);
+    nest.is_exact = nest.is_exact && bounded && always_runs(each.made_by->getParent(), nest, known);
+    if (!bounded) continue;
+    bounded->group = static_cast<std::uint32_t>(find(bases, base) - bases.begin());
+    if (bounded->group == bases.size()) {
+      bases.push_back(base);
+      objects.push_back(each.object.getWithoutAATags());
+    }
+    nest.groups[each.pointer] = bounded->group;
+    each.index = instructions.size();
+    instructions.push_back(each.made_by);
+    forms.made.accesses.push_back(std::move(*bounded));
+  }
+
+  BatchAAResults aliases(known.aliases);
+  const auto are_apart = [&](const MemoryLocation& a, const MemoryLocation& b) {
+    return a.Ptr != nullptr && b.Ptr != nullptr && a.Ptr != b.Ptr &&
+           aliases.alias(a, b) == AliasResult::NoAlias;
+  };
+  for (const found_access& write : all) {
+    for (const found_access& other : all) {
+      if (!write.writes || (other.writes && &other > &write) ||
+          are_apart(write.object, other.object))
+        continue;
+      if (!write.index)
+        return obstacle{"the write" + at_line(*write.made_by) +
+                        " is to an address that is not affine"};
+      if (!other.index) {
+        return obstacle{
+            "the read" + at_line(*other.made_by) +
+            " is from an address that is not affine, and may be of what the loop writes"};
+      }
+      forms.made.pairs.push_back({*write.index, *other.index});
+    }
+  }
+  for (const MemoryLocation& object : objects) {
+    auto& others = nest.apart.emplace_back();
+    for (std::uint32_t other = 0; other < objects.size(); ++other) {
+      if (are_apart(object, objects[other])) others.push_back(other);
+    }
+  }
+  return instructions;
+}
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,92 @@
+#include "loops/pass/clones.hpp"
+
+#include <llvm/TargetParser/Triple.h>
+
+namespace ec::detail::loops {
+namespace {
+
+StringRef features_of(const Function& of) {
+  return of.getFnAttribute("target-features").getValueAsString();
+}
+
+bool has_feature(const Function& of, StringRef name) {
+  return is_contained(split(features_of(of), ','), name);
+}
+
+bool is_x86(const Function& of) { return Triple(of.getParent()->getTargetTriple()).isX86(); }
+
+bool gains(const Function& body, target wider) {
+  if (wider == target::plain) return true;
+  // A function may have been told to keep off those registers.
+  if (!is_x86(body) || !has_feature(body, "+sse2") || has_feature(body, "-avx") ||
+      has_feature(body, "-avx2"))
+    return false;
+  if (wider == target::avx2) return !has_feature(body, "+avx2");
+  // AVX-512 brings FMA with it, and under -ffp-contract=fast nothing keeps the back end from using
+  // that.
+  const auto contracts = [](const Instruction& each) {
+    return isa<FPMathOperator>(each) && each.hasAllowContract();
+  };
+  return !has_feature(body, "+avx512bw") && !has_feature(body, "-avx512f") &&
+         (fuses(body) || none_of(instructions(body), contracts));
+}
+
+void keep_unfused(Function& body) {
+  for (Instruction& each : make_early_inc_range(instructions(body))) {
+    const auto* call = dyn_cast<IntrinsicInst>(&each);
+    if (call == nullptr || call->getIntrinsicID() != Intrinsic::fmuladd) continue;
+    IRBuilder<> builder(&each);
+    builder.setFastMathFlags(each.getFastMathFlags());
+    each.replaceAllUsesWith(builder.CreateFAdd(
+        builder.CreateFMul(each.getOperand(0), each.getOperand(1)), each.getOperand(2)));
+    each.eraseFromParent();
+  }
+}
+
+/// Unrolling takes much of a clone's time to compile, and gains little beside wider vectors.
+void keep_rolled(Function& body) {
+  const DominatorTree dominators(body);
+  const LoopInfo loops(dominators);
+  for (Loop* loop : loops.getLoopsInPreorder()) {
+    if (!loop->isInnermost()) continue;
+    LLVMContext& context = body.getContext();
+    MDNode* hint = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.runtime.disable"));
+    loop->setLoopID(makePostTransformationMetadata(context, loop->getLoopID(), {}, hint));
+  }
+}
+
+}  // namespace
+
+bool fuses(const Function& of) {
+  return !is_x86(of) || has_feature(of, "+fma") || has_feature(of, "+fma4") ||
+         has_feature(of, "+avx512f");
+}
+
+std::array<Function*, target_count> make_clones(Function& body, ArrayRef<target> wanted) {
+  SmallVector<target> made;
+  for (const target each : {target::plain, target::avx2, target::avx512}) {
+    // If the function has what is wanted already, its own instruction set stands in.
+    const target stands_for = gains(body, each) ? each : target::plain;
+    if (is_contained(wanted, each) && !is_contained(made, stands_for)) made.push_back(stands_for);
+  }
+  if (!fuses(body)) keep_unfused(body);
+  keep_rolled(body);
+  std::array<Function*, target_count> clones{};
+  const std::string own = features_of(body).str();
+  for (const target each : made) {
+    ValueToValueMapTy copies;
+    Function* copy = each == made.back() ? &body : CloneFunction(&body, copies);
+    copy->setComdat(body.getComdat());
+    clones[static_cast<std::size_t>(each)] = copy;
+    if (each == target::plain) continue;
+    const bool is_widest = each == target::avx512;
+    copy->setName(body.getName() + (is_widest ? ".avx512" : ".avx2"));
+    copy->addFnAttr(
+        "target-features",
+        own + (is_widest ? ",+popcnt,+avx512bw,+avx512dq,+avx512vl,+evex512" : ",+popcnt,+avx2"));
+    if (is_widest) copy->addFnAttr("prefer-vector-width", "512");
+  }
+  return clones;
+}
+
+}  // namespace ec::detail::loops

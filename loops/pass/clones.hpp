@@ -1,0 +1,15 @@
+// A nest for wider vectors, with the same results.
+#pragma once
+
+#include "loops/pass/ir.hpp"
+#include "loops/site.hpp"
+
+namespace ec::detail::loops {
+
+/// Whether the function's `fmuladd` rounds once.
+bool fuses(const Function& of);
+
+/// One for each of `wanted` that gains over `body`, which becomes one of them. There is always one.
+std::array<Function*, target_count> make_clones(Function& body, ArrayRef<target> wanted);
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,52 @@
+// What can be done with a loop and those inside it.
+#pragma once
+
+#include "loops/pass/carried.hpp"
+#include "loops/shape.hpp"
+
+namespace ec::detail::loops {
+
+struct divisible_loop {
+  const Loop* loop;
+  carried_values carried;
+};
+
+struct nest_analysis {
+  const Loop* root;
+  shape touched{};
+  /// The numbers of the shape.
+  SmallVector<const SCEV*> slots{};
+  /// In the order of `touched.divisible`. Their iterations look independent, which only the real
+  /// numbers can prove. It is never empty.
+  SmallVector<divisible_loop> divisible{};
+  /// Why the root is not among them, or empty.
+  std::string against_root{};
+  /// The values that are used after the nest.
+  SmallVector<Instruction*> outputs{};
+
+  const SCEV* frequency = nullptr;
+  std::uint32_t cost = 1;
+
+  /// The group of each pointer that an instruction reads or writes through.
+  DenseMap<const Use*, std::uint32_t> groups{};
+  /// For each group, those that are known to lie elsewhere.
+  SmallVector<SmallVector<std::uint32_t>> apart{};
+  /// The shape says just what is touched, provided that each of these conditions has that value.
+  bool is_exact = true;
+  SmallVector<std::pair<Value*, bool>> conditions{};
+};
+
+/// The loops must be rotated, and in simplified and LCSSA form.
+std::variant<nest_analysis, obstacle> analyse(const Loop& root, analyses& known);
+
+/// Adds the accesses to `touched`, and fills in what else depends on them. Returns the instruction
+/// of each.
+class form_builder;
+std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analysis& nest,
+                                                                      form_builder& forms,
+                                                                      analyses& known);
+
+/// A pair that would meet across the variable, for the sort of numbers that programs have; or null.
+const access_pair* likely_conflict(const nest_analysis& nest, std::uint32_t variable);
+
+}  // namespace ec::detail::loops

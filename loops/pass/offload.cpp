@@ -1,0 +1,243 @@
+// Finds the nests, from the outside in, and puts a decision before each:
+//
+//   wanted = frequency >= site.gate && decide(site, frequency)    // as early as it can be
+//   ...
+//   if (!wanted || !run(site, frequency, numbers, inputs, outputs)) the loop, as it was
+#include "loops/pass/offload.hpp"
+
+#include <llvm/Analysis/DomTreeUpdater.h>
+#include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+#include "loops/pass/clones.hpp"
+#include "loops/pass/effects.hpp"
+#include "loops/pass/kernel.hpp"
+#include "loops/pass/names.hpp"
+#include "loops/pass/sites.hpp"
+#include "loops/pass/slack.hpp"
+
+namespace ec::detail::loops {
+namespace {
+
+constexpr const char* done_mark = "ec-loops-done";
+
+class rewriter {
+ public:
+  rewriter(nest_analysis& nest, analyses& known, GlobalVariable& site)
+      : nest_(nest),
+        known_(known),
+        site_(site),
+        function_(*nest.root->getHeader()->getParent()),
+        expander_(known.evolution, function_.getDataLayout(), "ec"),
+        dominators_(known.dominators, DomTreeUpdater::UpdateStrategy::Eager),
+        builder_(function_.getContext()) {}
+
+  /// Fills in what `about` has of the nest.
+  outlined rewrite(description& about) {
+    Value* wanted = decide(earliest_point(nest_.frequency, *nest_.root, known_));
+    Instruction* offloading = branch_if(wanted, nest_.root->getLoopPreheader()->getTerminator());
+    BasicBlock* original = offloading->getSuccessor(0);
+    // The outliner takes the block before the loop to be its alone.
+    SplitBlock(original, original->getTerminator(), &dominators_, &known_.loops);
+
+    const auto expand = [&](const SCEV* value) {
+      return expander_.expandCodeFor(value, value->getType(), offloading);
+    };
+    SmallVector<Value*> numbers;
+    for (const SCEV* slot : nest_.slots) numbers.push_back(expand(slot));
+    outlined made = outline(nest_, expand);
+    move_to(offloading);
+    Value* is_exact = builder_.getInt1(nest_.is_exact);
+    for (const auto& [condition, value] : nest_.conditions)
+      is_exact = builder_.CreateAnd(
+          is_exact,
+          builder_.CreateICmpEQ(builder_.CreateFreeze(condition), builder_.getInt1(value)));
+    about.is_exact = {static_cast<std::int32_t>(numbers.size()), 0};
+    numbers.push_back(builder_.CreateZExt(is_exact, known_.word));
+    about.input_words = made.inputs.words;
+    about.output_words = made.outputs.words;
+    run_instead(made, numbers, offloading);
+    return made;
+  }
+
+ private:
+  void move_to(Instruction* point) {
+    builder_.SetInsertPoint(point);
+    builder_.SetCurrentDebugLocation(nest_.root->getStartLoc());
+  }
+
+  /// Returns the end of the block that runs only if the condition holds, which it seldom does.
+  Instruction* branch_if(Value* condition, Instruction* point) {
+    return SplitBlockAndInsertIfThen(
+        condition, point, false, MDBuilder(function_.getContext()).createUnlikelyBranchWeights(),
+        &dominators_, &known_.loops);
+  }
+
+  Value* decide(Instruction* point) {
+    frequency_ = expander_.expandCodeFor(nest_.frequency, known_.word, point);
+    move_to(point);
+    // It may be poison on a way that does not come to the loop.
+    frequency_ = builder_.CreateFreeze(frequency_);
+    LoadInst* gate = builder_.CreateAlignedLoad(known_.word, &site_, Align(8));
+    gate->setAtomic(AtomicOrdering::Monotonic);
+    BasicBlock* below_gate = point->getParent();
+    move_to(branch_if(builder_.CreateICmpUGE(frequency_, gate), point));
+    CallInst* answer = call_runtime(builder_, "ec_loop_decide_1", {&site_, frequency_}, true);
+    PHINode* wanted =
+        PHINode::Create(answer->getType(), 2, "ec.wanted", point->getParent()->begin());
+    wanted->addIncoming(builder_.getFalse(), below_gate);
+    wanted->addIncoming(answer, answer->getParent());
+    return wanted;
+  }
+
+  void run_instead(const outlined& made, ArrayRef<Value*> numbers, Instruction* offloading) {
+    const std::size_t words = numbers.size() + made.inputs.words + made.outputs.words;
+    Value* space = IRBuilder<>(&function_.getEntryBlock().front())
+                       .CreateAlloca(ArrayType::get(known_.word, words));
+    const auto word_at = [&](std::size_t i) {
+      return builder_.CreateConstGEP1_64(known_.word, space, i);
+    };
+    builder_.CreateLifetimeStart(space);
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+      builder_.CreateStore(builder_.CreateFreeze(numbers[i]), word_at(i));
+    Value* inputs = word_at(numbers.size());
+    Value* outputs = word_at(numbers.size() + made.inputs.words);
+    for (const auto& [input, offset] : made.inputs.offsets)
+      builder_.CreateAlignedStore(input, made.inputs.place(builder_, inputs, input), Align(8));
+    Value* is_done =
+        call_runtime(builder_, "ec_loop_run_1", {&site_, frequency_, space, inputs, outputs}, true);
+
+    BasicBlock* exit = nest_.root->getExitBlock();
+    for (PHINode& phi : exit->phis()) {
+      Value* value = phi.getIncomingValueForBlock(nest_.root->getLoopLatch());
+      phi.addIncoming(made.outputs.offsets.contains(value)
+                          ? made.outputs.load(builder_, outputs, value)
+                          : value,
+                      offloading->getParent());
+    }
+    builder_.CreateLifetimeEnd(space);
+    builder_.CreateCondBr(is_done, exit, offloading->getSuccessor(0));
+    offloading->eraseFromParent();
+  }
+
+  nest_analysis& nest_;
+  analyses& known_;
+  GlobalVariable& site_;
+  Function& function_;
+  SCEVExpander expander_;
+  DomTreeUpdater dominators_;
+  IRBuilder<> builder_;
+  Value* frequency_ = nullptr;
+};
+
+class function_offloader {
+ public:
+  function_offloader(Function& function, FunctionAnalysisManager& manager, ArrayRef<target> targets,
+                     site_table& sites)
+      : function_(function), manager_(manager), targets_(targets), sites_(sites) {}
+
+  void run() {
+    // By their headers, which outlast the analyses.
+    for (const Loop* each : manager_.getResult<LoopAnalysis>(function_))
+      open_.push_back(each->getHeader());
+    while (!open_.empty()) {
+      if (!try_nest(open_.pop_back_val())) continue;
+      manager_.invalidate(function_, PreservedAnalyses::none());
+      // It now calls the runtime.
+      for (const auto kind :
+           {Attribute::Memory, Attribute::NoSync, Attribute::NoFree, Attribute::Speculatable})
+        function_.removeFnAttr(kind);
+    }
+  }
+
+ private:
+  std::variant<nest_analysis, obstacle> examine(Loop& loop) {
+    if (auto effect = side_effect_in(loop, manager_.getResult<TargetLibraryAnalysis>(function_)))
+      return *effect;
+    analyses known(function_, manager_);
+    Loop* outermost = loop.getOutermostLoop();
+    formLCSSARecursively(*outermost, known.dominators, &known.loops, &known.evolution);
+    simplifyLoop(outermost, &known.dominators, &known.loops, &known.evolution, nullptr, nullptr,
+                 true);
+    auto found = analyse(loop, known);
+    const auto* nest = std::get_if<nest_analysis>(&found);
+    if (nest != nullptr &&
+        known.evolution.getUnsignedRangeMax(nest->frequency).ult(least_work / nest->cost))
+      return obstacle{"it is too short to repay a decision"};
+    return found;
+  }
+
+  bool try_nest(BasicBlock* header) {
+    Loop* loop = manager_.getResult<LoopAnalysis>(function_).getLoopFor(header);
+    if (loop == nullptr) return false;
+    auto found = examine(*loop);
+    OptimizationRemarkEmitter remarks(&function_, nullptr);
+    const DebugLoc place = loop->getStartLoc();
+    if (const auto* stopped = std::get_if<obstacle>(&found)) {
+      remarks.emit([&] {
+        return OptimizationRemarkMissed(pass_name, "LeftAlone", place, header)
+               << "left alone: " << stopped->why;
+      });
+      for (const Loop* inner : reverse(*loop)) open_.push_back(inner->getHeader());
+      return false;
+    }
+    auto& nest = std::get<nest_analysis>(found);
+    description about{};
+    about.name = function_name(function_.getName()) + "::loop_" + std::to_string(++made_);
+    about.file = place ? place->getFilename().str() : function_.getParent()->getSourceFileName();
+    about.line = place ? place.getLine() : 0;
+    about.cost = nest.cost;
+    about.touched = nest.touched;
+    about.divides_outermost = nest.against_root.empty();
+
+    analyses known(function_, manager_);
+    GlobalVariable& site = sites_.declare(function_);
+    const outlined made = rewriter(nest, known, site).rewrite(about);
+    if (nest.is_exact && nest.outputs.empty() && !nest.groups.empty()) add_kernel(about, made);
+    const auto clones = make_clones(*made.body, targets_);
+    sites_.define(site, about, made.merge, clones);
+    remarks.emit([&] {
+      return OptimizationRemark(pass_name, "Bundled", place, header)
+             << "made the bundle " << about.name << ": original"
+             << (clones[1] != nullptr ? ", avx2" : "") << (clones[2] != nullptr ? ", avx512" : "")
+             << (about.kernel.empty() ? "" : ", opencl")
+             << (about.divides_outermost
+                     ? ", threads"
+                     : ", threads on an inner loop, since " + nest.against_root);
+    });
+    return true;
+  }
+
+  Function& function_;
+  FunctionAnalysisManager& manager_;
+  ArrayRef<target> targets_;
+  site_table& sites_;
+  SmallVector<BasicBlock*> open_;
+  unsigned made_ = 0;
+};
+
+}  // namespace
+
+bool offload(Module& module, FunctionAnalysisManager& manager, ArrayRef<target> targets) {
+  SmallVector<Function*> functions;
+  for (Function& each : module) {
+    if (each.isDeclarationForLinker() || each.hasOptNone() || each.hasMinSize() ||
+        each.hasFnAttribute(Attribute::StrictFP) || each.isPresplitCoroutine() ||
+        each.hasFnAttribute(done_mark))
+      continue;
+    if (!manager.getResult<LoopAnalysis>(each).empty()) functions.push_back(&each);
+  }
+  site_table sites(module);
+  for (Function* each : functions) {
+    each->addFnAttr(done_mark);
+    function_offloader(*each, manager, targets, sites).run();
+  }
+  sites.add_registrations();
+  return !functions.empty();
+}
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "loops/pass/ir.hpp"
+#include "loops/site.hpp"
+
+namespace ec::detail::loops {
+
+inline constexpr const char* pass_name = "ec-loops";
+
+/// Makes a bundle of each nest that it can, with clones for those targets. Returns whether the
+/// module may have changed.
+bool offload(Module& module, FunctionAnalysisManager& manager, ArrayRef<target> targets);
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,75 @@
+// The plugin's options, and its places in clang's pipeline.
+#include <llvm/Analysis/GlobalsModRef.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/PassPlugin.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include "loops/pass/offload.hpp"
+#include "loops/pass/report.hpp"
+
+namespace ec::detail::loops {
+namespace {
+
+cl::list<target> targets("ec-loops-targets", cl::CommaSeparated,
+                         cl::desc("What nests are cloned for"),
+                         cl::values(clEnumValN(target::plain, "plain",
+                                               "the function's own instruction set"),
+                                    clEnumValN(target::avx2, "avx2", "AVX2, the default"),
+                                    clEnumValN(target::avx512, "avx512", "AVX-512")));
+cl::opt<bool> counts("ec-loops-count",
+                     cl::desc("Count each loop's entries and iterations, and offload none"));
+cl::opt<std::string> reports("ec-loops-report", cl::Hidden,
+                             cl::desc("For `ecbundle loops`: text or json"));
+
+template <bool (*Run)(Module&, FunctionAnalysisManager&)>
+struct step : PassInfoMixin<step<Run>> {
+  static StringRef name() { return pass_name; }
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager& manager) {
+    if (!Run(module, manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager()))
+      return PreservedAnalyses::all();
+    // It would go on believing that no call can reach the globals that clones now write.
+    PreservedAnalyses kept = PreservedAnalyses::none();
+    kept.abandon<GlobalsAA>();
+    return kept;
+  }
+};
+
+bool inspect(Module& module, FunctionAnalysisManager& manager) {
+  if (counts) add_counters(module, manager);
+  if (!reports.empty()) report(module, manager, reports == "json");
+  return counts;
+}
+
+bool transform(Module& module, FunctionAnalysisManager& manager) {
+  // Not the device side of a CUDA or OpenMP compilation, for one.
+  const Triple triple(module.getTargetTriple());
+  if (!triple.isOSLinux() || !(triple.isX86() || triple.isAArch64()) ||
+      module.getDataLayout().getPointerSize() != 8)
+    return false;
+  SmallVector<target> wanted(targets.begin(), targets.end());
+  if (wanted.empty()) wanted = {target::avx2};
+  return offload(module, manager, wanted);
+}
+
+void extend(PassBuilder& builder) {
+  if (counts || !reports.empty()) {
+    builder.registerPipelineStartEPCallback(
+        [](ModulePassManager& passes, OptimizationLevel) { passes.addPass(step<inspect>()); });
+    return;
+  }
+  // Inlining is over, and vectorising is yet to come.
+  builder.registerOptimizerEarlyEPCallback([](ModulePassManager& passes, OptimizationLevel level) {
+    if (level == OptimizationLevel::O0) return;
+    passes.addPass(step<transform>());
+    passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
+  });
+}
+
+}  // namespace
+}  // namespace ec::detail::loops
+
+extern "C" EC_API llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, ec::detail::loops::pass_name, "1", ec::detail::loops::extend};
+}

@@ -1,0 +1,33 @@
+// The data that a module has for the runtime, and the calls that hand it over.
+#pragma once
+
+#include <llvm/ADT/MapVector.h>
+
+#include "loops/pass/ir.hpp"
+#include "loops/site.hpp"
+
+namespace ec::detail::loops {
+
+/// One of the functions of loops/site.hpp.
+CallInst* call_runtime(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> arguments,
+                       bool returns_bool = false);
+
+/// Calls `name(table, its length, &__dso_handle)` when the module is loaded.
+void call_at_load(StringRef name, GlobalVariable& table, int priority);
+
+class site_table {
+ public:
+  explicit site_table(Module& module) : module_(module) {}
+
+  /// If the linker drops the function as a duplicate, its sites go too.
+  GlobalVariable& declare(Function& owner);
+  void define(GlobalVariable& site, const description& about, Function* merge,
+              const std::array<Function*, target_count>& clones);
+  void add_registrations();
+
+ private:
+  Module& module_;
+  MapVector<Comdat*, SmallVector<Constant*>> sites_;
+};
+
+}  // namespace ec::detail::loops

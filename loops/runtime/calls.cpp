@@ -1,0 +1,86 @@
+// What a program's loops call.
+#include <cxxabi.h>
+
+#include <cerrno>
+#include <ec/introspect.hpp>
+#include <memory>
+
+#include "loops/runtime/nest.hpp"
+
+namespace ec::detail::loops {
+namespace {
+
+/// A loop may be in an allocator or an observer, which the runtime itself calls.
+constinit thread_local bool is_inside = false;
+
+/// No variant throws once it has changed anything, so after any error the program's loop can run.
+template <class Work>
+bool guarded(const Work& work) noexcept {
+  if (std::exchange(is_inside, true)) return false;
+  const int programs_errno = errno;
+  bool result = false;
+  try {
+    result = work();
+  } catch (const std::exception&) {
+    result = false;
+  }
+  errno = programs_errno;
+  is_inside = false;
+  return result;
+}
+
+struct listing {
+  std::span<site* const> sites;
+  std::vector<bundle_record*> records{};
+  std::optional<registration> registered{};
+
+  ~listing() {
+    registered.reset();
+    for (site* each : sites) each->gate = never;
+  }
+};
+
+}  // namespace
+
+void ec_loop_register_1(site* const* sites, std::size_t count, void* library) noexcept {
+  guarded([&] {
+    auto listed = std::make_unique<listing>(std::span(sites, count));
+    for (site* each : listed->sites) {
+      each->state = new nest(*each);
+      listed->records.push_back(&each->state->record);
+    }
+    listed->registered.emplace(listed->records);
+    for (site* each : listed->sites) each->gate = 0;
+    const auto end = [](void* ended) { delete static_cast<listing*>(ended); };
+    return __cxxabiv1::__cxa_atexit(end, listed.release(), library) == 0;
+  });
+}
+
+void ec_loop_publish_1(site* of, std::uint64_t open) noexcept { of->state->unsettle(open); }
+
+bool ec_loop_decide_1(site* of, std::uint64_t frequency) noexcept {
+  return of->state != nullptr && guarded([&] {
+           nest& own = *of->state;
+           own.settle(frequency);
+           if (frequency >= own.threshold(route::opencl) && !own.is_prepared.exchange(true)) {
+             entry expected{own, frequency};
+             static_cast<void>(bundle<void(entry&)>(*own.record.state.load()).prepare(expected));
+           }
+           return frequency >= of->gate.load(std::memory_order_relaxed);
+         });
+}
+
+bool ec_loop_run_1(site* of, std::uint64_t frequency, const std::int64_t* numbers,
+                   const std::uint64_t* inputs, std::uint64_t* outputs) noexcept {
+  entry call{*of->state, frequency, numbers, inputs, outputs};
+  guarded([&] {
+    // A setting may have changed since the decision.
+    call.of.settle(frequency);
+    selection choice(call.of.record);
+    run<void>(choice, call);
+    return true;
+  });
+  return call.is_done;
+}
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,57 @@
+// The instrumented mode: what each source loop did, written when the last library has ended.
+#include <cxxabi.h>
+
+#include <cstdio>
+#include <cstring>
+#include <map>
+
+#include "dispatch/environment.hpp"
+#include "loops/site.hpp"
+#include "resources/lazy.hpp"
+
+namespace ec::detail::loops {
+namespace {
+
+struct tallies {
+  /// An inline function has counters in each file that uses it.
+  std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> by_label;
+
+  void write() const {
+    const char* path = std::getenv("EC_LOOP_COUNTS");
+    std::FILE* file = path != nullptr && *path != 0 ? std::fopen(path, "we") : stderr;
+    if (file == nullptr) {
+      print_line(std::string("cannot write EC_LOOP_COUNTS: ") + path + ": " + std::strerror(errno));
+      file = stderr;
+    }
+    std::fputs("file,function,line,column,class,entries,frequency\n", file);
+    for (const auto& [label, counts] : by_label)
+      std::fprintf(file, "%s,%lu,%lu\n", label.c_str(), counts.first, counts.second);
+    if (file != stderr) std::fclose(file);
+  }
+};
+
+void gather(void* given) {
+  const std::unique_ptr<std::span<const loop_counter>> counters(
+      static_cast<std::span<const loop_counter>*>(given));
+  const std::scoped_lock lock(runtime_mutex());
+  for (const loop_counter& each : *counters) {
+    auto& [entries, iterations] = lazy<tallies>().by_label[each.label];
+    entries += __atomic_load_n(&each.entries, __ATOMIC_RELAXED);
+    iterations += __atomic_load_n(&each.iterations, __ATOMIC_RELAXED);
+  }
+}
+
+/// Made before any program's counters are known, so it ends after all have been gathered.
+const struct writer {
+  ~writer() {
+    if (const tallies* all = lazy_instance<tallies>) all->write();
+  }
+} at_exit [[gnu::init_priority(101)]];
+
+}  // namespace
+
+void ec_loop_count_1(const loop_counter* counters, std::size_t count, void* library) noexcept {
+  __cxxabiv1::__cxa_atexit(gather, new std::span(counters, count), library);
+}
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,38 @@
+// One entry to a nest: the argument of its bundle.
+#pragma once
+
+#include <ec/context.hpp>
+#include <optional>
+
+#include "loops/site.hpp"
+
+namespace ec::detail::loops {
+
+using range_list = std::array<std::uint64_t, 2 * most_divisible>;
+
+struct entry {
+  nest& of;
+  std::uint64_t frequency;
+  /// Null while the entry is only being prepared for.
+  const std::int64_t* numbers = nullptr;
+  const std::uint64_t* inputs = nullptr;
+  std::uint64_t* outputs = nullptr;
+  /// The clauses leave here which divisible loops have independent iterations, a bit for each.
+  mutable unsigned independent = 0;
+  bool is_done = false;
+
+  /// All of each divisible loop.
+  [[nodiscard]] range_list whole_ranges() const;
+};
+
+/// Clauses, which set `independent`.
+bool can_use_threads(const entry& call);
+bool can_use_device(const entry& call);
+
+void run_on_threads(context& ctx, const entry& call);
+
+/// Only with the OpenCL back end.
+bool acquire_device(const entry& call, lease& held);
+void run_on_device(context& ctx, const entry& call);
+
+}  // namespace ec::detail::loops

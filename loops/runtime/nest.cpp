@@ -1,0 +1,149 @@
+#include "loops/runtime/nest.hpp"
+
+#include <ec/detail/wire.hpp>
+#include <ec/detail/wrapper.hpp>
+
+#include "loops/footprint.hpp"
+
+namespace ec::detail::loops {
+namespace {
+
+using call = calls<void(entry&)>;
+
+template <route Which>
+bool is_worthwhile(const entry& given) {
+  return given.frequency >= given.of.threshold(Which);
+}
+
+bool has_avx2() { return cpu.avx2 && cpu.popcnt; }
+bool has_avx512() { return has_avx2() && cpu.avx512bw && cpu.avx512dq && cpu.avx512vl && cpu.fma; }
+cores_need two_cores(const entry& /*given*/) { return cores(2); }
+std::uint64_t frequency_of(const entry& given) { return given.frequency; }
+
+template <target Target>
+void run_clone(entry& given) {
+  given.of.at.clones[static_cast<std::size_t>(Target)](given.inputs, given.whole_ranges().data(),
+                                                       given.outputs);
+  given.is_done = true;
+}
+
+template <void (*Run)(context&, const entry&)>
+void run_with(context& ctx, entry& given) {
+  Run(ctx, given);
+  given.is_done = true;
+}
+
+void leave_to_program(entry& /*given*/) {}
+
+template <auto Variant>
+constexpr call::invoker plainly = call::invoke<Variant, false>;
+template <auto Run>
+constexpr call::invoker with_context = call::invoke_with_context<run_with<Run>, false>;
+
+constexpr const char* settings[] = {"loops.threshold", "loops.vector", "loops.threads",
+                                    "loops.opencl"};
+constexpr const char* metric = "execution frequency";
+constexpr const char* parameters[] = {"entry"};
+
+const planning_record& planning() {
+  static constexpr planning_record shared = [] {
+    planning_record made{};
+    made.metric = {metric, call::measure<frequency_of>};
+    made.parameters = parameters;
+    made.load = [](const bundle_state&) -> const bundle_plan* { return nullptr; };
+    return made;
+  }();
+  return shared;
+}
+
+}  // namespace
+
+range_list entry::whole_ranges() const {
+  const shape& touched = of.about.touched;
+  range_list ranges{};
+  for (std::size_t j = 0; j < touched.divisible.size(); ++j) {
+    const number last = touched.variables[touched.divisible[j]].base;
+    const auto variable = static_cast<std::uint64_t>(last.slot < 0 ? 0 : numbers[last.slot]);
+    ranges[(2 * j) + 1] = variable + static_cast<std::uint64_t>(last.constant) + 1;
+  }
+  return ranges;
+}
+
+nest::nest(site& given) : at(given), about(unpacked<description>({given.text, given.length})) {
+  using enum clause_class;
+  const location where{about.file.c_str(), about.line};
+  const auto enough = [&]<route Which>() {
+    return clause_record{"frequency >= threshold", where, input, call::test<is_worthwhile<Which>>};
+  };
+  const clause_record avx2{"ec::cpu.avx2", where, configuration, call::test_once<has_avx2>};
+  const clause_record avx512{"ec::cpu.avx512bw", where, configuration, call::test_once<has_avx512>};
+  const auto has = [&](target which) {
+    return at.clones[static_cast<std::size_t>(which)] != nullptr;
+  };
+
+#ifdef EC_HAS_OPENCL
+  if (!about.kernel.empty()) {
+    const auto lease_device = [](arguments args, lease* held) {
+      return acquire_device(*static_cast<const entry*>(args[0]), *held);
+    };
+    add_variant("loop_opencl", 4, route::opencl,
+                {enough.operator()<route::opencl>(),
+                 {"independent, and worth moving", where, input, call::test<can_use_device>},
+                 {"ec::opencl()", where, resource, lease_device}},
+                &with_context<run_on_device>);
+    variants_.back().may_decline = true;
+  }
+#endif
+  std::vector<clause_record> for_threads{
+      enough.operator()<route::threads>(),
+      {"iterations are independent", where, input, call::test<can_use_threads>},
+      {"ec::cores(2)", where, resource, call::test<two_cores>}};
+  if (!has(target::plain))
+    for_threads.insert(for_threads.begin(), has(target::avx2) ? avx2 : avx512);
+  add_variant("loop_threads", 3, route::threads, for_threads, &with_context<run_on_threads>);
+  const clause_record long_enough = enough.operator()<route::vector>();
+  if (has(target::avx512))
+    add_variant("loop_avx512", 2, route::vector, {avx512, long_enough},
+                &plainly<run_clone<target::avx512>>);
+  if (has(target::avx2))
+    add_variant("loop_avx2", 1, route::vector, {avx2, long_enough},
+                &plainly<run_clone<target::avx2>>);
+  add_variant("loop_original", 0, std::nullopt, {}, &plainly<leave_to_program>);
+  variants_.back().indispensable = true;
+
+  record.abi = abi_version;
+  record.name = about.name.c_str();
+  record.id = texts_.emplace_back(about.name + "()").c_str();
+  record.signature = "void (ec::detail::loops::entry &)";
+  record.interface_of = "";
+  record.where = where;
+  record.metric = metric;
+  record.address = []() -> const void* { return nullptr; };
+  record.variants = variants_;
+  record.settings = settings;
+  record.planning = &planning();
+  record.publish = at.publish;
+}
+
+void nest::add_variant(const char* name, int rank, std::optional<route> kind,
+                       std::vector<clause_record> clauses, const void* invoker) {
+  variants_.push_back({.name = name,
+                       .qualified_name = texts_.emplace_back(about.name + "::" + name).c_str(),
+                       .where = {about.file.c_str(), about.line},
+                       .rank = rank,
+                       .may_decline = false,
+                       .indispensable = false,
+                       .clauses = clauses_.emplace_back(std::move(clauses)),
+                       .traits = {},
+                       .invoker = invoker,
+                       .planning = nullptr});
+  routes_.push_back(kind);
+}
+
+clone* nest::best_clone() const {
+  const auto [plain, avx2, avx512] = at.clones;
+  if (avx512 != nullptr && has_avx512()) return avx512;
+  return avx2 != nullptr && has_avx2() ? avx2 : plain;
+}
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,59 @@
+// A site as a bundle: the tables that `ecbundle generate` would have written for it.
+#pragma once
+
+#include <deque>
+#include <ec/detail/records.hpp>
+
+#include "loops/runtime/entry.hpp"
+
+namespace ec::detail::loops {
+
+/// The kinds of variant that have a threshold.
+enum class route : std::uint8_t { vector, threads, opencl };
+inline constexpr std::uint64_t never = ~std::uint64_t{0};
+
+/// Like the rest of the runtime's state, it is never freed.
+class nest {
+ public:
+  explicit nest(site& given);
+
+  /// The least frequency at which the route is taken.
+  [[nodiscard]] std::uint64_t threshold(route which) const {
+    return thresholds_[static_cast<std::size_t>(which)].load(std::memory_order_relaxed);
+  }
+  /// By EC_PREFER or a setting, and not by an estimate.
+  [[nodiscard]] bool is_forced(route which) const {
+    return is_forced_[static_cast<std::size_t>(which)].load(std::memory_order_relaxed);
+  }
+
+  /// The widest that this CPU may run, or null.
+  [[nodiscard]] clone* best_clone() const;
+
+  /// Brings the thresholds and the gate up to date, as far as this frequency needs them.
+  void settle(std::uint64_t frequency);
+  /// Needs the runtime's lock.
+  void unsettle(std::uint64_t open);
+
+  site& at;
+  const description about;
+  bundle_record record{};
+  /// Whether a device has been told to build the kernel.
+  std::atomic<bool> is_prepared{false};
+
+ private:
+  void add_variant(const char* name, int rank, std::optional<route> kind,
+                   std::vector<clause_record> clauses, const void* invoker);
+
+  std::vector<variant_record> variants_;
+  std::vector<std::optional<route>> routes_;
+  std::deque<std::vector<clause_record>> clauses_;
+  std::deque<std::string> texts_;
+
+  std::array<std::atomic<std::uint64_t>, 3> thresholds_{};
+  std::array<std::atomic<bool>, 3> is_forced_{};
+  /// The thresholds hold for frequencies below this.
+  std::atomic<std::uint64_t> settled_below_{0};
+  std::uint64_t open_ = 0;
+};
+
+}  // namespace ec::detail::loops

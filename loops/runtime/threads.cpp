@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <bit>
+#include <cfenv>
+
+#include "loops/footprint.hpp"
+#include "loops/runtime/nest.hpp"
+
+namespace ec::detail::loops {
+namespace {
+
+/// Cores that divide an inner loop write to neighbouring addresses, each time round the outer ones.
+constexpr std::uint64_t narrowest_strip = 64;
+
+/// Gives a worker the caller's rounding, and its treatment of subnormal numbers.
+class floating_point_mode {
+ public:
+  explicit floating_point_mode(const femode_t& wanted) {
+    fegetmode(&own_);
+    fesetmode(&wanted);
+  }
+  floating_point_mode(const floating_point_mode&) = delete;
+  floating_point_mode& operator=(const floating_point_mode&) = delete;
+  ~floating_point_mode() { fesetmode(&own_); }
+
+ private:
+  femode_t own_{};
+};
+
+bool is_strip(const nest& of, std::size_t level) {
+  return level > 0 || !of.about.divides_outermost;
+}
+
+}  // namespace
+
+bool can_use_threads(const entry& call) {
+  if (call.numbers == nullptr) return true;
+  const shape& touched = call.of.about.touched;
+  const footprint actual(touched, call.numbers);
+  call.independent = 0;
+  if (!actual.is_sound()) return false;
+  // The outermost that has iterations enough to share out evenly, or else the longest.
+  std::uint64_t longest = 1;
+  for (std::size_t j = 0; j < touched.divisible.size() && longest < 32; ++j) {
+    const auto count = static_cast<std::uint64_t>(actual.last[touched.divisible[j]]) + 1;
+    const bool is_narrow = is_strip(call.of, j) && count < 2 * narrowest_strip;
+    if (count <= longest || (is_narrow && !call.of.is_forced(route::threads))) continue;
+    if (actual.conflict_across(touched.divisible[j]) != nullptr) continue;
+    longest = count;
+    call.independent = 1U << j;
+  }
+  return call.independent != 0;
+}
+
+void run_on_threads(context& ctx, const entry& call) {
+  const auto level = static_cast<std::size_t>(std::countr_zero(call.independent));
+  const range_list whole = call.whole_ranges();
+  const std::uint64_t count = whole[(2 * level) + 1];
+  const std::uint64_t wanted =
+      is_strip(call.of, level) ? std::clamp<std::uint64_t>(count / narrowest_strip, 2, ctx.cores())
+                               : std::min<std::uint64_t>(count, 4 * ctx.cores());
+  std::uint64_t length = ((count - 1) / wanted) + 1;
+  // Whole cache lines of bytes, or at least whole vectors.
+  if (length >= narrowest_strip) {
+    const std::uint64_t grain = length >= 16 * narrowest_strip ? 64
+                                : is_strip(call.of, level)     ? 16
+                                                               : 1;
+    length = (length + grain - 1) / grain * grain;
+  }
+  const std::size_t parts = ((count - 1) / length) + 1;
+  const std::size_t words = call.of.about.output_words;
+  std::vector<std::uint64_t> outputs(parts * words);
+  clone* const body = call.of.best_clone();
+  femode_t mode;
+  fegetmode(&mode);
+  ctx.parallel_for(parts, [&](std::size_t begin, std::size_t end) {
+    const floating_point_mode as_caller(mode);
+    range_list ranges = whole;
+    for (std::size_t part = begin; part < end; ++part) {
+      ranges[2 * level] = part * length;
+      ranges[(2 * level) + 1] = std::min(count, (part + 1) * length);
+      body(call.inputs, ranges.data(), outputs.data() + (part * words));
+    }
+  });
+  if (words == 0) return;
+  std::copy_n(outputs.data(), words, call.outputs);
+  for (std::size_t part = 1; part < parts; ++part)
+    call.of.at.merge(call.outputs, outputs.data() + (part * words));
+}
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,120 @@
+// From what frequency each route is taken: the body's cost, against what this machine takes to do
+// arithmetic and to hand work to another core.
+#include <algorithm>
+#include <ec/detail/lease.hpp>
+
+#include "dispatch/environment.hpp"
+#include "dispatch/registry.hpp"
+#include "dispatch/text.hpp"
+#include "loops/runtime/nest.hpp"
+#include "planning/lab/clock.hpp"
+
+namespace ec::detail::loops {
+namespace {
+
+/// Waking a worker that has gone to sleep takes the caller about this long.
+constexpr double least_for_threads = 20e-6;
+/// It repays finding the devices, and building a kernel.
+constexpr double least_for_device = 0.5;
+
+template <class Work>
+double least_time_of(const Work& work) {
+  double least = 1;
+  for (int n = 0; n < 5; ++n) {
+    const double start = tool::now();
+    work();
+    least = std::min(least, tool::now() - start);
+  }
+  return least;
+}
+
+/// For a unit of cost, if the loop is vectorised well. So it errs towards leaving a loop alone.
+double seconds_per_cost() {
+  constexpr int steps = 1000;
+  constexpr double costs_per_step = 24;
+  static constinit std::atomic<double> known{0};
+  if (known == 0) {
+    known = std::max(1e-12, least_time_of([] {
+                              std::uint64_t x = 3;
+                              for (int n = 0; n < steps; ++n) asm volatile("" : "+r"(x *= x));
+                            }) / (steps * costs_per_step));
+  }
+  return known;
+}
+
+/// Zero until it has been measured, which starts the workers.
+constinit std::atomic<double> hand_over_seconds{0};
+
+void measure_hand_over() {
+  double taken = 1e-9;
+  if (lease held; acquire(cores(2), held)) {
+    context ctx(held);
+    taken += least_time_of([&] { ctx.parallel_for(ctx.cores(), [](std::size_t, std::size_t) {}); });
+  }
+  hand_over_seconds = taken;
+}
+
+std::optional<std::uint64_t> chosen_threshold(const std::string& name) {
+  const std::string text = lowercase(trim(setting(name)));
+  if (text.empty()) return std::nullopt;
+  double value = -1;
+  const char* end = text.data() + text.size();
+  if (text == "never") return never;
+  if (std::from_chars(text.data(), end, value).ptr == end && value >= 0)
+    return value < 0x1p64 ? static_cast<std::uint64_t>(value) : never;
+  static constinit std::atomic_flag has_warned;
+  if (!has_warned.test_and_set())
+    print_line(name + " is '" + printable(text) + "', and must be a frequency, or never");
+  return std::nullopt;
+}
+
+}  // namespace
+
+void nest::unsettle(std::uint64_t open) {
+  open_ = open;
+  settled_below_ = 0;
+  at.gate = 0;
+}
+
+void nest::settle(std::uint64_t frequency) {
+  if (frequency < settled_below_.load(std::memory_order_acquire)) return;
+  const auto frequency_for = [&](double seconds) {
+    return static_cast<std::uint64_t>(seconds / (seconds_per_cost() * about.cost)) + 1;
+  };
+  // Twice if a loop is long enough for threads to be worth timing, which the lock must not cover.
+  for (;; measure_hand_over()) {
+    const std::scoped_lock lock(runtime_mutex());
+    const ranking& order = current_ranking(*record.state.load());
+    const std::array estimates{least_work / about.cost,
+                               frequency_for(std::max(least_for_threads, 20 * hand_over_seconds)),
+                               frequency_for(least_for_device)};
+    constexpr std::array names{"loops.vector", "loops.threads", "loops.opencl"};
+    std::uint64_t gate = never;
+    std::uint64_t valid_below = never;
+    for (std::size_t r = 0; r < estimates.size(); ++r) {
+      const auto which = static_cast<route>(r);
+      bool is_open = false;
+      std::optional<std::uint64_t> chosen = chosen_threshold(names[r]);
+      if (!chosen && which != route::opencl) chosen = chosen_threshold("loops.threshold");
+      if (!chosen && chosen_threshold("loops.threshold") == never) chosen = never;
+      for (const candidate& each : order.usual) {
+        const std::size_t index = each.variant->index;
+        if (index >= routes_.size() || routes_[index] != which || !each.is_open()) continue;
+        is_open = true;
+        if (each.variant->preferred) chosen = 0;
+      }
+      is_forced_[r] = chosen.has_value();
+      thresholds_[r] = chosen.value_or(estimates[r]);
+      if (is_open) gate = std::min(gate, threshold(which));
+      if (is_open && !chosen && which == route::threads && hand_over_seconds == 0)
+        valid_below = threshold(which);
+    }
+    if (frequency >= valid_below && valid_below != never) continue;
+    // With none open, the runtime wants to see every entry: to trace it, say.
+    if (record.state.load()->loaded) at.gate = open_ != 0 ? gate : 0;
+    settled_below_ = valid_below;
+    return;
+  }
+}
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,62 @@
+// The memory that a loop nest touches, in numbers that are known only when it is entered. The pass
+// finds it, and the runtime tests it.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace ec::detail::loops {
+
+/// A constant, plus one of the entry's numbers unless `slot` is negative.
+struct number {
+  std::int32_t slot = -1;
+  std::int64_t constant = 0;
+};
+
+struct term {
+  std::uint32_t variable;
+  number factor;
+};
+
+/// Affine in the variables.
+struct form {
+  number base{};
+  std::vector<term> terms{};
+};
+
+/// That narrow arithmetic does not wrap around, without which some form is wrong.
+struct assumption {
+  form value;
+  std::int64_t least;
+  std::int64_t most;
+};
+
+struct access {
+  form address;
+  std::uint32_t bytes;
+  bool writes;
+  /// Accesses of one group are to one object.
+  std::uint32_t group;
+};
+
+struct access_pair {
+  std::uint32_t write;
+  std::uint32_t other;
+};
+
+struct shape {
+  /// A variable runs from zero to the greatest value of its form, which is in earlier variables. It
+  /// counts a loop's iterations, or stands for a value of which only the bounds are known.
+  std::vector<form> variables;
+  std::vector<assumption> assumptions;
+  std::vector<access> accesses;
+  /// Those that might overlap. A write is paired with itself too.
+  std::vector<access_pair> pairs;
+  /// The variables of the loops that can be run over a part of their range, outermost first.
+  std::vector<std::uint32_t> divisible;
+};
+
+inline constexpr std::size_t most_variables = 64;
+inline constexpr std::size_t most_divisible = 3;
+
+}  // namespace ec::detail::loops

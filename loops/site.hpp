@@ -1,0 +1,91 @@
+// What the pass leaves in a program for the runtime. A change here needs new names for the
+// functions, so that objects from another release fail to link.
+#pragma once
+
+#include <atomic>
+#include <ec/detail/api.hpp>
+#include <string>
+
+#include "loops/shape.hpp"
+
+namespace ec::detail {
+struct route_set;
+}
+
+namespace ec::detail::loops {
+
+/// What a clone is compiled for. `plain` is whatever its function was.
+enum class target : std::uint8_t { plain, avx2, avx512 };
+inline constexpr std::size_t target_count = 3;
+
+/// `ranges` has a begin and an end for each divisible loop. Inputs and outputs take whole words.
+using clone = void(const std::uint64_t* inputs, const std::uint64_t* ranges,
+                   std::uint64_t* outputs);
+
+struct description {
+  std::string name;
+  std::string file;
+  std::uint32_t line;
+  /// Of one unit of the execution frequency, in about instructions.
+  std::uint32_t cost;
+  shape touched;
+  /// Whether the first divisible loop is the nest's outermost.
+  bool divides_outermost;
+  std::uint32_t input_words;
+  std::uint32_t output_words;
+
+  /// OpenCL C, or empty.
+  std::string kernel;
+  bool uses_doubles;
+  bool divides_floats;
+  /// Not zero if every access is made at every value of the variables.
+  number is_exact;
+};
+
+/// Less work than this, in the units of `cost`, repays no call to the runtime.
+inline constexpr std::uint64_t least_work = 1 << 13;
+
+class nest;
+
+/// All words, so that the pass can write it without regard to padding.
+struct site {
+  /// Below this frequency the program runs its own loop, and does not call the runtime.
+  std::atomic<std::uint64_t> gate;
+  nest* state;
+  /// Calls `ec_loop_publish_1`.
+  void (*publish)(std::uint64_t open, const route_set*);
+  /// Adds the outputs of a later range to those so far.
+  void (*merge)(std::uint64_t* so_far, const std::uint64_t* later);
+  /// A `description`, packed.
+  const char* text;
+  std::size_t length;
+  /// Null for those that were not compiled.
+  clone* clones[target_count];
+};
+
+/// A source loop in the instrumented mode.
+struct loop_counter {
+  std::uint64_t entries;
+  std::uint64_t iterations;
+  /// The columns before those.
+  const char* label;
+};
+
+extern "C" {
+/// `library` is the caller's `__dso_handle`, so that `dlclose` and `exit` end the registration.
+EC_API void ec_loop_register_1(site* const* sites, std::size_t count, void* library) noexcept;
+EC_API void ec_loop_publish_1(site* of, std::uint64_t open) noexcept;
+
+/// Called past the gate, as early as the frequency is known. Starts what preparation there is, and
+/// returns whether to call `ec_loop_run_1`.
+EC_API bool ec_loop_decide_1(site* of, std::uint64_t frequency) noexcept;
+
+/// Returns false, having changed nothing, if the program is to run its own loop.
+EC_API bool ec_loop_run_1(site* of, std::uint64_t frequency, const std::int64_t* numbers,
+                          const std::uint64_t* inputs, std::uint64_t* outputs) noexcept;
+
+EC_API void ec_loop_count_1(const loop_counter* counters, std::size_t count,
+                            void* library) noexcept;
+}
+
+}  // namespace ec::detail::loops

@@ -1,0 +1,2 @@
+// Precompiled, for the loop pass.
+#include "loops/pass/ir.hpp"

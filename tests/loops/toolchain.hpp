@@ -1,0 +1,55 @@
+// Compiles text with clang and the plugin, and loads the result.
+#pragma once
+
+#include <ec/observer.hpp>
+#include <map>
+
+#include "tests/support/process.hpp"
+
+namespace test {
+
+using words = std::vector<std::string>;
+
+/// Writes `name`, and builds it into "out" with the plugin and its runtime, unless it is `plain`.
+finished compile(const scratch& directory, const std::string& name, const std::string& text,
+                 const words& flags, bool plain = false);
+
+class library {
+ public:
+  library(const std::string& c_text, words flags, bool plain = false);
+  library(const library&) = delete;
+  library& operator=(const library&) = delete;
+  ~library();
+
+  template <class Signature>
+  [[nodiscard]] Signature* get(const std::string& name) const {
+    return reinterpret_cast<Signature*>(symbol(name));
+  }
+
+ private:
+  [[nodiscard]] void* symbol(const std::string& name) const;
+
+  scratch directory_;
+  void* handle_;
+};
+
+/// While it lives, loops take this route whatever their length, and no other.
+class only_route {
+ public:
+  explicit only_route(const std::string& name);
+  only_route(const only_route&) = delete;
+  only_route& operator=(const only_route&) = delete;
+  ~only_route();
+};
+
+/// The variants that run while it lives.
+struct tally {
+  std::string last;
+  std::map<std::string, int> runs;
+  ec::observer watching{[this](const ec::decision& made) {
+    last = made.variant.name() + (made.ending == ec::ending::returned ? "" : " failed");
+    ++runs[last];
+  }};
+};
+
+}  // namespace test
