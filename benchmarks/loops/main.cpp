@@ -65,6 +65,8 @@ struct result {
   double never;
   double always;
   double with_openmp;
+  /// The same code, to show the noise.
+  double again;
 };
 
 result measure(std::size_t which, const buffers& data, extent size) {
@@ -74,12 +76,16 @@ result measure(std::size_t which, const buffers& data, extent size) {
                               table[which].run(data, size.width, size.height);
                             }};
   };
-  const std::vector<double> t = bench::race(
-      {by(plain), by(offloaded, "never"), by(offloaded, ""), by(offloaded, "0"), by(openmp)}, 2.5);
-  std::printf("%-12s %4dx%-4d %9.4f ms %8.2f %6.2f %6.2f %7.2f\n", plain[which].name, size.width,
-              size.height, t[0] * 1e3, t[2] / t[0], t[1] / t[0], t[3] / t[0], t[4] / t[0]);
+  // What uses threads follows what does not, so that each finds the other core asleep.
+  const std::vector<double> t = bench::race({by(plain), by(offloaded, ""), by(offloaded, "never"),
+                                             by(offloaded, "0"), by(plain), by(openmp)},
+                                            3);
+  const result made{t[1] / t[0], t[2] / t[0], t[3] / t[0], t[5] / t[0], t[4] / t[0]};
+  std::printf("%-12s %4dx%-4d %9.4f ms %8.2f %6.2f %6.2f %7.2f %6.2f\n", plain[which].name,
+              size.width, size.height, t[0] * 1e3, made.decided, made.never, made.always,
+              made.with_openmp, made.again);
   std::fflush(stdout);
-  return {t[2] / t[0], t[1] / t[0], t[3] / t[0], t[4] / t[0]};
+  return made;
 }
 
 double mean_of(const std::vector<double>& ratios) {
@@ -93,9 +99,10 @@ bool run_patterns(std::string_view only) {
   bool met = true;
   std::vector<double> regrets;
   std::vector<double> overheads;
+  std::vector<double> noise;
   std::vector<double> to_openmp;
   std::vector<double> compute_bound;
-  std::puts("pattern      size         clang -O3  decided  never always  OpenMP");
+  std::puts("pattern      size         clang -O3  decided  never always  OpenMP  again");
   for (std::size_t i = 0; i < plain.size(); ++i) {
     if (!only.empty() && only != plain[i].name) continue;
     use_threshold("0");
@@ -104,6 +111,7 @@ bool run_patterns(std::string_view only) {
     for (const extent size : sizes) {
       const result times = measure(i, space.data, size);
       regrets.push_back(times.decided / std::min(times.never, times.always));
+      noise.push_back(std::max(times.again, 1 / times.again));
       if (size.width < 720) continue;
       overheads.push_back(times.never);
       to_openmp.push_back(times.decided / times.with_openmp);
@@ -114,6 +122,7 @@ bool run_patterns(std::string_view only) {
               std::ranges::count_if(regrets, [](double each) { return each <= 1.05; }),
               regrets.size());
   met &= bench::judge("to the better of those, at worst", std::ranges::max(regrets), 1.05, "x");
+  bench::judge("  clang to itself, at worst", std::ranges::max(noise), 0, "x");
   bench::judge("  on average", mean_of(regrets), 0, "x");
   if (!compute_bound.empty())
     met &= bench::judge("compute-bound, to clang, at worst", std::ranges::max(compute_bound),
@@ -128,8 +137,8 @@ bool compare_compiling(const std::string& clang, const std::string& plugin, cons
   const auto compiling = [&](const std::string& flag) {
     return [&, flag] {
       const test::finished ran =
-          test::run({clang, "-std=c++20", "-O3", "-I" + root, "-I" + root + "/include", flag, "-c",
-                     root + "/" + file, "-o", "/dev/null"});
+          test::run({clang, "-std=c++20", "-O3", "-DTABLE=plain", "-I" + root,
+                     "-I" + root + "/include", flag, "-c", root + "/" + file, "-o", "/dev/null"});
       if (ran.status != 0) throw std::runtime_error(ran.err);
     };
   };

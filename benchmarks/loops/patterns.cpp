@@ -1,4 +1,5 @@
-// The pragmas count only in the build with OpenMP. Each is on the outermost loop that can take it.
+// The pragmas count only in the build with OpenMP. Each is on the outermost loop that can take it,
+// and copies its variables, which would otherwise keep the loop from being vectorised.
 #include "benchmarks/loops/patterns.hpp"
 
 namespace stereo {
@@ -19,8 +20,8 @@ cost colour_distance(const image* left, const image* right, int y, int x, int d)
 template <int Up, int Back, bool HasImage>
 void scanline(const buffers& data, int width, int height) {
   plane* a = data.costs;
-  const image& b = data.left[0];
-#pragma omp parallel for
+  const auto* b = data.left[0];
+#pragma omp parallel for default(firstprivate)
   for (int d = 0; d < disparities; ++d) {
     for (int y = Up; y < height; ++y) {
       for (int x = Back; x < width; ++x)
@@ -30,18 +31,18 @@ void scanline(const buffers& data, int width, int height) {
 }
 
 void sum_columns(const buffers& data, int width, int height) {
-  plane& sums = data.sums;
-  const plane& costs = data.costs[0];
+  auto* sums = data.sums;
+  const auto* costs = data.costs[0];
   for (int y = 1; y < height; ++y) {
-#pragma omp parallel for
+#pragma omp parallel for default(firstprivate)
     for (int x = 0; x < width; ++x) sums[y][x] = sums[y - 1][x] + costs[y][x];
   }
 }
 
 void sum_rows(const buffers& data, int width, int height) {
-  plane& sums = data.sums;
-  const plane& costs = data.costs[0];
-#pragma omp parallel for
+  auto* sums = data.sums;
+  const auto* costs = data.costs[0];
+#pragma omp parallel for default(firstprivate)
   for (int y = 0; y < height; ++y) {
     for (int x = 1; x < width; ++x) sums[y][x] = sums[y][x - 1] + costs[y][x];
   }
@@ -50,10 +51,10 @@ void sum_rows(const buffers& data, int width, int height) {
 /// The sum over each pixel's region, which its colours stand in for.
 template <int Down, int Across>
 void aggregate(const buffers& data, int width, int height) {
-  plane& out = data.costs[1];
-  const plane& sums = data.sums;
+  auto* out = data.costs[1];
+  const auto* sums = data.sums;
   const image* arms = data.left;
-#pragma omp parallel for
+#pragma omp parallel for default(firstprivate)
   for (int y = Down * arm; y < height - (Down * arm); ++y) {
     for (int x = Across * arm; x < width - (Across * arm); ++x) {
       const int after = arms[0][y][x] & arm;
@@ -65,9 +66,9 @@ void aggregate(const buffers& data, int width, int height) {
 }
 
 void census(const buffers& data, int width, int height) {
-  plane& out = data.census;
-  const image& in = data.left[0];
-#pragma omp parallel for
+  auto* out = data.census;
+  const auto* in = data.left[0];
+#pragma omp parallel for default(firstprivate)
   for (int y = 2; y < height - 2; ++y) {
     for (int x = 2; x < width - 2; ++x) {
       std::uint32_t bits = 0;
@@ -83,7 +84,7 @@ void differences(const buffers& data, int width, int height) {
   const image* left = data.left;
   const image* right = data.right;
   plane* costs = data.costs;
-#pragma omp parallel for
+#pragma omp parallel for default(firstprivate)
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) costs[0][y][x] = colour_distance(left, right, y, x, 0);
   }
@@ -93,7 +94,7 @@ void volume_by_rows(const buffers& data, int width, int height) {
   const image* left = data.left;
   const image* right = data.right;
   plane* costs = data.costs;
-#pragma omp parallel for
+#pragma omp parallel for default(firstprivate)
   for (int y = 0; y < height; ++y) {
     for (int d = 0; d < disparities; ++d) {
       for (int x = disparities; x < width; ++x)
@@ -106,7 +107,7 @@ void volume_by_pixels(const buffers& data, int width, int height) {
   const image* left = data.left;
   const image* right = data.right;
   plane* costs = data.costs;
-#pragma omp parallel for
+#pragma omp parallel for default(firstprivate)
   for (int y = 0; y < height; ++y) {
     for (int x = disparities; x < width; ++x) {
       for (int d = 0; d < disparities; ++d) costs[d][y][x] = colour_distance(left, right, y, x, d);

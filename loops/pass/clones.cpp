@@ -9,6 +9,8 @@ StringRef features_of(const Function& of) {
   return of.getFnAttribute("target-features").getValueAsString();
 }
 
+constexpr const char* own_features = "ec-loops-own-features";
+
 bool has_feature(const Function& of, StringRef name) {
   return is_contained(split(features_of(of), ','), name);
 }
@@ -81,12 +83,30 @@ std::array<Function*, target_count> make_clones(Function& body, ArrayRef<target>
     if (each == target::plain) continue;
     const bool is_widest = each == target::avx512;
     copy->setName(body.getName() + (is_widest ? ".avx512" : ".avx2"));
+    copy->addFnAttr(own_features, own);
     copy->addFnAttr(
         "target-features",
         own + (is_widest ? ",+popcnt,+avx512bw,+avx512dq,+avx512vl,+evex512" : ",+popcnt,+avx2"));
     if (is_widest) copy->addFnAttr("prefer-vector-width", "512");
   }
   return clones;
+}
+
+bool narrow_if_idle(Function& clone) {
+  const auto is_wide = [](const Value* value) {
+    return value->getType()->getPrimitiveSizeInBits().getKnownMinValue() > 128;
+  };
+  const auto needs_target = [&](const Instruction& each) {
+    const auto* call = dyn_cast<IntrinsicInst>(&each);
+    return is_wide(&each) || any_of(each.operand_values(), is_wide) ||
+           (call != nullptr && (call->getIntrinsicID() == Intrinsic::ctpop ||
+                                call->getCalledFunction()->isTargetIntrinsic()));
+  };
+  if (!clone.hasFnAttribute(own_features) || any_of(instructions(clone), needs_target))
+    return false;
+  clone.addFnAttr("target-features", clone.getFnAttribute(own_features).getValueAsString());
+  clone.removeFnAttr(own_features);
+  return true;
 }
 
 }  // namespace ec::detail::loops

@@ -12,4 +12,8 @@ bool fuses(const Function& of);
 /// One for each of `wanted` that gains over `body`, which becomes one of them. There is always one.
 std::array<Function*, target_count> make_clones(Function& body, ArrayRef<target> wanted);
 
+/// After vectorising: gives a clone that has no use for its target its function's instruction set
+/// back. Returns whether it did.
+bool narrow_if_idle(Function& clone);
+
 }  // namespace ec::detail::loops

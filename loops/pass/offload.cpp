@@ -203,7 +203,8 @@ class function_offloader {
     remarks.emit([&] {
       return OptimizationRemark(pass_name, "Bundled", place, header)
              << "made the bundle " << about.name << ": original"
-             << (clones[1] != nullptr ? ", avx2" : "") << (clones[2] != nullptr ? ", avx512" : "")
+             << (clones[1] != nullptr || clones[2] != nullptr ? ", wider vectors if it vectorises"
+                                                              : "")
              << (about.kernel.empty() ? "" : ", opencl")
              << (about.divides_outermost
                      ? ", threads"

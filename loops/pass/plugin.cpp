@@ -6,6 +6,7 @@
 
 #include "loops/pass/offload.hpp"
 #include "loops/pass/report.hpp"
+#include "loops/pass/sites.hpp"
 
 namespace ec::detail::loops {
 namespace {
@@ -64,6 +65,13 @@ void extend(PassBuilder& builder) {
     if (level == OptimizationLevel::O0) return;
     passes.addPass(step<transform>());
     passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
+  });
+  // Before a ThinLTO link, nothing has been vectorised yet.
+  auto vectorises = std::make_shared<bool>(false);
+  builder.registerVectorizerStartEPCallback(
+      [=](FunctionPassManager&, OptimizationLevel) { *vectorises = true; });
+  builder.registerOptimizerLastEPCallback([=](ModulePassManager& passes, OptimizationLevel) {
+    if (*vectorises) passes.addPass(step<drop_idle_clones>());
   });
 }
 

@@ -2,8 +2,12 @@
 
 #include <ec/detail/wire.hpp>
 
+#include "loops/pass/clones.hpp"
+
 namespace ec::detail::loops {
 namespace {
+
+constexpr const char* site_mark = "ec-loops-site";
 
 IRBuilder<> new_function(GlobalVariable& beside, ArrayRef<Type*> parameters, const Twine& suffix) {
   LLVMContext& context = beside.getContext();
@@ -50,6 +54,7 @@ GlobalVariable& site_table::declare(Function& owner) {
       StructType::get(word, pointer, pointer, pointer, pointer, word, pointer, pointer, pointer),
       false, GlobalValue::InternalLinkage, nullptr, owner.getName() + ".site");
   made->setComdat(owner.getComdat());
+  made->addAttribute(site_mark);
   sites_[owner.getComdat()].push_back(made);
   return *made;
 }
@@ -83,6 +88,26 @@ void site_table::add_registrations() {
     // As generated bundles are, ahead of the program's own initialisers.
     call_at_load("ec_loop_register_1", *table, 101);
   }
+}
+
+bool drop_idle_clones(Module& module, FunctionAnalysisManager& /*manager*/) {
+  bool has_changed = false;
+  for (GlobalVariable& each : module.globals()) {
+    if (!each.hasAttribute(site_mark) || !each.hasInitializer()) continue;
+    SmallVector<Constant*> fields;
+    for (Value* field : each.getInitializer()->operand_values())
+      fields.push_back(cast<Constant>(field));
+    const auto clones = MutableArrayRef(fields).take_back(target_count);
+    for (Constant*& wide : clones.drop_front()) {
+      auto* body = dyn_cast<Function>(wide);
+      if (body == nullptr || !narrow_if_idle(*body)) continue;
+      if (clones.front()->isNullValue()) clones.front() = body;
+      wide = ConstantPointerNull::get(each.getType());
+      has_changed = true;
+    }
+    each.setInitializer(ConstantStruct::getAnon(fields));
+  }
+  return has_changed;
 }
 
 }  // namespace ec::detail::loops

@@ -30,4 +30,7 @@ class site_table {
   MapVector<Comdat*, SmallVector<Constant*>> sites_;
 };
 
+/// After vectorising: a clone that is no wider than its original serves only the threads.
+bool drop_idle_clones(Module& module, FunctionAnalysisManager& manager);
+
 }  // namespace ec::detail::loops

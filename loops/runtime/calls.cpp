@@ -59,7 +59,8 @@ void ec_loop_register_1(site* const* sites, std::size_t count, void* library) no
 void ec_loop_publish_1(site* of, std::uint64_t open) noexcept { of->state->unsettle(open); }
 
 bool ec_loop_decide_1(site* of, std::uint64_t frequency) noexcept {
-  return of->state != nullptr && guarded([&] {
+  if (of->state == nullptr) return false;
+  return of->state->shortcut(frequency) != nullptr || guarded([&] {
            nest& own = *of->state;
            own.settle(frequency);
            if (frequency >= own.threshold(route::opencl) && !own.is_prepared.exchange(true)) {
@@ -73,6 +74,10 @@ bool ec_loop_decide_1(site* of, std::uint64_t frequency) noexcept {
 bool ec_loop_run_1(site* of, std::uint64_t frequency, const std::int64_t* numbers,
                    const std::uint64_t* inputs, std::uint64_t* outputs) noexcept {
   entry call{*of->state, frequency, numbers, inputs, outputs};
+  if (clone* const body = call.of.shortcut(frequency)) {
+    body(inputs, call.whole_ranges().data(), outputs);
+    return true;
+  }
   guarded([&] {
     // A setting may have changed since the decision.
     call.of.settle(frequency);

@@ -77,16 +77,14 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
   };
   const clause_record avx2{"ec::cpu.avx2", where, configuration, call::test_once<has_avx2>};
   const clause_record avx512{"ec::cpu.avx512bw", where, configuration, call::test_once<has_avx512>};
-  const auto has = [&](target which) {
-    return at.clones[static_cast<std::size_t>(which)] != nullptr;
-  };
+  const auto [plain, for_avx2, for_avx512] = at.clones;
 
 #ifdef EC_HAS_OPENCL
   if (!about.kernel.empty()) {
     const auto lease_device = [](arguments args, lease* held) {
       return acquire_device(*static_cast<const entry*>(args[0]), *held);
     };
-    add_variant("loop_opencl", 4, route::opencl,
+    add_variant("loop_opencl", 4, {route::opencl},
                 {enough.operator()<route::opencl>(),
                  {"independent, and worth moving", where, input, call::test<can_use_device>},
                  {"ec::opencl()", where, resource, lease_device}},
@@ -98,17 +96,17 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
       enough.operator()<route::threads>(),
       {"iterations are independent", where, input, call::test<can_use_threads>},
       {"ec::cores(2)", where, resource, call::test<two_cores>}};
-  if (!has(target::plain))
-    for_threads.insert(for_threads.begin(), has(target::avx2) ? avx2 : avx512);
-  add_variant("loop_threads", 3, route::threads, for_threads, &with_context<run_on_threads>);
+  if (plain == nullptr)
+    for_threads.insert(for_threads.begin(), for_avx2 != nullptr ? avx2 : avx512);
+  add_variant("loop_threads", 3, {route::threads}, for_threads, &with_context<run_on_threads>);
   const clause_record long_enough = enough.operator()<route::vector>();
-  if (has(target::avx512))
-    add_variant("loop_avx512", 2, route::vector, {avx512, long_enough},
+  if (for_avx512 != nullptr)
+    add_variant("loop_avx512", 2, {route::vector, for_avx512}, {avx512, long_enough},
                 &plainly<run_clone<target::avx512>>);
-  if (has(target::avx2))
-    add_variant("loop_avx2", 1, route::vector, {avx2, long_enough},
+  if (for_avx2 != nullptr)
+    add_variant("loop_avx2", 1, {route::vector, for_avx2}, {avx2, long_enough},
                 &plainly<run_clone<target::avx2>>);
-  add_variant("loop_original", 0, std::nullopt, {}, &plainly<leave_to_program>);
+  add_variant("loop_original", 0, {}, {}, &plainly<leave_to_program>);
   variants_.back().indispensable = true;
 
   record.abi = abi_version;
@@ -125,8 +123,8 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
   record.publish = at.publish;
 }
 
-void nest::add_variant(const char* name, int rank, std::optional<route> kind,
-                       std::vector<clause_record> clauses, const void* invoker) {
+void nest::add_variant(const char* name, int rank, way taken, std::vector<clause_record> clauses,
+                       const void* invoker) {
   variants_.push_back({.name = name,
                        .qualified_name = texts_.emplace_back(about.name + "::" + name).c_str(),
                        .where = {about.file.c_str(), about.line},
@@ -137,7 +135,7 @@ void nest::add_variant(const char* name, int rank, std::optional<route> kind,
                        .traits = {},
                        .invoker = invoker,
                        .planning = nullptr});
-  routes_.push_back(kind);
+  ways_.push_back(taken);
 }
 
 clone* nest::best_clone() const {

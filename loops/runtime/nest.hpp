@@ -29,6 +29,14 @@ class nest {
   /// The widest that this CPU may run, or null.
   [[nodiscard]] clone* best_clone() const;
 
+  /// The clone that the runtime would choose, if nothing else could win and nobody watches; or
+  /// null.
+  [[nodiscard]] clone* shortcut(std::uint64_t frequency) const {
+    const bool is_sure = frequency < shortcut_below_.load(std::memory_order_acquire) &&
+                         frequency >= threshold(route::vector);
+    return is_sure ? shortcut_.load(std::memory_order_relaxed) : nullptr;
+  }
+
   /// Brings the thresholds and the gate up to date, as far as this frequency needs them.
   void settle(std::uint64_t frequency);
   /// Needs the runtime's lock.
@@ -41,11 +49,19 @@ class nest {
   std::atomic<bool> is_prepared{false};
 
  private:
-  void add_variant(const char* name, int rank, std::optional<route> kind,
-                   std::vector<clause_record> clauses, const void* invoker);
+  /// What a variant is to the thresholds. The original has no route.
+  struct way {
+    std::optional<route> kind{};
+    clone* body = nullptr;
+  };
+
+  /// Needs the runtime's lock. Returns the frequency from which the hand-over must be measured.
+  std::uint64_t set_thresholds();
+  void add_variant(const char* name, int rank, way taken, std::vector<clause_record> clauses,
+                   const void* invoker);
 
   std::vector<variant_record> variants_;
-  std::vector<std::optional<route>> routes_;
+  std::vector<way> ways_;
   std::deque<std::vector<clause_record>> clauses_;
   std::deque<std::string> texts_;
 
@@ -53,6 +69,8 @@ class nest {
   std::array<std::atomic<bool>, 3> is_forced_{};
   /// The thresholds hold for frequencies below this.
   std::atomic<std::uint64_t> settled_below_{0};
+  std::atomic<clone*> shortcut_{nullptr};
+  std::atomic<std::uint64_t> shortcut_below_{0};
   std::uint64_t open_ = 0;
 };
 

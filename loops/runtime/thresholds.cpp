@@ -68,53 +68,72 @@ std::optional<std::uint64_t> chosen_threshold(const std::string& name) {
   return std::nullopt;
 }
 
+/// `loops.threshold` can turn a device off, but only its own setting turns one on.
+std::optional<std::uint64_t> chosen_threshold(route which) {
+  constexpr std::array names{"loops.vector", "loops.threads", "loops.opencl"};
+  if (const auto own = chosen_threshold(names[static_cast<std::size_t>(which)])) return own;
+  const auto shared = chosen_threshold("loops.threshold");
+  return which != route::opencl || shared == never ? shared : std::nullopt;
+}
+
 }  // namespace
 
 void nest::unsettle(std::uint64_t open) {
   open_ = open;
-  settled_below_ = 0;
+  settled_below_ = shortcut_below_ = 0;
   at.gate = 0;
 }
 
 void nest::settle(std::uint64_t frequency) {
   if (frequency < settled_below_.load(std::memory_order_acquire)) return;
-  const auto frequency_for = [&](double seconds) {
-    return static_cast<std::uint64_t>(seconds / (seconds_per_cost() * about.cost)) + 1;
-  };
   // Twice if a loop is long enough for threads to be worth timing, which the lock must not cover.
   for (;; measure_hand_over()) {
     const std::scoped_lock lock(runtime_mutex());
-    const ranking& order = current_ranking(*record.state.load());
-    const std::array estimates{least_work / about.cost,
-                               frequency_for(std::max(least_for_threads, 20 * hand_over_seconds)),
-                               frequency_for(least_for_device)};
-    constexpr std::array names{"loops.vector", "loops.threads", "loops.opencl"};
-    std::uint64_t gate = never;
-    std::uint64_t valid_below = never;
-    for (std::size_t r = 0; r < estimates.size(); ++r) {
-      const auto which = static_cast<route>(r);
-      bool is_open = false;
-      std::optional<std::uint64_t> chosen = chosen_threshold(names[r]);
-      if (!chosen && which != route::opencl) chosen = chosen_threshold("loops.threshold");
-      if (!chosen && chosen_threshold("loops.threshold") == never) chosen = never;
-      for (const candidate& each : order.usual) {
-        const std::size_t index = each.variant->index;
-        if (index >= routes_.size() || routes_[index] != which || !each.is_open()) continue;
-        is_open = true;
-        if (each.variant->preferred) chosen = 0;
-      }
-      is_forced_[r] = chosen.has_value();
-      thresholds_[r] = chosen.value_or(estimates[r]);
-      if (is_open) gate = std::min(gate, threshold(which));
-      if (is_open && !chosen && which == route::threads && hand_over_seconds == 0)
-        valid_below = threshold(which);
-    }
-    if (frequency >= valid_below && valid_below != never) continue;
-    // With none open, the runtime wants to see every entry: to trace it, say.
-    if (record.state.load()->loaded) at.gate = open_ != 0 ? gate : 0;
-    settled_below_ = valid_below;
-    return;
+    settled_below_ = set_thresholds();
+    if (frequency < settled_below_ || settled_below_ == never) return;
   }
+}
+
+std::uint64_t nest::set_thresholds() {
+  const auto frequency_for = [&](double seconds) {
+    return static_cast<std::uint64_t>(seconds / (seconds_per_cost() * about.cost)) + 1;
+  };
+  const std::array estimates{least_work / about.cost,
+                             frequency_for(std::max(least_for_threads, 20 * hand_over_seconds)),
+                             frequency_for(least_for_device)};
+  std::array<bool, 3> is_preferred{};
+  std::vector<way> ahead_of_original;
+  for (const candidate& each : current_ranking(*record.state.load()).usual) {
+    if (each.variant->index >= ways_.size() || !each.is_open()) continue;
+    const way& taken = ways_[each.variant->index];
+    if (!taken.kind) break;
+    ahead_of_original.push_back(taken);
+    is_preferred[static_cast<std::size_t>(*taken.kind)] |= each.variant->preferred;
+  }
+  for (std::size_t r = 0; r < estimates.size(); ++r) {
+    const auto chosen = is_preferred[r] ? 0 : chosen_threshold(static_cast<route>(r));
+    is_forced_[r] = chosen.has_value();
+    thresholds_[r] = chosen.value_or(estimates[r]);
+  }
+
+  std::uint64_t gate = never;
+  std::uint64_t valid_below = never;
+  way widest;
+  std::uint64_t widest_below = 0;
+  for (const way& each : ahead_of_original) {
+    if (each.body != nullptr && widest.body == nullptr)
+      std::tie(widest, widest_below) = std::pair(each, gate);
+    gate = std::min(gate, threshold(*each.kind));
+    if (each.kind == route::threads && !is_forced(route::threads) && hand_over_seconds == 0)
+      valid_below = threshold(route::threads);
+  }
+  // With none open, the runtime wants to see every entry: to trace it, say.
+  if (record.state.load()->loaded && open_ != 0) {
+    at.gate = gate;
+    shortcut_ = widest.body;
+    shortcut_below_ = widest_below;
+  }
+  return valid_below;
 }
 
 }  // namespace ec::detail::loops
