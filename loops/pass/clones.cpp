@@ -45,18 +45,6 @@ void keep_unfused(Function& body) {
   }
 }
 
-/// Unrolling takes much of a clone's time to compile, and gains little beside wider vectors.
-void keep_rolled(Function& body) {
-  const DominatorTree dominators(body);
-  const LoopInfo loops(dominators);
-  for (Loop* loop : loops.getLoopsInPreorder()) {
-    if (!loop->isInnermost()) continue;
-    LLVMContext& context = body.getContext();
-    MDNode* hint = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.runtime.disable"));
-    loop->setLoopID(makePostTransformationMetadata(context, loop->getLoopID(), {}, hint));
-  }
-}
-
 }  // namespace
 
 bool fuses(const Function& of) {
@@ -72,7 +60,6 @@ std::array<Function*, target_count> make_clones(Function& body, ArrayRef<target>
     if (is_contained(wanted, each) && !is_contained(made, stands_for)) made.push_back(stands_for);
   }
   if (!fuses(body)) keep_unfused(body);
-  keep_rolled(body);
   std::array<Function*, target_count> clones{};
   const std::string own = features_of(body).str();
   for (const target each : made) {

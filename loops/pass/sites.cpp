@@ -94,6 +94,7 @@ bool drop_idle_clones(Module& module, FunctionAnalysisManager& /*manager*/) {
   bool has_changed = false;
   for (GlobalVariable& each : module.globals()) {
     if (!each.hasAttribute(site_mark) || !each.hasInitializer()) continue;
+    each.setAttributes({});  // A sanitizer may yet change its layout.
     SmallVector<Constant*> fields;
     for (Value* field : each.getInitializer()->operand_values())
       fields.push_back(cast<Constant>(field));
