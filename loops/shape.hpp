@@ -2,6 +2,7 @@
 // finds it, and the runtime tests it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -54,6 +55,10 @@ struct shape {
   std::vector<access_pair> pairs;
   /// The variables of the loops that can be run over a part of their range, outermost first.
   std::vector<std::uint32_t> divisible;
+
+  [[nodiscard]] std::size_t groups() const {
+    return accesses.empty() ? 0 : std::ranges::max(accesses, {}, &access::group).group + 1;
+  }
 };
 
 inline constexpr std::size_t most_variables = 64;

@@ -122,8 +122,8 @@ bool run_patterns(std::string_view only) {
               std::ranges::count_if(regrets, [](double each) { return each <= 1.05; }),
               regrets.size());
   met &= bench::judge("to the better of those, at worst", std::ranges::max(regrets), 1.05, "x");
-  bench::judge("  clang to itself, at worst", std::ranges::max(noise), 0, "x");
   bench::judge("  on average", mean_of(regrets), 0, "x");
+  bench::judge("  clang to itself, at worst", std::ranges::max(noise), 0, "x");
   if (!compute_bound.empty())
     met &= bench::judge("compute-bound, to clang, at worst", std::ranges::max(compute_bound),
                         1 / 1.7, "x");

@@ -171,8 +171,6 @@ class printer {
   /// The address on the device.
   std::string translated(const Use& pointer) {
     const std::uint32_t group = nest_.groups.lookup(&pointer);
-    groups_ = std::max<std::size_t>(groups_, group + 1);
-    is_plain_ &= group < most_groups;
     return formatv("(block{0} + ({1} - origin{0}))", group, operand(pointer));
   }
 
@@ -261,8 +259,8 @@ class printer {
   const DataLayout& sizes_;
   DenseMap<const Value*, unsigned> names_;
   std::string body_;
-  std::size_t groups_ = 0;
-  bool is_plain_ = true;
+  const std::size_t groups_ = about_.touched.groups();
+  bool is_plain_ = groups_ <= most_groups;
 };
 
 }  // namespace

@@ -149,7 +149,7 @@ void run_on_device(context& ctx, const entry& call) {
   }
   const footprint actual(about.touched, call.numbers);
   const std::vector<region> regions = regions_of(about.touched, actual);
-  const std::size_t groups = std::ranges::max(about.touched.accesses, {}, &access::group).group + 1;
+  const std::size_t groups = about.touched.groups();
   words.resize(words.size() + groups);
   const std::span origins = std::span(words).last(groups);
 
