@@ -28,11 +28,12 @@ inline void futex_wake(futex_word* word) {
   syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, nullptr, nullptr, 0);
 }
 
-/// Polls for about as long as sleeping and waking would take, which bounds the waste at a factor
-/// of two. False if `ready` is still false by then.
+/// About as long as sleeping and waking would take, which bounds the waste at a factor of two.
+inline constexpr auto spin_time = std::chrono::microseconds(100);
+
+/// Polls. False if `ready` is still false after `spin_time`.
 template <class Ready>
 bool spin_until(const Ready& ready) {
-  constexpr auto patience = std::chrono::microseconds(100);
   constexpr int polls_per_yield = 128;
   using clock = std::chrono::steady_clock;
   for (clock::time_point deadline{};;) {
@@ -45,7 +46,7 @@ bool spin_until(const Ready& ready) {
 #endif
     }
     const auto now = clock::now();
-    if (deadline == clock::time_point{}) deadline = now + patience;
+    if (deadline == clock::time_point{}) deadline = now + spin_time;
     if (now >= deadline) return false;
     sched_yield();  // The thread that we wait for may want this very core.
   }

@@ -1,5 +1,6 @@
 // usage: loops-benchmark CLANG PLUGIN SOURCE_ROOT [PATTERN]
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <ec/setting.hpp>
@@ -69,12 +70,22 @@ struct result {
   double again;
 };
 
-result measure(std::size_t which, const buffers& data, extent size) {
+/// Other work on the caller's core, during which the workers go to sleep.
+void other_work() {
+  const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+  while (std::chrono::steady_clock::now() < until) {
+  }
+}
+
+result measure(std::size_t which, const buffers& data, extent size,
+               const std::function<void()>& between_calls = {}) {
   const auto by = [&](const pattern_table& table, const char* threshold = nullptr) {
-    return bench::contender{"", [=, &table, &data] {
+    return bench::contender{"",
+                            [=, &table, &data] {
                               if (threshold != nullptr) use_threshold(threshold);
                               table[which].run(data, size.width, size.height);
-                            }};
+                            },
+                            between_calls};
   };
   // What uses threads follows what does not, so that each finds the other core asleep.
   const std::vector<double> t = bench::race({by(plain), by(offloaded, ""), by(offloaded, "never"),
@@ -92,6 +103,18 @@ double mean_of(const std::vector<double>& ratios) {
   double sum = 0;
   for (const double each : ratios) sum += std::log(each);
   return std::exp(sum / static_cast<double>(ratios.size()));
+}
+
+bool run_isolated(const buffers& data) {
+  std::puts("with a millisecond of other work between calls");
+  const auto which = static_cast<std::size_t>(
+      std::ranges::find(plain, std::string_view("a2dAD"), &pattern::name) - plain.begin());
+  double worst = 0;
+  for (const extent size : {extent{160, 120}, extent{320, 240}, sizes[1], sizes[3], sizes[4]}) {
+    const result times = measure(which, data, size, other_work);
+    worst = std::max(worst, times.decided / std::min(times.never, times.always));
+  }
+  return bench::judge("to the better of never and always, at worst", worst, 1.05, "x");
 }
 
 bool run_patterns(std::string_view only) {
@@ -128,8 +151,8 @@ bool run_patterns(std::string_view only) {
     met &= bench::judge("compute-bound, to clang, at worst", std::ranges::max(compute_bound),
                         1 / 1.7, "x");
   bench::judge("to OpenMP, on average", mean_of(to_openmp), 0, "x");
-  return bench::judge("never offloading, to clang, on average", mean_of(overheads), 1.01, "x") &&
-         met;
+  met &= bench::judge("never offloading, to clang, on average", mean_of(overheads), 1.01, "x");
+  return run_isolated(space.data) && met;
 }
 
 bool compare_compiling(const std::string& clang, const std::string& plugin, const std::string& root,

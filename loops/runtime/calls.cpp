@@ -6,6 +6,8 @@
 #include <memory>
 
 #include "loops/runtime/nest.hpp"
+#include "loops/runtime/waking.hpp"
+#include "planning/lab/clock.hpp"
 
 namespace ec::detail::loops {
 namespace {
@@ -62,7 +64,7 @@ bool ec_loop_decide_1(site* of, std::uint64_t frequency) noexcept {
   if (of->state == nullptr) return false;
   return of->state->shortcut(frequency) != nullptr || guarded([&] {
            nest& own = *of->state;
-           own.settle(frequency);
+           own.settle();
            if (frequency >= own.threshold(route::opencl) && !own.is_prepared.exchange(true)) {
              entry expected{own, frequency};
              static_cast<void>(bundle<void(entry&)>(*own.record.state.load()).prepare(expected));
@@ -80,9 +82,13 @@ bool ec_loop_run_1(site* of, std::uint64_t frequency, const std::int64_t* number
   }
   guarded([&] {
     // A setting may have changed since the decision.
-    call.of.settle(frequency);
+    call.of.settle();
+    const bool may_wake =
+        frequency >= call.of.threshold(route::threads) && !call.of.is_forced(route::threads);
+    if (may_wake) call.repays_waking = waking.begin(tool::now(), call.of.seconds_for(frequency));
     selection choice(call.of.record);
     run<void>(choice, call);
+    if (may_wake && call.is_done) waking.end(tool::now());
     return true;
   });
   return call.is_done;

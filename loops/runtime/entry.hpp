@@ -17,6 +17,7 @@ struct entry {
   const std::int64_t* numbers = nullptr;
   const std::uint64_t* inputs = nullptr;
   std::uint64_t* outputs = nullptr;
+  bool repays_waking = true;
   /// The clauses leave here which divisible loops have independent iterations, a bit for each.
   mutable unsigned independent = 0;
   bool is_done = false;

@@ -17,6 +17,7 @@ bool is_worthwhile(const entry& given) {
 
 bool has_avx2() { return cpu.avx2 && cpu.popcnt; }
 bool has_avx512() { return has_avx2() && cpu.avx512bw && cpu.avx512dq && cpu.avx512vl && cpu.fma; }
+bool repays_waking(const entry& given) { return given.repays_waking; }
 cores_need two_cores(const entry& /*given*/) { return cores(2); }
 std::uint64_t frequency_of(const entry& given) { return given.frequency; }
 
@@ -94,6 +95,7 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
 #endif
   std::vector<clause_record> for_threads{
       enough.operator()<route::threads>(),
+      {"worth waking the workers", where, input, call::test<repays_waking>},
       {"iterations are independent", where, input, call::test<can_use_threads>},
       {"ec::cores(2)", where, resource, call::test<two_cores>}};
   if (plain == nullptr)

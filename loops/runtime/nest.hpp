@@ -26,6 +26,9 @@ class nest {
     return is_forced_[static_cast<std::size_t>(which)].load(std::memory_order_relaxed);
   }
 
+  /// An estimate, for one core.
+  [[nodiscard]] double seconds_for(std::uint64_t frequency) const;
+
   /// The widest that this CPU may run, or null.
   [[nodiscard]] clone* best_clone() const;
 
@@ -37,8 +40,8 @@ class nest {
     return is_sure ? shortcut_.load(std::memory_order_relaxed) : nullptr;
   }
 
-  /// Brings the thresholds and the gate up to date, as far as this frequency needs them.
-  void settle(std::uint64_t frequency);
+  /// Brings the thresholds and the gate up to date.
+  void settle();
   /// Needs the runtime's lock.
   void unsettle(std::uint64_t open);
 
@@ -55,8 +58,8 @@ class nest {
     clone* body = nullptr;
   };
 
-  /// Needs the runtime's lock. Returns the frequency from which the hand-over must be measured.
-  std::uint64_t set_thresholds();
+  /// Needs the runtime's lock.
+  void set_thresholds();
   void add_variant(const char* name, int rank, way taken, std::vector<clause_record> clauses,
                    const void* invoker);
 
@@ -67,8 +70,7 @@ class nest {
 
   std::array<std::atomic<std::uint64_t>, 3> thresholds_{};
   std::array<std::atomic<bool>, 3> is_forced_{};
-  /// The thresholds hold for frequencies below this.
-  std::atomic<std::uint64_t> settled_below_{0};
+  std::atomic<bool> is_settled_{false};
   std::atomic<clone*> shortcut_{nullptr};
   std::atomic<std::uint64_t> shortcut_below_{0};
   std::uint64_t open_ = 0;

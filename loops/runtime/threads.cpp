@@ -4,6 +4,8 @@
 
 #include "loops/footprint.hpp"
 #include "loops/runtime/nest.hpp"
+#include "loops/runtime/waking.hpp"
+#include "planning/lab/clock.hpp"
 
 namespace ec::detail::loops {
 namespace {
@@ -28,6 +30,14 @@ class floating_point_mode {
 
 bool is_strip(const nest& of, std::size_t level) {
   return level > 0 || !of.about.divides_outermost;
+}
+
+/// It does not wait for them, so it costs no more than if the loop itself woke them.
+void wake_workers(context& ctx) {
+  const double start = tool::now();
+  if (!waking.are_workers_asleep(start)) return;
+  ctx.parallel_for(ctx.cores(), [](std::size_t, std::size_t) {});
+  waking.learn(tool::now() - start);
 }
 
 }  // namespace
@@ -72,6 +82,7 @@ void run_on_threads(context& ctx, const entry& call) {
   clone* const body = call.of.best_clone();
   femode_t mode;
   fegetmode(&mode);
+  wake_workers(ctx);
   ctx.parallel_for(parts, [&](std::size_t begin, std::size_t end) {
     const floating_point_mode as_caller(mode);
     range_list ranges = whole;
@@ -81,6 +92,7 @@ void run_on_threads(context& ctx, const entry& call) {
       body(call.inputs, ranges.data(), outputs.data() + (part * words));
     }
   });
+  waking.end_on_workers(tool::now());
   if (words == 0) return;
   std::copy_n(outputs.data(), words, call.outputs);
   for (std::size_t part = 1; part < parts; ++part)

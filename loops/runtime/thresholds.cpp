@@ -1,7 +1,6 @@
 // From what frequency each route is taken: the body's cost, against what this machine takes to do
-// arithmetic and to hand work to another core.
+// arithmetic.
 #include <algorithm>
-#include <ec/detail/lease.hpp>
 
 #include "dispatch/environment.hpp"
 #include "dispatch/registry.hpp"
@@ -12,7 +11,7 @@
 namespace ec::detail::loops {
 namespace {
 
-/// Waking a worker that has gone to sleep takes the caller about this long.
+/// It repays a hand-over to workers that are awake. waking.hpp deals with those that are not.
 constexpr double least_for_threads = 20e-6;
 /// It repays finding the devices, and building a kernel.
 constexpr double least_for_device = 0.5;
@@ -42,18 +41,6 @@ double seconds_per_cost() {
   return known;
 }
 
-/// Zero until it has been measured, which starts the workers.
-constinit std::atomic<double> hand_over_seconds{0};
-
-void measure_hand_over() {
-  double taken = 1e-9;
-  if (lease held; acquire(cores(2), held)) {
-    context ctx(held);
-    taken += least_time_of([&] { ctx.parallel_for(ctx.cores(), [](std::size_t, std::size_t) {}); });
-  }
-  hand_over_seconds = taken;
-}
-
 std::optional<std::uint64_t> chosen_threshold(const std::string& name) {
   const std::string text = lowercase(trim(setting(name)));
   if (text.empty()) return std::nullopt;
@@ -80,26 +67,27 @@ std::optional<std::uint64_t> chosen_threshold(route which) {
 
 void nest::unsettle(std::uint64_t open) {
   open_ = open;
-  settled_below_ = shortcut_below_ = 0;
+  is_settled_ = false;
+  shortcut_below_ = 0;
   at.gate = 0;
 }
 
-void nest::settle(std::uint64_t frequency) {
-  if (frequency < settled_below_.load(std::memory_order_acquire)) return;
-  // Twice if a loop is long enough for threads to be worth timing, which the lock must not cover.
-  for (;; measure_hand_over()) {
-    const std::scoped_lock lock(runtime_mutex());
-    settled_below_ = set_thresholds();
-    if (frequency < settled_below_ || settled_below_ == never) return;
-  }
+double nest::seconds_for(std::uint64_t frequency) const {
+  return static_cast<double>(frequency) * about.cost * seconds_per_cost();
 }
 
-std::uint64_t nest::set_thresholds() {
+void nest::settle() {
+  if (is_settled_.load(std::memory_order_acquire)) return;
+  const std::scoped_lock lock(runtime_mutex());
+  set_thresholds();
+  is_settled_ = true;
+}
+
+void nest::set_thresholds() {
   const auto frequency_for = [&](double seconds) {
-    return static_cast<std::uint64_t>(seconds / (seconds_per_cost() * about.cost)) + 1;
+    return static_cast<std::uint64_t>(seconds / seconds_for(1)) + 1;
   };
-  const std::array estimates{least_work / about.cost,
-                             frequency_for(std::max(least_for_threads, 20 * hand_over_seconds)),
+  const std::array estimates{least_work / about.cost, frequency_for(least_for_threads),
                              frequency_for(least_for_device)};
   std::array<bool, 3> is_preferred{};
   std::vector<way> ahead_of_original;
@@ -117,15 +105,12 @@ std::uint64_t nest::set_thresholds() {
   }
 
   std::uint64_t gate = never;
-  std::uint64_t valid_below = never;
   way widest;
   std::uint64_t widest_below = 0;
   for (const way& each : ahead_of_original) {
     if (each.body != nullptr && widest.body == nullptr)
       std::tie(widest, widest_below) = std::pair(each, gate);
     gate = std::min(gate, threshold(*each.kind));
-    if (each.kind == route::threads && !is_forced(route::threads) && hand_over_seconds == 0)
-      valid_below = threshold(route::threads);
   }
   // With none open, the runtime wants to see every entry: to trace it, say.
   if (record.state.load()->loaded && open_ != 0) {
@@ -133,7 +118,6 @@ std::uint64_t nest::set_thresholds() {
     shortcut_ = widest.body;
     shortcut_below_ = widest_below;
   }
-  return valid_below;
 }
 
 }  // namespace ec::detail::loops

@@ -61,7 +61,7 @@ TEST_CASE("a C++ program follows the EC_* variables") {
     }
     }
     int main(int argc, char**) {
-      std::vector<long> v(argc > 1 ? 4000000 : 40, 3);
+      std::vector<long> v(argc > 1 ? 10000000 : 40, 3);
       std::printf("%ld\n", app::squares(v));
     })",
                                  remarks);
@@ -69,7 +69,7 @@ TEST_CASE("a C++ program follows the EC_* variables") {
   const auto trace = [&](bool is_long, const std::string& variable) {
     const finished ran = run(is_long ? words{"./out", "long"} : words{"./out"},
                              {"EC_TRACE=1", variable}, directory.path());
-    CHECK(ran.out == (is_long ? "36000000\n" : "360\n"));
+    CHECK(ran.out == (is_long ? "90000000\n" : "360\n"));
     return ran.err;
   };
   const std::string chose = "app::squares::loop_1() -> ";
