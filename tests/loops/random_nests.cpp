@@ -37,11 +37,12 @@ class writer {
   /// `@` is the count, and `#` the variable, which stays within the most that a count can be.
   std::string heading() {
     if (below(2) == 0) return "for (int # = 0; # < @; ++#) {";
-    return pick({"for (long # = 1; # <= @; ++#) {", "for (int # = @ - 1; # >= 0; --#) {",
-                 "for (int # = -3; # < @; # += 2) {", "for (int # = @; # > 0; # -= 3) {",
-                 "for (short # = 0; # < @; ++#) {",
-                 "for (unsigned #_ = -9U; #_ != (@ > 0 ? @ : 0) - 9U; ++#_) { int # = #_;",
-                 "for (uint8_t #_ = 250; #_ != (uint8_t)(@ > 0 ? @ : 0); ++#_) { int # = #_ / 2;"});
+    return pick(
+        {"for (long # = 1; # <= @; ++#) {", "for (int # = @ - 1; # >= 0; --#) {",
+         "for (int # = -3; # < @; # += 2) {", "for (int # = @; # > 0; # -= 3) {",
+         "for (short # = 0; # < @; ++#) {",
+         "for (unsigned #_ = -9U; #_ != (unsigned)(@ > 0 ? @ : 0) - 9U; ++#_) { int # = #_;",
+         "for (uint8_t #_ = 250; #_ != (uint8_t)(@ > 0 ? @ : 0); ++#_) { int # = #_ / 2;"});
   }
 
   std::string loop(std::size_t levels) {
