@@ -6,7 +6,7 @@ namespace ec::detail::loops {
 
 std::string function_name(StringRef symbol) {
   ItaniumPartialDemangler parts;
-  const std::string whole = symbol.str();
+  std::string whole = symbol.str();
   if (parts.partialDemangle(whole.c_str())) return whole;
   const std::unique_ptr<char, void (*)(void*)> name(parts.getFunctionName(nullptr, nullptr),
                                                     std::free);

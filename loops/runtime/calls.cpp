@@ -48,7 +48,7 @@ void ec_loop_register_1(site* const* sites, std::size_t count, void* library) no
   guarded([&] {
     auto listed = std::make_unique<listing>(std::span(sites, count));
     for (site* each : listed->sites) {
-      each->state = new nest(*each);
+      each->state = std::make_unique<nest>(*each).release();
       listed->records.push_back(&each->state->record);
     }
     listed->registered.emplace(listed->records);

@@ -51,7 +51,8 @@ const struct writer {
 }  // namespace
 
 void ec_loop_count_1(const loop_counter* counters, std::size_t count, void* library) noexcept {
-  __cxxabiv1::__cxa_atexit(gather, new std::span(counters, count), library);
+  if (auto* kept = new (std::nothrow) std::span(counters, count))
+    __cxxabiv1::__cxa_atexit(gather, kept, library);
 }
 
 }  // namespace ec::detail::loops

@@ -23,8 +23,8 @@ struct region {
 };
 
 std::byte* at(wide address) {
-  return reinterpret_cast<std::byte*>(
-      static_cast<std::uintptr_t>(address));  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<std::byte*>(static_cast<std::uintptr_t>(address));
 }
 
 /// Groups that overlap share a region, as they share memory.

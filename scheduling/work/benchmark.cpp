@@ -100,7 +100,9 @@ void benchmark(campaign& run) {
     const crew::member& on = run.team.members()[platform];
     for (std::size_t job = 0; job < run.jobs.size(); ++job) {
       std::optional<platform_model> model = stored(run, on, job);
-      if (!model && (model = bench(run, platform, job).measure())) {
+      const bool is_new = !model;
+      if (is_new) model = bench(run, platform, job).measure();
+      if (is_new && model) {
         const std::scoped_lock lock(run.mutex);
         run.model(job).platforms[on.name] = *model;
       }

@@ -11,9 +11,10 @@
 namespace {
 
 using namespace ec::detail::loops;
+using loop_access = ec::detail::loops::access;  // Not that of <unistd.h>.
 
 /// For each byte, the values of the first variable at which it is touched.
-std::map<std::int64_t, std::set<std::int64_t>> touches(const shape& of, const access& one) {
+std::map<std::int64_t, std::set<std::int64_t>> touches(const shape& of, const loop_access& one) {
   std::map<std::int64_t, std::set<std::int64_t>> all;
   const auto& [base, terms] = one.address;
   for (std::int64_t i = 0; i <= of.variables[0].base.constant; ++i) {
@@ -42,10 +43,10 @@ TEST_CASE("no conflict is missed, and with equal strides none is made up") {
     return number{-1, std::uniform_int_distribution(least, most)(random)};
   };
   const auto any_access = [&] {
-    return access{{within(0, 60), {{0, within(-40, 40)}, {1, within(-9, 9)}}},
-                  static_cast<std::uint32_t>(within(1, 4).constant),
-                  true,
-                  0};
+    return loop_access{{within(0, 60), {{0, within(-40, 40)}, {1, within(-9, 9)}}},
+                       static_cast<std::uint32_t>(within(1, 4).constant),
+                       true,
+                       0};
   };
   int conflicts = 0;
   for (int round = 0; round < 4000; ++round) {
