@@ -3,8 +3,7 @@
 source "$(dirname "$0")/common.sh"
 need clang++-19
 install_package
-CXX=clang++-19 meson setup build "$SOURCE_ROOT/examples/loops" -Dwerror=true -Dwarning_level=3 \
-  -Dcpp_args="-mllvm -ec-loops-targets=plain"
+CXX=clang++-19 meson setup build "$SOURCE_ROOT/examples/loops" -Dwerror=true -Dwarning_level=3
 ninja -C build
 export EC_TRACE=1 HWLOC_SYNTHETIC=pu:2
 expect "2048 by 2048: 2" build/blur
