@@ -19,8 +19,7 @@ fs::path own_headers() {
   return fs::exists(installed / "ec/bundle.hpp") ? installed : EC_SOURCE_INCLUDE_DIR;
 }
 
-fs::path tool_module(const std::string& directory, const std::string& name) {
-  const std::string file = name + ".so";
+fs::path tool_module(const std::string& directory, const std::string& file) {
   const fs::path built = beside_tool("..") / directory / file;
   return fs::exists(built) ? built : beside_tool(EC_LIB_FROM_BIN) / "ecbundle" / file;
 }

@@ -9,6 +9,6 @@ namespace ec::bundler {
 std::filesystem::path own_headers();
 
 /// A part that the tool loads only when asked, and that is built in `directory`. It need not exist.
-std::filesystem::path tool_module(const std::string& directory, const std::string& name);
+std::filesystem::path tool_module(const std::string& directory, const std::string& file);
 
 }  // namespace ec::bundler

@@ -42,6 +42,8 @@ loops_plugin = shared_module('loops',
   'pass/source_loops.cpp',
   'pass/wording.cpp',
   name_prefix: '',
+  # Meson would take a flag that ends in .so for a library, and put linker flags around it.
+  name_suffix: 'plugin',
   include_directories: private_include,
   cpp_args: llvm_flags + ['-DNDEBUG'],
   cpp_pch: '../pch/with_llvm.hpp',
@@ -53,7 +55,7 @@ loops_plugin = shared_module('loops',
 
 # -fplugin lets -mllvm see its options.
 if top_level
-  installed = '${libdir}/ecbundle/loops.so'
+  installed = '${libdir}/ecbundle/loops.plugin'
   pkgconfig.generate(ecbundle_loops, description: 'Offloading of loops without annotations, for clang 19',
     requires: 'ecbundle', extra_cflags: ['-fplugin=' + installed, '-fpass-plugin=' + installed],
     variables: {'plugin': installed})

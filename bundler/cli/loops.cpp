@@ -13,7 +13,7 @@
 namespace ec::bundler {
 
 int show_loops(const std::string& file, std::span<char* const> flags, bool json) {
-  const fs::path plugin = tool_module("loops", "loops");
+  const fs::path plugin = tool_module("loops", "loops.plugin");
   if (!exists(plugin))
     throw fatal_error("this ecbundle was built without the loop pass (see -Dloops=enabled)");
   read_file(file);  // For the error, if it cannot be.

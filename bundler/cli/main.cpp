@@ -65,7 +65,7 @@ CLI::App* add_partition(CLI::App& app, ec::detail::work::partition_request& requ
 }
 
 void partition(const ec::detail::work::partition_request& request) {
-  const std::filesystem::path file = tool_module("scheduling/work", "partition");
+  const std::filesystem::path file = tool_module("scheduling/work", "partition.so");
   if (!exists(file))
     throw std::runtime_error("this ecbundle was built without partitioners (see -Dwork=enabled)");
   void* module = dlopen(file.c_str(), RTLD_LAZY);

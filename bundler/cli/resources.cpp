@@ -14,7 +14,7 @@ namespace {
 std::vector<kind_report> load_back_ends() {
   std::vector<kind_report> absent;
   for (const std::string kind : {"cuda", "opencl", "xrt"}) {
-    const fs::path module = tool_module("resources/devices", "probe-" + kind);
+    const fs::path module = tool_module("resources/devices", "probe-" + kind + ".so");
     if (!fs::exists(module)) {
       absent.push_back(
           {kind, {}, fmt::format("this ecbundle was built without it (see -D{}=enabled)", kind)});

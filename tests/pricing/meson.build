@@ -4,7 +4,9 @@ endif
 
 paths_test = executable('paths-test', 'paths_test.cpp',
   dependencies: [test_support, ecbundle_pricing_dep, dependency('dl')])
-test('pricing', paths_test, env: five_cores + no_devices, timeout: 300, suite: 'pricing')
+# Those take millions of paths.
+left_out = sanitized ? ['--test-case-exclude=*closed forms'] : []
+test('pricing', paths_test, args: left_out, env: five_cores + no_devices, timeout: 300, suite: 'pricing')
 foreach kind : pricing_places
   test('pricing-' + kind, paths_test, env: five_cores + {'NEEDS': kind}, timeout: 300, suite: ['pricing', kind])
 endforeach

@@ -11,17 +11,11 @@ namespace {
 constexpr black_scholes calm{100, 0.05, 0.2};
 constexpr heston mild{100, 0.03, 0.05, 2, 0.04, 0.3, -0.7};
 
-#ifdef __SANITIZE_ADDRESS__
-constexpr std::uint64_t effort = 1;
-#else
-constexpr std::uint64_t effort = 32;
-#endif
-
 /// Within 3.3 standard errors.
 template <class Model>
 void check_price(const Model& model, const contract& option, double expected) {
   const tally got =
-      simulate(model, option, {0, effort * (steps(model, option) > 100 ? 1 << 11 : 1 << 17)});
+      simulate(model, option, {0, steps(model, option) > 100 ? 1U << 16U : 1U << 22U});
   INFO(got.price(), " +- ", got.half_width(), ", expected ", expected);
   CHECK(std::abs(got.price() - expected) < 1.7 * got.half_width());
   CHECK(got.half_width() < 0.1 * expected);
@@ -61,7 +55,6 @@ TEST_CASE("every variant draws the same paths, however they are split") {
   check_variants(mild);
 }
 
-#ifndef __SANITIZE_THREAD__
 TEST_CASE("Black-Scholes prices agree with closed forms") {
   const double call = test::european_call(calm, 100, 1);
   const double knocked_in = test::down_and_in_call(calm, 100, 1, 90);
@@ -87,7 +80,6 @@ TEST_CASE("Heston prices agree with closed forms") {
               {payoff::barrier, side::call, 100, 1, 90, 0, knock::in},
               test::down_and_in_call(calm, 100, 1, 90));
 }
-#endif
 
 TEST_CASE("edges") {
   CHECK(simulate(calm, {payoff::european, side::call, 90, 0}, {0, 9}).price() == Approx(10));
