@@ -3,6 +3,7 @@
 
 #include <ec/context.hpp>
 #include <ec/detail/jit/kernel.hpp>
+#include <ec/detail/lease.hpp>
 
 namespace ec::detail::jit {
 
