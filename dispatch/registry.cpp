@@ -117,7 +117,11 @@ std::recursive_mutex& runtime_mutex() {
   static auto* const mutex = [] {
     // The child cannot unlock: its thread has a new id, which does not own the mutex.
     pthread_atfork([] { runtime_mutex().lock(); }, [] { runtime_mutex().unlock(); },
-                   [] { std::construct_at(&runtime_mutex()); });
+                   [] {
+                     // It fails, but tells TSan.
+                     runtime_mutex().unlock();
+                     std::construct_at(&runtime_mutex());
+                   });
     return new std::recursive_mutex;
   }();
   return *mutex;

@@ -22,8 +22,9 @@ mapreduce_test = executable('mapreduce-test', sources, link_with: described, kwa
 test('mapreduce', mapreduce_test, env: environment + no_devices, depends: programs, timeout: 600,
   suite: 'mapreduce')
 foreach kind : mapreduce_devices
-  test('mapreduce-' + kind, mapreduce_test, env: environment + {'NEEDS': kind}, depends: programs,
-    timeout: 600, suite: ['mapreduce', kind])
+  # PoCL's compiler leaks, and the order of a kernel's lines depends on what compiled its description.
+  test('mapreduce-' + kind, mapreduce_test, depends: programs,
+    env: environment + {'NEEDS': kind, 'LSAN_OPTIONS': 'detect_leaks=0'}, timeout: 600, suite: ['mapreduce', kind])
 endforeach
 
 if 'cuda' in mapreduce_devices and not sanitized

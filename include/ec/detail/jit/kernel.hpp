@@ -52,6 +52,10 @@ class kernel {
 
   explicit kernel(machine_code code) : code_(code) {}
 
+#ifdef __clang__
+  // UBSan would look for a type's signature before the code, where nothing is mapped.
+  [[clang::no_sanitize("function")]]
+#endif
   Result operator()(typename argument<Staged>::plain... given) const {
     std::array<word, (argument<Staged>::words + ... + 0)> words;
     [[maybe_unused]] word* out = words.data();
