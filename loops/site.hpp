@@ -28,6 +28,10 @@ struct description {
   std::uint32_t line;
   /// Of one unit of the execution frequency, in about instructions.
   std::uint32_t cost;
+  /// The trip count of the costliest innermost loop, if it has a bound; and how many of its
+  /// iterations the AVX2 clone takes at once.
+  number row_length;
+  std::uint32_t step;
   shape touched;
   /// Whether the first divisible loop is the nest's outermost.
   bool divides_outermost;

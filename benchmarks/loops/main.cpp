@@ -105,13 +105,14 @@ double mean_of(const std::vector<double>& ratios) {
   return std::exp(sum / static_cast<double>(ratios.size()));
 }
 
-bool run_isolated(const buffers& data) {
-  std::puts("with a millisecond of other work between calls");
+bool run_differences(const char* title, const buffers& data, std::initializer_list<extent> extents,
+                     const std::function<void()>& between_calls = {}) {
+  std::puts(title);
   const auto which = static_cast<std::size_t>(
       std::ranges::find(plain, std::string_view("a2dAD"), &pattern::name) - plain.begin());
   double worst = 0;
-  for (const extent size : {extent{160, 120}, extent{320, 240}, sizes[1], sizes[3], sizes[4]}) {
-    const result times = measure(which, data, size, other_work);
+  for (const extent size : extents) {
+    const result times = measure(which, data, size, between_calls);
     worst = std::max(worst, times.decided / std::min(times.never, times.always));
   }
   return bench::judge("to the better of never and always, at worst", worst, 1.05, "x");
@@ -152,7 +153,10 @@ bool run_patterns(std::string_view only) {
                         1 / 1.7, "x");
   bench::judge("to OpenMP, on average", mean_of(to_openmp), 0, "x");
   met &= bench::judge("never offloading, to clang, on average", mean_of(overheads), 1.01, "x");
-  return run_isolated(space.data) && met;
+  met &= run_differences("with a millisecond of other work between calls", space.data,
+                         {{160, 120}, {320, 240}, sizes[1], sizes[3], sizes[4]}, other_work);
+  met &= run_differences("with short rows", space.data, {{4, 128}, {12, 64}, {24, 64}, {63, 32}});
+  return met;
 }
 
 bool compare_compiling(const std::string& clang, const std::string& plugin, const std::string& root,

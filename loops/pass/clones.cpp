@@ -1,6 +1,7 @@
 #include "loops/pass/clones.hpp"
 
 #include <llvm/TargetParser/Triple.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace ec::detail::loops {
 namespace {
@@ -45,11 +46,40 @@ void keep_unfused(Function& body) {
   }
 }
 
+/// LLVM would take four, and leave all of a short row to its scalar remainder. A reduction gets
+/// two, so as not to wait for its accumulator.
+unsigned vectors_per_step(Loop& innermost) {
+  return findDefsUsedOutsideOfLoop(&innermost).empty() ? 1 : 2;
+}
+
+void keep_steps_short(Function& clone) {
+  constexpr const char* hint = "llvm.loop.interleave.count";
+  const DominatorTree dominators(clone);
+  const LoopInfo loops(dominators);
+  for (Loop* each : loops.getLoopsInPreorder()) {
+    if (each->isInnermost() && findOptionMDForLoop(each, hint) == nullptr)
+      addStringMetadataToLoop(each, hint, vectors_per_step(*each));
+  }
+}
+
 }  // namespace
 
 bool fuses(const Function& of) {
   return !is_x86(of) || has_feature(of, "+fma") || has_feature(of, "+fma4") ||
          has_feature(of, "+avx512f");
+}
+
+std::uint32_t iterations_per_step(Loop& innermost) {
+  constexpr std::uint64_t vector_bytes = 32;
+  std::uint64_t widest = 1;
+  for (BasicBlock* block : innermost.blocks()) {
+    for (Instruction& each : *block) {
+      if (!isa<LoadInst, StoreInst>(each)) continue;
+      const TypeSize size = each.getDataLayout().getTypeStoreSize(getLoadStoreType(&each));
+      widest = std::max(widest, size.getKnownMinValue());
+    }
+  }
+  return static_cast<std::uint32_t>(divideCeil(vector_bytes, widest)) * vectors_per_step(innermost);
 }
 
 std::array<Function*, target_count> make_clones(Function& body, ArrayRef<target> wanted) {
@@ -68,6 +98,7 @@ std::array<Function*, target_count> make_clones(Function& body, ArrayRef<target>
     copy->setComdat(body.getComdat());
     clones[static_cast<std::size_t>(each)] = copy;
     if (each == target::plain) continue;
+    keep_steps_short(*copy);
     const bool is_widest = each == target::avx512;
     copy->setName(body.getName() + (is_widest ? ".avx512" : ".avx2"));
     copy->addFnAttr(own_features, own);

@@ -9,6 +9,9 @@ namespace ec::detail::loops {
 /// Whether the function's `fmuladd` rounds once.
 bool fuses(const Function& of);
 
+/// About how many iterations of the loop an AVX2 clone takes at once.
+std::uint32_t iterations_per_step(Loop& innermost);
+
 /// One for each of `wanted` that gains over `body`, which becomes one of them. There is always one.
 std::array<Function*, target_count> make_clones(Function& body, ArrayRef<target> wanted);
 

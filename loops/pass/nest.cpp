@@ -92,7 +92,11 @@ void estimate(nest_analysis& nest, const form_builder& forms, analyses& known) {
       if (const SCEV* count = forms.typical_count(*each)) counts.push_back(count);
     }
     frequencies.push_back(known.evolution.getMulExpr(counts));
-    nest.cost = std::max(nest.cost, cost_of(*leaf, known.target));
+    const std::uint32_t cost = cost_of(*leaf, known.target);
+    if (cost < nest.cost) continue;
+    nest.cost = cost;
+    nest.row = known.loops.getLoopFor(leaf->getHeader());
+    nest.row_length = forms.typical_count(*leaf);
   }
   nest.frequency = known.evolution.getAddExpr(frequencies);
 }

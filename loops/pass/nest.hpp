@@ -26,6 +26,9 @@ struct nest_analysis {
 
   const SCEV* frequency = nullptr;
   std::uint32_t cost = 1;
+  /// The innermost loop that has that cost, and its usual trip count, if that has a bound.
+  Loop* row = nullptr;
+  const SCEV* row_length = nullptr;
 
   /// The group of each pointer that an instruction reads or writes through.
   DenseMap<const Use*, std::uint32_t> groups{};

@@ -49,6 +49,10 @@ class rewriter {
     };
     SmallVector<Value*> numbers;
     for (const SCEV* slot : nest_.slots) numbers.push_back(expand(slot));
+    if (nest_.row_length != nullptr) {
+      about.row_length = {static_cast<std::int32_t>(numbers.size()), 0};
+      numbers.push_back(expand(nest_.row_length));
+    }
     outlined made = outline(nest_, expand);
     move_to(offloading);
     Value* is_exact = builder_.getInt1(nest_.is_exact);
@@ -191,6 +195,7 @@ class function_offloader {
     about.file = place ? place->getFilename().str() : function_.getParent()->getSourceFileName();
     about.line = place ? place.getLine() : 0;
     about.cost = nest.cost;
+    about.step = iterations_per_step(*nest.row);
     about.touched = nest.touched;
     about.divides_outermost = nest.against_root.empty();
 

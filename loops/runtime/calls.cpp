@@ -77,6 +77,7 @@ bool ec_loop_run_1(site* of, std::uint64_t frequency, const std::int64_t* number
                    const std::uint64_t* inputs, std::uint64_t* outputs) noexcept {
   entry call{*of->state, frequency, numbers, inputs, outputs};
   if (clone* const body = call.of.shortcut(frequency)) {
+    if (!call.suits_vectors()) return false;
     body(inputs, call.whole_ranges().data(), outputs);
     return true;
   }

@@ -24,6 +24,8 @@ struct entry {
 
   /// All of each divisible loop.
   [[nodiscard]] range_list whole_ranges() const;
+  /// Whether wide vectors save more in a row than they lose at its end, or are forced.
+  [[nodiscard]] bool suits_vectors() const;
 };
 
 /// Clauses, which set `independent`.

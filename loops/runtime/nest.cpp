@@ -19,6 +19,7 @@ bool has_avx2() { return cpu.avx2 && cpu.popcnt; }
 bool has_avx512() { return has_avx2() && cpu.avx512bw && cpu.avx512dq && cpu.avx512vl && cpu.fma; }
 bool repays_waking(const entry& given) { return given.repays_waking; }
 cores_need two_cores(const entry& /*given*/) { return cores(2); }
+bool suits_vectors(const entry& given) { return given.suits_vectors(); }
 std::uint64_t frequency_of(const entry& given) { return given.frequency; }
 
 template <target Target>
@@ -70,6 +71,18 @@ range_list entry::whole_ranges() const {
   return ranges;
 }
 
+bool entry::suits_vectors() const {
+  const std::int32_t slot = of.about.row_length.slot;
+  if (numbers == nullptr || slot < 0 || of.is_forced(route::vector)) return true;
+  clone* const widest = of.at.clones[static_cast<std::size_t>(target::avx512)];
+  const std::uint32_t scale = widest != nullptr && widest == of.best_clone() ? 2 : 1;
+  // What is left over runs one at a time, and a step saves about one such iteration. After steps of
+  // bytes, LLVM takes one of half the length.
+  const std::uint32_t step = scale * of.about.step;
+  const auto length = static_cast<std::uint64_t>(numbers[slot]);
+  return length / step >= length % std::min(step, scale * 16);
+}
+
 nest::nest(site& given) : at(given), about(unpacked<description>({given.text, given.length})) {
   using enum clause_class;
   const location where{about.file.c_str(), about.line};
@@ -102,11 +115,12 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
     for_threads.insert(for_threads.begin(), for_avx2 != nullptr ? avx2 : avx512);
   add_variant("loop_threads", 3, {route::threads}, for_threads, &with_context<run_on_threads>);
   const clause_record long_enough = enough.operator()<route::vector>();
+  const clause_record long_rows{"rows are long enough", where, input, call::test<suits_vectors>};
   if (for_avx512 != nullptr)
-    add_variant("loop_avx512", 2, {route::vector, for_avx512}, {avx512, long_enough},
+    add_variant("loop_avx512", 2, {route::vector, for_avx512}, {avx512, long_enough, long_rows},
                 &plainly<run_clone<target::avx512>>);
   if (for_avx2 != nullptr)
-    add_variant("loop_avx2", 1, {route::vector, for_avx2}, {avx2, long_enough},
+    add_variant("loop_avx2", 1, {route::vector, for_avx2}, {avx2, long_enough, long_rows},
                 &plainly<run_clone<target::avx2>>);
   add_variant("loop_original", 0, {}, {}, &plainly<leave_to_program>);
   variants_.back().indispensable = true;

@@ -90,6 +90,25 @@ TEST_CASE("each entry decides for itself") {
   ec::set("loops.threshold", "");
 }
 
+TEST_CASE("rows that wide vectors would mostly leave over stay with the original" *
+          doctest::skip(!ec::cpu.avx2)) {
+  const library loaded(nests, targets);
+  ec::set("loops.threads", "never");
+  std::vector<unsigned char> cells(7680 * 1000);
+  const auto variant_for = [&](int width) {
+    const tally seen;
+    loaded.get<void(void*, const void*, int, int)>("corner")(cells.data(), cells.data(), width,
+                                                             1000);
+    return seen.last;
+  };
+  for (const int width : {12, 24, 63}) CHECK(variant_for(width) == "loop_original");
+  for (const int width : {16, 48, 98, 511}) CHECK(variant_for(width) == "loop_avx2");
+  ec::set("loops.vector", "0");
+  CHECK(variant_for(12) == "loop_avx2");
+  CHECK(cells[0] == 8);
+  for (const char* name : {"loops.vector", "loops.threads"}) ec::set(name, "");
+}
+
 TEST_CASE("the inner loop is divided if the outer one has a dependence") {
   const library loaded(nests, targets);
   const only_route forced("threads");
