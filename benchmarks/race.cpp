@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <stdexcept>
 
 #include "benchmarks/ratios.hpp"
 #include "planning/lab/clock.hpp"
@@ -48,13 +49,15 @@ std::vector<double> race(const std::vector<contender>& all, double seconds) {
 
 bool compare(const std::string& what, const std::vector<contender>& all,
              const std::vector<double>& targets) {
+  if (targets.size() + 1 != all.size())
+    throw std::logic_error(what + " needs a target for each peer");
   const std::vector<double> times = race(all, 2);
   std::printf("%s: %.4g ms by %s\n", what.c_str(), times[0] * 1e3, all[0].name.c_str());
   bool met = true;
   for (std::size_t i = 1; i < all.size(); ++i) {
     char line[100];
     std::snprintf(line, sizeof line, "  to %s, at %.4g ms", all[i].name.c_str(), times[i] * 1e3);
-    met = judge(line, times[0] / times[i], targets.at(i - 1), "x") && met;
+    met = judge(line, times[0] / times[i], targets[i - 1], "x") && met;
   }
   std::fflush(stdout);
   return met;

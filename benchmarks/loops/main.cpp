@@ -171,7 +171,7 @@ bool compare_compiling(const std::string& clang, const std::string& plugin, cons
   };
   return bench::compare(
       "compiling " + file,
-      {{"the plugin", compiling("-fpass-plugin=" + plugin)}, {"clang", compiling("-w")}}, {0, 1.3});
+      {{"the plugin", compiling("-fpass-plugin=" + plugin)}, {"clang", compiling("-w")}}, {1.3});
 }
 
 }  // namespace
