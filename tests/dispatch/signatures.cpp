@@ -103,9 +103,9 @@ using namespace helpers;
 using namespace std::string_literals;
 namespace short_for = helpers;
 
-constexpr std::size_t most = 100;
+[[maybe_unused]] constexpr std::size_t most = 100;
 namespace {
-const double tenth = 0.1;
+[[maybe_unused]] const double tenth = 0.1;
 enum { minus_three = -3 };
 }  // namespace
 struct limits {

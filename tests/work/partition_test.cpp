@@ -70,7 +70,7 @@ double optimum_on_two(const problem& given) {
       if (divided < tasks) {
         const double a = work[0][divided];
         const double b = work[1][divided];
-        for (const int i : {0, 1}) loads[i] += setup[i][divided];
+        for (const std::size_t i : {0U, 1U}) loads[i] += setup[i][divided];
         if (a + b == 0 || a + b + loads[0] + loads[1] == cannot) continue;
         const double share = std::clamp((loads[1] + b - loads[0]) / (a + b), 0.0, 1.0);
         loads[0] += share * a;
