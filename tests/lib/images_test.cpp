@@ -22,8 +22,9 @@ struct size {
 };
 
 /// The last is enough for threads and devices.
+/// With the gap, rows of 1,021 floats are 4 KiB apart.
 constexpr size sizes[] = {{0, 0},  {0, 3},  {1, 1},  {1, 9},    {9, 1},    {5, 4},
-                          {33, 7}, {64, 4}, {71, 7}, {1030, 3}, {205, 161}};
+                          {33, 7}, {64, 4}, {71, 7}, {1030, 3}, {1021, 5}, {205, 161}};
 
 /// Half of the pixels are black or white.
 gray noise(size of, std::mt19937_64& random) {

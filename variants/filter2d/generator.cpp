@@ -104,11 +104,11 @@ gen::value<float> within_levels(gen::value<float> sum, std::span<const float> we
 /// Reads each pixel of the window once, line by line. `pixel(i, j)` loads one, and
 /// `finish(row, sum)` stores a result.
 template <class Number, class Pixel, class Finish>
-void filter_window(const factored_kernel<Number>& kernel, const Pixel& pixel,
-                   const Finish& finish) {
+void filter_window(std::size_t rows_at_once, const factored_kernel<Number>& kernel,
+                   const Pixel& pixel, const Finish& finish) {
   using value = gen::value<Number>;
   const std::size_t height = kernel.rows.size();
-  std::array<std::optional<value>, rows_at_once> sums;
+  std::vector<std::optional<value>> sums(rows_at_once);
   for (std::size_t line = 0; line < height + rows_at_once - 1; ++line) {
     for (std::size_t row = line - std::min(line, height - 1); row <= line && row < rows_at_once;
          ++row) {
@@ -130,9 +130,9 @@ void filter_window(const factored_kernel<Number>& kernel, const Pixel& pixel,
 }  // namespace
 
 template <class T>
-void filter_code(std::size_t columns, std::span<const float> weights, gen::span<const T> lines,
-                 gen::span<const std::size_t> starts, gen::span<T> out, gen::index stride,
-                 gen::index width) {
+void filter_code(std::size_t rows_at_once, std::size_t columns, std::span<const float> weights,
+                 gen::span<const T> lines, gen::span<const std::size_t> starts, gen::span<T> out,
+                 gen::index stride, gen::index width) {
   if (!std::ranges::all_of(weights, [](float each) { return std::isfinite(each); }))
     throw std::invalid_argument("a weight is not finite");
   const matrix_view<const float> kernel{weights.data(), weights.size() / columns, columns};
@@ -140,9 +140,9 @@ void filter_code(std::size_t columns, std::span<const float> weights, gen::span<
     const auto pixel = [&](std::size_t i, std::size_t j) { return lines[starts[i] + x + j]; };
     const auto store = [&](std::size_t row, const auto& level) { out[(row * stride) + x] = level; };
     if constexpr (std::is_floating_point_v<T>) {
-      filter_window(factor_reals(kernel), pixel, store);
+      filter_window(rows_at_once, factor_reals(kernel), pixel, store);
     } else if (const auto shift = integer_shift(weights)) {
-      filter_window(factor_integers(kernel, *shift), pixel,
+      filter_window(rows_at_once, factor_integers(kernel, *shift), pixel,
                     [&](std::size_t row, gen::value<int> sum) {
                       // A half goes to the even side.
                       if (*shift != 0)
@@ -150,7 +150,7 @@ void filter_code(std::size_t columns, std::span<const float> weights, gen::span<
                       store(row, gen::clamp(sum, 0, 255));
                     });
     } else {
-      filter_window(factor_reals(kernel), pixel,
+      filter_window(rows_at_once, factor_reals(kernel), pixel,
                     [&](std::size_t row, const gen::value<float>& sum) {
                       store(row, gen::rint(within_levels(sum, weights)));
                     });
@@ -158,8 +158,8 @@ void filter_code(std::size_t columns, std::span<const float> weights, gen::span<
   });
 }
 
-#define EC_LIB_CODE_FOR(T)                                                           \
-  template void filter_code(std::size_t, std::span<const float>, gen::span<const T>, \
+#define EC_LIB_CODE_FOR(T)                                                                        \
+  template void filter_code(std::size_t, std::size_t, std::span<const float>, gen::span<const T>, \
                             gen::span<const std::size_t>, gen::span<T>, gen::index, gen::index);
 EC_LIB_CODE_FOR(std::uint8_t)
 EC_LIB_CODE_FOR(float)

@@ -8,8 +8,16 @@
 
 namespace ec::lib::detail {
 
-/// Neighbouring rows share most of their loads, so the kernel makes this many at once.
-inline constexpr std::size_t rows_at_once = 4;
+inline constexpr std::size_t most_rows_at_once = 4;
+
+/// Neighbouring rows share most of their loads, so the kernel makes several at once. But rows that
+/// are a multiple of 4 KiB apart compete for the eight ways of one set of the cache, which
+/// matters where there is little arithmetic.
+template <class T>
+std::size_t rows_at_once_for(image_view<const T> in, matrix_view<const float> kernel) {
+  const bool compete = in.stride * sizeof(T) % 4096 == 0;
+  return compete && std::is_floating_point_v<T> && kernel.rows <= 3 ? 2 : most_rows_at_once;
+}
 
 /// The weights end to end, as a key wants them.
 class packed_weights {
@@ -40,9 +48,9 @@ inline constexpr std::size_t least_span = 32;
 /// Makes `width` pixels of each of `rows_at_once` rows. Row i of the first window is at
 /// `lines[starts[i]]`.
 template <class T>
-void filter_code(std::size_t columns, std::span<const float> weights, gen::span<const T> lines,
-                 gen::span<const std::size_t> starts, gen::span<T> out, gen::index stride,
-                 gen::index width);
+void filter_code(std::size_t rows_at_once, std::size_t columns, std::span<const float> weights,
+                 gen::span<const T> lines, gen::span<const std::size_t> starts, gen::span<T> out,
+                 gen::index stride, gen::index width);
 
 /// The inside of the image is read where it lies. The two ends of each row, with their borders, are
 /// copied side by side to a narrow image, and filtered there.
@@ -50,6 +58,7 @@ template <class T, class Kernel>
 void filter_by(const Kernel& filter_rows, image_view<const T> in, image_view<T> out,
                matrix_view<const float> kernel) {
   const auto copies = admit_filter(in, out, kernel);
+  const std::size_t rows_at_once = rows_at_once_for(in, kernel);
   const std::size_t left = kernel.columns / 2;
   const std::size_t right = left - (left != 0 && kernel.columns % 2 == 0 ? 1 : 0);
   const std::size_t reach = left + right;
@@ -62,7 +71,7 @@ void filter_by(const Kernel& filter_rows, image_view<const T> in, image_view<T> 
     std::copy_n(in.row(y) + in.width - reach, reach, line + left + reach);
     replicate_ends(line + left, 2 * reach, left, right);
   };
-  std::array<std::size_t, packed_weights::most + rows_at_once> starts{};
+  std::array<std::size_t, packed_weights::most + most_rows_at_once> starts{};
   for (std::size_t y = 0; y + rows_at_once <= in.height; ++y) {
     const auto lines = reach != 0 ? ring.advance(copy_ends) : std::span<const T* const>();
     // The last rows overlap those before.
@@ -86,11 +95,12 @@ void filter_by(const Kernel& filter_rows, image_view<const T> in, image_view<T> 
 template <class T>
 EC_GENERATOR(filter2d)
 EC_REQUIRES(packed_weights::can_hold(kernel), in.width >= kernel.columns + least_span,
-            in.height >= rows_at_once)
+            in.height >= most_rows_at_once)
 EC_RANK(1)
 auto filter2d_generated(image_view<const T> in, image_view<T> out,
                         matrix_view<const float> kernel) {
-  return gen::specialize<filter_code<T>>(kernel.columns, packed_weights(kernel))
+  return gen::specialize<filter_code<T>>(rows_at_once_for(in, kernel), kernel.columns,
+                                         packed_weights(kernel))
       .drive([=](const auto& filter_rows) { filter_by(filter_rows, in, out, kernel); });
 }
 
