@@ -22,9 +22,9 @@ struct size {
 };
 
 /// The last is enough for threads and devices.
-/// With the gap, rows of 1,021 floats are 4 KiB apart.
-constexpr size sizes[] = {{0, 0},  {0, 3},  {1, 1},  {1, 9},    {9, 1},    {5, 4},
-                          {33, 7}, {64, 4}, {71, 7}, {1030, 3}, {1021, 5}, {205, 161}};
+/// With the gap, rows of 1,021 floats are 4 KiB apart; without it, those of 1,024 are.
+constexpr size sizes[] = {{0, 0},  {0, 3},  {1, 1},    {1, 9},    {9, 1},    {5, 4},    {33, 7},
+                          {64, 4}, {71, 7}, {1030, 3}, {1021, 5}, {1024, 5}, {205, 161}};
 
 /// Half of the pixels are black or white.
 gray noise(size of, std::mt19937_64& random) {
@@ -33,7 +33,7 @@ gray noise(size of, std::mt19937_64& random) {
   });
 }
 
-/// Every variant gives `expected` and leaves the gaps alone: with gaps, without, and in place.
+/// Every variant gives `expected` and leaves the gaps alone, also in place with gaps and without.
 template <class Variants, class T, class... Others>
 void check_filter(Variants& variants, plane<T> in, plane<T> expected, double allowed,
                   Others... others) {
@@ -48,6 +48,9 @@ void check_filter(Variants& variants, plane<T> in, plane<T> expected, double all
   variants.that_takes(std::tuple(in.image(), expected.image(), others...), [&](const auto& call) {
     plane<T> out(in.width, in.height);
     call(in.image(), out.image(), others...);
+    CHECK(difference(out.cells, expected.cells, allowed) == "");
+    out = in;
+    call(out.image(), out.image(), others...);
     CHECK(difference(out.cells, expected.cells, allowed) == "");
     out = packed_in;
     call(out.image(), out.image(), others...);

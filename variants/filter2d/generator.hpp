@@ -53,12 +53,12 @@ void filter_code(std::size_t rows_at_once, std::size_t columns, std::span<const 
                  gen::index stride, gen::index width);
 
 /// The inside of the image is read where it lies. The two ends of each row, with their borders, are
-/// copied side by side to a narrow image, and filtered there.
+/// copied side by side to a narrow image, and filtered there. `rows_at_once` is what `filter_rows`
+/// was made for.
 template <class T, class Kernel>
-void filter_by(const Kernel& filter_rows, image_view<const T> in, image_view<T> out,
-               matrix_view<const float> kernel) {
+void filter_by(const Kernel& filter_rows, std::size_t rows_at_once, image_view<const T> in,
+               image_view<T> out, matrix_view<const float> kernel) {
   const auto copies = admit_filter(in, out, kernel);
-  const std::size_t rows_at_once = rows_at_once_for(in, kernel);
   const std::size_t left = kernel.columns / 2;
   const std::size_t right = left - (left != 0 && kernel.columns % 2 == 0 ? 1 : 0);
   const std::size_t reach = left + right;
@@ -99,9 +99,10 @@ EC_REQUIRES(packed_weights::can_hold(kernel), in.width >= kernel.columns + least
 EC_RANK(1)
 auto filter2d_generated(image_view<const T> in, image_view<T> out,
                         matrix_view<const float> kernel) {
-  return gen::specialize<filter_code<T>>(rows_at_once_for(in, kernel), kernel.columns,
-                                         packed_weights(kernel))
-      .drive([=](const auto& filter_rows) { filter_by(filter_rows, in, out, kernel); });
+  const std::size_t rows_at_once = rows_at_once_for(in, kernel);
+  return gen::specialize<filter_code<T>>(rows_at_once, kernel.columns, packed_weights(kernel))
+      .drive(
+          [=](const auto& filter_rows) { filter_by(filter_rows, rows_at_once, in, out, kernel); });
 }
 
 }  // namespace ec::lib::detail
