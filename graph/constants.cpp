@@ -15,13 +15,8 @@ constexpr bool exists() {
 
 template <op Code, class T>
 constant fold_as(T a, T b) {
-  // Signed overflow is folded as it wraps in a discarded lane.
-  constexpr bool wraps = Code <= op::multiply || Code == op::negate || Code == op::shift_left;
   if constexpr (!exists<Code, T>()) {
     __builtin_unreachable();
-  } else if constexpr (std::signed_integral<T> && wraps) {
-    using bits = std::make_unsigned_t<T>;
-    return constant::of(static_cast<T>(compute<Code>(static_cast<bits>(a), static_cast<bits>(b))));
   } else {
     return constant::of(compute<Code>(a, b));
   }

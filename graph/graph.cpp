@@ -101,6 +101,10 @@ node_id recorder::apply(op code, node_id a, node_id b) {
                          static_cast<std::uint64_t>(code)});
 }
 
+node_id recorder::fuse(node_id a, node_id b, node_id c) {
+  return intern(*data_, {form::fusion, (*data_)[a].type, {std::min(a, b), std::max(a, b), c}});
+}
+
 node_id recorder::convert(kind type, node_id value) {
   if ((*data_)[value].type == type) return value;
   if (const auto known = data_->literal_at(value)) return literal(converted(type, *known));

@@ -16,6 +16,7 @@ enum class form : std::uint8_t {
   work_item,
   pass,
   operation,  ///< An `op`.
+  fusion,
   conversion,
   choice,
   load,      ///< A buffer.

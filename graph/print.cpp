@@ -133,6 +133,7 @@ class printer {
       case form::parameter:
         return joined("*(", space_, "const ", stored_name_of(made.type), "*)(parameters + ",
                       made.number, ")");
+      case form::fusion: return joined("fma(", operand(0), ", ", operand(1), ", ", operand(2), ")");
       case form::conversion: return joined("(", name_of(made.type), ")", operand(0));
       case form::choice: return joined(operand(0), " ? ", operand(1), " : ", operand(2));
       case form::load: return cell(made.type, made.number, operand(0), "const ");

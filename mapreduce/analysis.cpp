@@ -9,18 +9,31 @@
 namespace ec::detail::mapreduce {
 namespace {
 
+/// Whether its turns are the blocks of a sum, which a loop within it goes through.
+bool counts_blocks(const graph_data& data, const loop& outer) {
+  return std::ranges::count(data.loops, outer.index, &loop::first) != 0;
+}
+
 /// Roughly in additions for an element. It serves all later calls, so a nested loop counts as 16
 /// turns.
 std::size_t cost_of(const graph_data& data) {
+  // For the latest loop at each depth: how many that go through elements enclose its body, and how
+  // often that runs for each element.
+  std::array<std::size_t, recorder::most_depth + 1> nesting{};
+  std::array<std::size_t, recorder::most_depth + 1> turns{};
   std::size_t cost = 1;
   for (const node& each : data.nodes) {
     const std::size_t depth = depth_of(each.varies);
-    if (depth == 0) continue;
+    if (each.is == form::index) {
+      const bool is_free = counts_blocks(data, data.loops[each.number]);
+      nesting[depth] = nesting[depth - 1] + (is_free ? 0 : 1);
+      turns[depth] = is_free ? 0 : 1U << (4 * std::min<std::size_t>(nesting[depth] - 1, 4));
+    }
     const bool goes_by_lanes =
         each.is == form::load
             ? data.buffers[each.number].moves != traffic::in
             : each.is == form::operation && is_function(static_cast<op>(each.number));
-    cost += std::size_t{goes_by_lanes ? 40U : 1U} << (4 * std::min<std::size_t>(depth - 1, 4));
+    cost += (goes_by_lanes ? 40 : 1) * turns[depth];
   }
   return cost;
 }

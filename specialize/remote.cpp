@@ -74,6 +74,9 @@ program_facts facts_of_program() {
   add("rint", ::rint, ::rintf);
   add("lrint", ::lrint, ::lrintf);
   add("trunc", ::trunc, ::truncf);
+  facts.symbols.emplace_back("fma",
+                             address_of(static_cast<double (*)(double, double, double)>(::fma)));
+  facts.symbols.emplace_back("fmaf", address_of(::fmaf));
   return facts;
 }
 

@@ -8,6 +8,7 @@
 #include <ec/detail/graph/symbol.hpp>
 #include <ec/detail/specialize/element.hpp>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace ec::gen {
@@ -43,6 +44,15 @@ auto max(const A& a, const B& b) {
 template <detail::graph::number X, detail::graph::number Low, detail::graph::number High>
 auto clamp(const X& x, const Low& low, const High& high) {
   return gen::min(gen::max(x, low), high);
+}
+
+/// `a * b + c`, rounded once, as by `std::fma`. Nothing else is ever fused. It is slow on a CPU
+/// that has no such instruction.
+template <detail::graph::number A, detail::graph::number B, detail::graph::number C>
+auto fma(const A& a, const B& b, const C& c) {
+  using type = value<decltype(std::fma(plain<A>{}, plain<B>{}, plain<C>{}))>;
+  return type::of(
+      detail::graph::recorder::current().fuse(type(a).held, type(b).held, type(c).held));
 }
 
 /// An array that the kernel is given. Indices are not checked.
@@ -96,17 +106,6 @@ void for_each(const Count& count, const Body& body) {
   detail::graph::recorder::current().close_loop({});
 }
 
-/// The sum of `term(i)` for each i below `count`, vectorised, and so added up in any order.
-template <detail::graph::number Count, class Term>
-auto sum(const Count& count, const Term& term) {
-  auto& recording = detail::graph::recorder::current();
-  auto total = +term(detail::specialize::open_loop(count, true));
-  using type = decltype(total);
-  total += type::of(recording.carry(type{}.held));
-  recording.close_loop({&total.held, 1});
-  return total;
-}
-
 /// A loop whose turns run in order: `state = step(state, i)`. The state is a value, or a tuple or
 /// an array of values. Only through it can one turn hand a value to the next, or to what follows.
 template <detail::graph::number Count, class State, class Step>
@@ -122,6 +121,35 @@ State fold(const Count& count, State state, const Step& step) {
   auto last = values.begin();
   detail::specialize::each_value(state, [&](auto& each) { each.held = *last++; });
   return state;
+}
+
+/// The sum of `term(i)` for each i below `count`, vectorised, and so added up in any order.
+/// Floating-point terms are added in blocks, and those in a `double`, so that a long sum does not
+/// lose them.
+template <detail::graph::number Count, class Term>
+auto sum(const Count& count, const Term& term) {
+  const auto of_run = [&](const index& first, const auto& length) {
+    auto& recording = detail::graph::recorder::current();
+    auto total = +term(first + detail::specialize::open_loop(length, true));
+    using type = decltype(total);
+    total += type::of(recording.carry(type{}.held));
+    recording.close_loop({&total.held, 1});
+    return total;
+  };
+  using type = plain<decltype(of_run(index{}, count))>;
+  constexpr std::size_t block = 1024;
+  if constexpr (std::floating_point<type>) {
+    bool may_be_long = true;
+    if constexpr (std::integral<Count>) may_be_long = std::cmp_greater(+count, block);
+    if (may_be_long) {
+      const index all(gen::max(count, 0));
+      const auto add = [&](const value<double>& so_far, const index& which) {
+        return so_far + of_run(which * block, gen::min(all - (which * block), block));
+      };
+      return cast<type>(gen::fold((all + (block - 1)) / block, value<double>{}, add));
+    }
+  }
+  return of_run(index{}, count);
 }
 
 }  // namespace ec::gen

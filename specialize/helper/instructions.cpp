@@ -140,8 +140,7 @@ LLVMValueRef instructions::on_integers(op code, const operand& result, const ope
 
 LLVMValueRef instructions::on_reals(op code, const operand& a, const operand& b) const {
   const auto binary = [&](LLVMOpcode opcode) {
-    return with_flags(LLVMBuildBinOp(builder_, opcode, a.value, b.value, ""),
-                      LLVMFastMathAllowContract);
+    return LLVMBuildBinOp(builder_, opcode, a.value, b.value, "");
   };
   const auto compare = [&](LLVMRealPredicate predicate) {
     return LLVMBuildFCmp(builder_, predicate, a.value, b.value, "");

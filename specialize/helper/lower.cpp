@@ -152,6 +152,9 @@ class lowering {
       case form::load:
         return load(made.type, element(made.number, made.type, made.operands[0], lanes_for(id)),
                     lanes_for(id));
+      case form::fusion:
+        return make_.intrinsic("llvm.fma", {make_.type_of(made.type, lanes_for(id))},
+                               {from(0).value, from(1).value, from(2).value});
       case form::conversion:
         if (!is_short_rounding(made)) return make_.convert(result, from(0));
         return make_.nearest_integer(made.type,

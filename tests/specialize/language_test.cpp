@@ -61,6 +61,35 @@ TEST_CASE("a loop that updates in place, or sums, runs each turn once") {
   }
 }
 
+TEST_CASE("a long sum of floats loses no more than a short one") {
+  const auto code = [](gen::span<const float> values, gen::value<int> count) {
+    return gen::sum(count, [&](gen::index i) { return values[i & 1]; });
+  };
+  const std::vector values{0.1F, 0.3F};
+  for (const int count : {1024, 1026, 50'000'000}) {
+    CHECK(run_now<float>(specialize(code).call(values, count)) ==
+          doctest::Approx(0.2 * count).epsilon(2e-6));
+  }
+  CHECK(run_now<float>(specialize(code).call(values, -5)) == 0);
+}
+
+TEST_CASE_TEMPLATE("a multiplication and an addition are fused in fma, and nowhere else", T, float,
+                   double) {
+  const auto code = [](T factor, gen::span<const T> in, gen::span<T> apart, gen::span<T> fused) {
+    gen::for_each(in.size(), [&](gen::index i) {
+      apart[i] = (factor * in[i]) - 1;
+      fused[i] = gen::fma(factor, in[i], T{-1});
+    });
+  };
+  const T tenth = static_cast<T>(0.1);
+  const std::vector<T> in(67, 10);
+  std::vector<T> apart(in.size(), 7);
+  std::vector<T> fused(in.size(), 7);
+  run_now(specialize(code, tenth).call(in, apart, fused));
+  CHECK(apart == std::vector<T>(in.size(), 0));
+  CHECK(fused == std::vector(in.size(), std::fma(tenth, T{10}, T{-1})));
+}
+
 TEST_CASE("loads and stores keep their order, and a copy of an element is only a copy") {
   const auto code = [](gen::span<int> v) {
     auto first = v[0];

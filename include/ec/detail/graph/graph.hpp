@@ -73,6 +73,8 @@ class EC_API recorder : immovable {
   node_id pass();
 
   node_id apply(op code, node_id a, node_id b);
+  /// `a * b + c`, rounded once.
+  node_id fuse(node_id a, node_id b, node_id c);
   node_id convert(kind type, node_id value);
   node_id choose(node_id condition, node_id a, node_id b);
 

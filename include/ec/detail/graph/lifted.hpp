@@ -1,6 +1,6 @@
-// A body is a generic lambda, and is called in one of three domains: with plain numbers, with packs
-// of them for SIMD, or with symbols that record a graph. `lifted` gives the last two the operators
-// of a number, with C++'s own promotions and conversions, so that all three mean the same.
+// A body is a generic lambda, and is called in one of three domains: with single numbers, with
+// packs of them for SIMD, or with symbols that record a graph. `lifted` gives each the operators of
+// a number, with C++'s own promotions and conversions, so that all three mean the same.
 #pragma once
 
 #include <concepts>
@@ -11,9 +11,29 @@
 
 namespace ec::detail::graph {
 
+/// The domain of plain numbers.
 struct scalars {};
 
-/// A body has asked for the number in a pack or a symbol, so it can run only on plain ones.
+/// One number at a time. Unlike a plain one it never traps, and unlike a pack or a symbol it can be
+/// branched on.
+struct singles {
+  template <class T>
+  using storage = T;
+
+  template <class T>
+  static T broadcast(T value) {
+    return value;
+  }
+  template <op Code, class T>
+  static result_of<Code, T> apply(T a, T b) {
+    return compute<Code>(a, b);
+  }
+};
+
+template <class Domain>
+concept has_lanes = !std::same_as<Domain, scalars> && !std::same_as<Domain, singles>;
+
+/// A body has asked for the number in a pack or a symbol, so it can take only one at a time.
 class EC_API needs_scalars : public declined {
  public:
   using declined::declined;
@@ -23,6 +43,9 @@ class EC_API needs_scalars : public declined {
 
 template <class T, class Domain>
 struct lifted;
+
+template <class T>
+using single = lifted<T, singles>;
 
 template <class T>
 struct number_traits {
@@ -45,7 +68,10 @@ concept number = std::is_arithmetic_v<plain_t<T>> && sizeof(plain_t<T>) <= 8;
 template <class T>
 concept lifted_number = !std::same_as<plain_t<T>, T>;
 
-/// A plain number is the same for every lane, so it can join any domain.
+template <class T>
+concept in_lanes = has_lanes<typename number_traits<T>::domain>;
+
+/// A plain number is the same for every lane, so it can join any domain; and so can a single one.
 template <class... Domains>
 struct join {
   using type = scalars;
@@ -53,8 +79,8 @@ struct join {
 
 template <class First, class... Rest>
 struct join<First, Rest...> {
-  using type =
-      std::conditional_t<std::same_as<First, scalars>, typename join<Rest...>::type, First>;
+  using rest = typename join<Rest...>::type;
+  using type = std::conditional_t<has_lanes<First> || std::same_as<rest, scalars>, First, rest>;
 };
 
 template <class... Numbers>
@@ -65,7 +91,7 @@ template <class To, class Domain, number From>
 auto to(const From& value) {
   if constexpr (std::same_as<Domain, scalars>) {
     return static_cast<To>(value);
-  } else if constexpr (!lifted_number<From>) {
+  } else if constexpr (!has_lanes<Domain> || !in_lanes<From>) {
     return lifted<To, Domain>::of(Domain::broadcast(static_cast<To>(value)));
   } else if constexpr (std::same_as<plain_t<From>, To>) {
     return value;
@@ -97,7 +123,7 @@ template <number Condition, number A, number B>
 auto choose(const Condition& condition, const A& a, const B& b) {
   using type = std::common_type_t<plain_t<A>, plain_t<B>>;
   using domain = domain_of_numbers<Condition, A, B>;
-  if constexpr (!lifted_number<Condition>) {
+  if constexpr (!in_lanes<Condition>) {
     return condition ? to<type, domain>(a) : to<type, domain>(b);
   } else {
     return lifted<type, domain>::of(domain::template choose<type>(
@@ -149,14 +175,15 @@ auto operator>=(A a, B b) {
   return b <= a;
 }
 
-template <class A, class B>
-  requires operands<A, B>
+// Single numbers keep the short cuts of C++, which a body that branches may rely on.
+template <number A, number B>
+  requires(in_lanes<A> || in_lanes<B>)
 auto operator&&(A a, B b) {
   return apply_as<op::bit_and, bool>(a, b);
 }
 
-template <class A, class B>
-  requires operands<A, B>
+template <number A, number B>
+  requires(in_lanes<A> || in_lanes<B>)
 auto operator||(A a, B b) {
   return apply_as<op::bit_or, bool>(a, b);
 }
@@ -200,8 +227,14 @@ struct lifted {
   auto operator!() const { return apply_as<op::bit_xor, bool>(*this, true); }
 
   /// So that a body with an `if`, or a call of a plain function, still compiles. No control flow
-  /// can depend on a lane, so this is reached at the first elements or not at all.
-  operator T() const { cannot_lower(std::same_as<T, bool>); }
+  /// can depend on a lane, so that fails at the first elements or not at all.
+  operator T() const {
+    if constexpr (has_lanes<Domain>) {
+      cannot_lower(std::same_as<T, bool>);
+    } else {
+      return held;
+    }
+  }
 
  private:
   lifted(const storage& made, std::nullptr_t /*tag*/) : held(made) {}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
@@ -32,12 +33,21 @@ constexpr bool is_function(op code) { return code >= op::pow && code < op::negat
 constexpr bool is_unary(op code) { return code >= op::fabs; }
 constexpr bool needs_integers(op code) { return code >= op::remainder && code <= op::shift_right; }
 
+/// On signed integers too, since a value that will be discarded may overflow.
+constexpr bool wraps(op code) {
+  return code <= op::multiply || code == op::shift_left || code == op::negate;
+}
+
 template <op Code, class T>
 using result_of = std::conditional_t<is_comparison(Code), bool, T>;
 
 /// Both operands have been converted to one type. A unary operation ignores the second.
 template <op Code, class T>
 result_of<Code, T> compute(T a, [[maybe_unused]] T b) {
+  if constexpr (std::signed_integral<T> && wraps(Code)) {
+    using bits = std::make_unsigned_t<T>;
+    return static_cast<T>(compute<Code>(static_cast<bits>(a), static_cast<bits>(b)));
+  }
 #define EC_DETAIL_OPERATOR(name, sign) \
   if constexpr (Code == op::name) return static_cast<result_of<Code, T>>(a sign b);
 #define EC_DETAIL_UNARY(name) \

@@ -8,12 +8,28 @@
 
 namespace ec::detail::mapreduce {
 
+/// Which cell the next element goes to is not known, so a cell cannot be added in short blocks. A
+/// sum of floats is kept in a double instead.
+template <class Reducer, class T>
+auto cell_for(const T& place) {
+  if constexpr (rounds<Reducer, T>) {
+    const auto widen = []<class Leaf>(Leaf x) {
+      return std::conditional_t<std::floating_point<Leaf>, double, Leaf>{x};
+    };
+    return map_leaves(widen, place);
+  } else {
+    return place;
+  }
+}
+
 template <class Description, class... Destinations>
 class keyed_lowering {
   static constexpr std::size_t outputs = sizeof...(Destinations);
   using reducer = decltype(Description::into.reducer);
 
-  /// For one destination, a table for each chunk.
+  static constexpr bool in_parts = (rounds<reducer, typename Destinations::value_type> || ...);
+
+  /// For one destination, a table for each chunk, and after those for the block that each is in.
   template <class T>
   struct tables {
     std::size_t columns = 0;
@@ -39,7 +55,8 @@ class keyed_lowering {
   /// If it `continues`, which takes one chunk, it starts from what the destinations hold.
   void run(const host& where, bool continues = false) {
     continues_ = continues;
-    allocate(where.chunks(whole_, cells_));
+    const std::size_t chunks = where.chunks(whole_, cells_);
+    allocate(chunks, whole_.elements.size() > longest_block() ? 2 * chunks : chunks);
     const auto loop = [&]<class Domain>(Domain, std::size_t chunk, std::size_t begin,
                                         std::size_t end) { reduce<Domain>(chunk, begin, end); };
     try {
@@ -54,7 +71,7 @@ class keyed_lowering {
 
   auto record() {
     const work_items items(whole_.elements.size(), (1 << 20) / (cells_ + 256), reducer::order);
-    allocate(items.count);
+    allocate(items.count, items.count);
     for (std::size_t item = 0; item < items.count; ++item) clear(item);
     strays_.assign(items.count, 0);
     auto has_stray = literal(false);
@@ -98,13 +115,18 @@ class keyed_lowering {
     return key;
   }
 
-  void allocate(std::size_t chunks) {
+  /// Long enough that adding its table to the chunk's costs little.
+  [[nodiscard]] std::size_t longest_block() const {
+    return in_parts ? std::max<std::size_t>(4096, cells_ * pack_size) : mr::none;
+  }
+
+  void allocate(std::size_t chunks, std::size_t count) {
     chunks_ = chunks;
     for_indices<outputs>([&](auto d) {
       auto& [columns, pitch, cells] = std::get<d>(tables_);
       using cell = std::remove_reference_t<decltype(cells[0])>;
       pitch = (std::max<std::size_t>(keys_, 1) * columns) + (128 / sizeof(cell)) + 1;
-      cells = std::make_unique_for_overwrite<cell[]>(chunks * pitch);
+      cells = std::make_unique_for_overwrite<cell[]>(count * pitch);
     });
   }
 
@@ -115,18 +137,32 @@ class keyed_lowering {
       cell identity{};
       assign(identity, reducer_.template identity<cell, std::size_t>());
       std::fill_n(table, std::get<d>(tables_).pitch, identity);
-      const auto out = as_matrix(destination<d>());
-      for (std::size_t key = 0; continues_ && key < keys_; ++key)
-        std::copy_n(out.row(key), out.columns, table + (key * out.columns));
+      if constexpr (reducer::order == freedom::none) {
+        const auto out = as_matrix(destination<d>());
+        for (std::size_t key = 0; continues_ && key < keys_; ++key)
+          std::copy_n(out.row(key), out.columns, table + (key * out.columns));
+      }
     });
   }
 
   template <class Domain>
   void reduce(std::size_t chunk, std::size_t begin, std::size_t end) const {
-    clear(chunk);
+    std::size_t first = begin;
+    do {
+      const std::size_t last = first + std::min(end - first, longest_block());
+      const std::size_t into = first == begin ? chunk : chunks_ + chunk;
+      reduce_block<Domain>(into, first, last);
+      if (in_parts && into != chunk) add_tables(chunk, into);
+      first = last;
+    } while (in_parts && first < end);
+  }
+
+  template <class Domain>
+  void reduce_block(std::size_t into, std::size_t begin, std::size_t end) const {
+    clear(into);
     const reducer own = reducer_;
     const auto table =
-        std::apply([&](const auto&... each) { return std::tuple(each.of(chunk)...); }, tables_);
+        std::apply([&](const auto&... each) { return std::tuple(each.of(into)...); }, tables_);
     const auto checked = [keys = keys_]<class Key>(std::size_t index, std::size_t, Key key) {
       const auto place = static_cast<std::size_t>(key);
       if (place >= keys) [[unlikely]]
@@ -173,7 +209,7 @@ class keyed_lowering {
         const auto add = [&](std::size_t, std::size_t, std::size_t first, const auto& made) {
           accumulate(own, table[first + j], made);
         };
-        each_one.each(add, start, own.operand(values.at(j), at, std::size_t{}));
+        each_one.each(add, start, own.operand(values.at(only(j)), at, std::size_t{}));
       }
     }
   }
@@ -204,21 +240,28 @@ class keyed_lowering {
     }
   }
 
+  void add_tables(std::size_t into, std::size_t from) const {
+    if constexpr (reducer::order != freedom::none) {
+      for_indices<outputs>([&](auto d) {
+        const auto& own = std::get<d>(tables_);
+        auto* const total = own.of(into);
+        const auto* const part = own.of(from);
+        for (std::size_t i = 0, n = keys_ * own.columns; i < n; ++i)
+          accumulate(reducer_, total[i], part[i]);
+      });
+    }
+  }
+
   void merge() const {
+    pairwise(chunks_, [&](std::size_t i, std::size_t j) { add_tables(i, j); });
     for_indices<outputs>([&](auto d) {
-      const auto& own = std::get<d>(tables_);
-      auto* const total = own.of(0);
-      if constexpr (reducer::order != freedom::none) {
-        for (std::size_t chunk = 1; chunk < chunks_; ++chunk) {
-          const auto* part = own.of(chunk);
-          for (std::size_t i = 0, n = keys_ * own.columns; i < n; ++i)
-            accumulate(reducer_, total[i], part[i]);
-        }
-      }
+      const auto* total = std::get<d>(tables_).of(0);
       const auto out = as_matrix(destination<d>());
       const std::size_t run = out.stride == out.columns ? keys_ * out.columns : out.columns;
-      for (std::size_t i = 0; i < keys_ * out.columns; i += run)
-        std::copy_n(total + i, run, out.row(i / run));
+      for (std::size_t i = 0; i < keys_ * out.columns; i += run) {
+        auto* const places = out.row(i / run);
+        for (std::size_t j = 0; j < run; ++j) assign(places[j], total[i + j]);
+      }
     });
   }
 
@@ -228,7 +271,7 @@ class keyed_lowering {
   std::size_t cells_ = 0;
   std::size_t chunks_ = 0;
   bool continues_ = false;
-  std::tuple<tables<typename Destinations::value_type>...> tables_;
+  std::tuple<tables<decltype(cell_for<reducer>(typename Destinations::value_type{}))>...> tables_;
   std::vector<std::uint8_t> strays_;
 };
 

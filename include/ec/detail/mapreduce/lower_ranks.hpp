@@ -47,26 +47,29 @@ std::vector<rank_part> parts_from(const ranks& all, std::size_t elements, const 
 }
 
 /// This rank's part: with a context on its cores and vectors, and otherwise as the plain loop.
-template <class Description, class... More>
+template <class Result = void, class Description, class... More>
 auto run_part(const Description& part, context* ctx, More... more) {
   context* const threads = ctx != nullptr && ctx->cores() > 1 ? ctx : nullptr;
   try {
     if (ctx != nullptr && vectors_for(part).obstacle.empty())
-      return lower(part).run({widest_target(), threads}, more...);
+      return lower<Result>(part).run({widest_target(), threads}, more...);
   } catch (const needs_scalars&) {  // NOLINT(bugprone-empty-catch): only for these arguments.
   }
-  return lower(part).run({cpu_level::plain, threads}, more...);
+  return lower<Result>(part).run({cpu_level::plain, threads}, more...);
 }
 
 /// `totals` is the partial result that `run(continues)` leaves. It becomes that of all ranks.
 template <class Reducer, class Totals, class Run>
 void combine_ranks(const ranks& all, const Reducer& reducer, std::size_t elements, Totals& totals,
                    const Run& run) {
-  const auto own = [&](bool continues) {
-    run(continues);
+  const auto held = [&] {
     bytes out;
     totals.each([&](const auto& cell) { pack_into(out, cell); });
     return out;
+  };
+  const auto own = [&](bool continues) {
+    run(continues);
+    return held();
   };
   const auto take = [&](std::string_view in) {
     totals.each([&](auto& cell) { unpack_from(in, cell); });
@@ -83,23 +86,24 @@ void combine_ranks(const ranks& all, const Reducer& reducer, std::size_t element
       take(parts[turn].held);
     }
   } else {
-    const std::vector<rank_part> parts = parts_from(all, elements, [&] { return own(false); });
+    std::vector<rank_part> parts = parts_from(all, elements, [&] { return own(false); });
     for (const rank_part& each : parts) check_equal(uneven, parts[0].held.size(), each.held.size());
-    take(parts[0].held);
-    std::uint64_t before = 0;
-    for (std::size_t r = 1; r < parts.size(); ++r) {
-      before += parts[r - 1].elements;
-      std::string_view in = parts[r].held;
+    pairwise(parts.size(), [&](std::size_t i, std::size_t j) {
+      take(parts[i].held);
+      std::string_view in = parts[j].held;
       totals.each([&](auto& total) {
         auto cell = total;
         unpack_from(in, cell);
         if constexpr (Reducer::is_indexed) {
           using index = decltype(cell.index);
-          if (cell.index != static_cast<index>(mr::none)) cell.index += static_cast<index>(before);
+          if (cell.index != static_cast<index>(mr::none))
+            cell.index += static_cast<index>(parts[i].elements);
         }
         accumulate(reducer, total, cell);
       });
-    }
+      parts[i].held = held();
+      parts[i].elements += parts[j].elements;
+    });
   }
 }
 
@@ -120,19 +124,19 @@ struct cell_runs {
   }
 };
 
-template <class Description, class Reducer>
+template <class Result, class Description, class Reducer>
 auto across(const ranks& all, Description part, const reduce_sink<Reducer>& sink, context* ctx) {
-  auto total = sink.reducer.template identity<element_of<decltype(part.elements)>, std::size_t>();
+  auto total = identity_for<Result>(part);
   const cell_runs<decltype(total)> totals{{std::span(&total, 1)}};
   combine_ranks(all, sink.reducer, part.elements.size(), totals, [&](bool /*continues*/) {
     if constexpr (Reducer::order == freedom::none) part.into.reducer.initial = total;
-    total = run_part(part, ctx);
+    total = run_part<Result>(part, ctx);
   });
   return total;
 }
 
 /// The tables are made aside, so that an error on any rank leaves all destinations as they were.
-template <class Description, class Reducer, class... Destinations>
+template <class Result, class Description, class Reducer, class... Destinations>
 void across(const ranks& all, Description part, const keyed_sink<Reducer, Destinations...>& sink,
             context* ctx) {
   std::tuple<std::unique_ptr<typename Destinations::value_type[]>...> aside;
@@ -160,7 +164,7 @@ void across(const ranks& all, Description part, const keyed_sink<Reducer, Destin
   });
 }
 
-template <class Description, class... Destinations>
+template <class Result, class Description, class... Destinations>
 std::size_t across(const ranks& all, const Description& part,
                    const store_sink<Destinations...>& /*sink*/, context* ctx) {
   std::size_t stored = 0;
@@ -178,7 +182,7 @@ lowering_need<cores_need> cores_for_part(const Description& part) {
 
 template <class Result, class Description>
 Result on_ranks(const Description& part, const ranks& all, context* ctx = nullptr) {
-  return deliver<Result>(part, [&] { return across(all, part, part.into, ctx); });
+  return deliver<Result>(part, [&] { return across<Result>(all, part, part.into, ctx); });
 }
 
 template <class Result, class Description>

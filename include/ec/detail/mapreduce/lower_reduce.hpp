@@ -6,20 +6,51 @@
 
 namespace ec::detail::mapreduce {
 
-template <class Description>
+/// A sum with 64-bit integers wherever `Result` could hold more than its own.
+template <class Result, class Sum>
+auto widened_for(const Sum& sum) {
+  const auto widen = []<class Leaf, class Into>(Leaf x, Into /*result*/) {
+    if constexpr (std::integral<Leaf> && (std::floating_point<Into> || sizeof(Into) > sizeof x)) {
+      return integer_of<8, std::is_signed_v<Leaf>>{x};
+    } else {
+      return x;
+    }
+  };
+  if constexpr (std::is_arithmetic_v<Result>) {
+    return map_leaves([&](auto x) { return widen(x, Result{}); }, sum);
+  } else if constexpr (!structured<Sum> || !structured<Result>) {
+    return sum;
+  } else {
+    return map_leaves(widen, sum, Result{});
+  }
+}
+
+/// What a reduction starts from, which has the type that it is computed in.
+template <class Result, class Description>
+auto identity_for(const Description& whole) {
+  const auto& reducer = whole.into.reducer;
+  const auto own = reducer.template identity<element_of<decltype(whole.elements)>, std::size_t>();
+  // After `then`, the fields of the result say nothing of those of the sum.
+  if constexpr (std::is_base_of_v<summing, std::remove_cvref_t<decltype(reducer)>> &&
+                (std::is_arithmetic_v<Result> || std::same_as<decltype(whole.finish), unchanged>)) {
+    return widened_for<Result>(own);
+  } else {
+    return own;
+  }
+}
+
+template <class Description, class State>
 class reduce_lowering {
   using reducer = decltype(Description::into.reducer);
-  using state =
-      decltype(std::declval<reducer>()
-                   .template identity<element_of<decltype(Description::elements)>, std::size_t>());
+  static constexpr bool in_parts = rounds<reducer, State>;
 
  public:
-  explicit reduce_lowering(const Description& whole)
-      : whole_(whole), reducer_(whole.into.reducer) {}
+  reduce_lowering(const Description& whole, const State& identity)
+      : whole_(whole), reducer_(whole.into.reducer), identity_(identity) {}
 
-  state run(const host& where) {
+  State run(const host& where) {
     const std::size_t chunks = where.chunks(whole_);
-    state only = identity();
+    State only = identity_;
     if (chunks > 1) partials_.assign(chunks, {only});
     where.each_chunk(
         whole_.elements.size(), chunks,
@@ -30,76 +61,100 @@ class reduce_lowering {
   }
 
   auto record() {
-    const work_items items(whole_.elements.size(), 1 << 14, reducer::order);
-    partials_.assign(items.count, {identity()});
-    auto total = lift<symbols>(identity());
-    record_loop(items.positions, total, [&](const auto& at) {
+    const std::size_t size = whole_.elements.size();
+    const work_items items(size, 1 << 14, reducer::order);
+    partials_.assign(items.count, {identity_});
+    const auto step = [&](auto& so_far, const auto& at) {
       whole_.elements.push(at, [&](const auto& value, const auto& kept) {
         // Such an operator only ever sees plain numbers.
         if constexpr (reducer::order != freedom::none)
-          accumulate(reducer_, total, operand(value, at), kept);
+          accumulate(reducer_, so_far, operand(value, at), kept);
       });
-    });
+    };
+    const auto total = record_in_blocks<in_parts>(lift<symbols>(identity_), items.positions,
+                                                  (size + items.count - 1) / items.count, step);
     device_array(&partials_[0].value, items.count, traffic::out)
         .store(items.own, total, literal(true));
   }
 
-  state collect() const {
-    state total = partials_[0].value;
+  State collect() {
     if constexpr (reducer::order != freedom::none) {
-      for (const auto& each : std::span(partials_).subspan(1))
-        accumulate(reducer_, total, each.value);
+      pairwise(partials_.size(), [&](std::size_t i, std::size_t j) {
+        accumulate(reducer_, partials_[i].value, partials_[j].value);
+      });
     }
-    return total;
+    return partials_[0].value;
   }
 
  private:
-  [[nodiscard]] state identity() const {
-    return reducer_.template identity<element_of<decltype(Description::elements)>, std::size_t>();
-  }
-
   template <class Value, class Position>
   auto operand(const Value& value, const Position& at) const {
     return reducer_.operand(value, at, std::size_t{});
   }
 
   template <class Domain>
-  [[nodiscard]] state reduce(std::size_t begin, std::size_t end) const {
+  [[nodiscard]] State reduce(std::size_t begin, std::size_t end) const {
     const reducer own = reducer_;
-    state total = identity();
-    const auto add = [&](std::size_t, std::size_t, const auto& made) {
-      accumulate(own, total, made);
-    };
-    if constexpr (reducer::order == freedom::reorder && is_pack_domain<Domain>) {
-      auto lanes = lift<Domain>(total);
-      walk<Domain>(whole_.elements, begin, end,
-                   [&](const auto& at, const auto& value, const auto& kept) {
-                     accumulate(own, lanes, operand(value, at), kept);
-                   });
-      survivors(stretch<Domain>{}, std::true_type{}).each(add, lanes);
-    } else if constexpr (reducer::order == freedom::reorder && Description::is_deterministic) {
-      // Each element goes to the lane that it would have in a pack.
-      std::array<state, pack_size> lanes;
-      lanes.fill(total);
-      const std::size_t whole_packs = end - ((end - begin) % pack_size);
-      walk<Domain>(whole_.elements, begin, end,
-                   [&](std::size_t at, const auto& value, auto /*kept*/) {
-                     accumulate(own, lanes[(at - (at < whole_packs ? begin : end)) % pack_size],
-                                operand(value, at));
-                   });
-      for (const state& each : lanes) add(0, 0, each);
+    if constexpr (reducer::order == freedom::reorder &&
+                  (is_pack_domain<Domain> || Description::is_deterministic)) {
+      auto lanes = reduce_in_lanes(Domain{}, own, begin, end);
+      pairwise(pack_size,
+               [&](std::size_t i, std::size_t j) { accumulate(own, lanes[i], lanes[j]); });
+      return lanes[0];
     } else {
-      walk<Domain>(whole_.elements, begin, end,
-                   [&](const auto& at, const auto& value, const auto& kept) {
-                     survivors(at, kept).each(add, operand(value, at));
-                   });
+      const auto fold = [&](State& so_far, std::size_t first, std::size_t last) {
+        const auto add = [&](std::size_t, std::size_t, const auto& made) {
+          accumulate(own, so_far, made);
+        };
+        walk<Domain>(whole_.elements, first, last,
+                     [&](const auto& at, const auto& value, const auto& kept) {
+                       survivors(at, kept).each(add, operand(value, at));
+                     });
+      };
+      return in_blocks<in_parts>(identity_, begin, end, fold);
     }
-    return total;
+  }
+
+  [[nodiscard]] std::array<State, pack_size> identities() const {
+    return [&]<std::size_t... At>(std::index_sequence<At...>) {
+      return std::array<State, pack_size>{(static_cast<void>(At), identity_)...};
+    }(std::make_index_sequence<pack_size>());
+  }
+
+  template <class Domain>
+  [[nodiscard]] auto reduce_in_lanes(Domain /*packs*/, const reducer& own, std::size_t begin,
+                                     std::size_t end) const {
+    const auto fold = [&](auto& so_far, std::size_t first, std::size_t last) {
+      walk<Domain>(whole_.elements, first, last,
+                   [&](const auto& at, const auto& value, const auto& kept) {
+                     accumulate(own, so_far, operand(value, at), kept);
+                   });
+    };
+    auto lanes = identities();
+    survivors(stretch<Domain>{}, std::true_type{})
+        .each([&](std::size_t, std::size_t lane, const auto& made) { assign(lanes[lane], made); },
+              in_blocks<in_parts, pack_size>(lift<Domain>(identity_), begin, end, fold));
+    return lanes;
+  }
+
+  /// Each element goes to the lane that it would have in a pack.
+  [[nodiscard]] auto reduce_in_lanes(scalars /*domain*/, const reducer& own, std::size_t begin,
+                                     std::size_t end) const {
+    const std::size_t whole_packs = end - ((end - begin) % pack_size);
+    const auto fold = [&](auto& lanes, std::size_t first, std::size_t last) {
+      walk<scalars>(whole_.elements, first, last,
+                    [&](std::size_t at, const auto& value, auto /*kept*/) {
+                      accumulate(own, lanes[(at - (at < whole_packs ? begin : end)) % pack_size],
+                                 operand(value, at));
+                    });
+    };
+    return in_blocks<in_parts, pack_size>(identities(), begin, end, fold);
   }
 
   const Description& whole_;
   const reducer& reducer_;
-  std::vector<boxed<state>> partials_;
+  State identity_;
+  std::vector<boxed<State>> partials_;
 };
 
 }  // namespace ec::detail::mapreduce

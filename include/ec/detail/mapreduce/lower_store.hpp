@@ -116,7 +116,7 @@ class store_lowering {
       each_one.each(put_one, made);
     };
     if constexpr (is_matrix<Destination>) {
-      for (std::size_t j = 0; j < out.columns; ++j) put_in(j, value.at(j));
+      for (std::size_t j = 0; j < out.columns; ++j) put_in(j, value.at(only(j)));
     } else if constexpr (is_pack_domain<domain> && always<Kept> && number<cell> &&
                          !std::same_as<cell, bool>) {
       domain::store(to<cell, domain>(value).held,

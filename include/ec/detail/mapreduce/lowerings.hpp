@@ -9,23 +9,27 @@
 
 namespace ec::detail::mapreduce {
 
-template <class Description, class Reducer>
-auto lowering_for(const reduce_sink<Reducer>&) -> reduce_lowering<Description>;
-template <class Description, class Reducer, class... Destinations>
-auto lowering_for(const keyed_sink<Reducer, Destinations...>&)
-    -> keyed_lowering<Description, Destinations...>;
-template <class Description, class... Destinations>
-auto lowering_for(const store_sink<Destinations...>&)
-    -> store_lowering<Description, Destinations...>;
+template <class Result, class Description, class Reducer>
+auto lowering_for(const Description& whole, const reduce_sink<Reducer>& /*sink*/) {
+  return reduce_lowering(whole, identity_for<Result>(whole));
+}
+template <class Result, class Description, class Reducer, class... Destinations>
+auto lowering_for(const Description& whole, const keyed_sink<Reducer, Destinations...>& /*sink*/) {
+  return keyed_lowering<Description, Destinations...>(whole);
+}
+template <class Result, class Description, class... Destinations>
+auto lowering_for(const Description& whole, const store_sink<Destinations...>& /*sink*/) {
+  return store_lowering<Description, Destinations...>(whole);
+}
 
 /// Checks the shapes, and gives an object that can `run` on the host; or `record` a graph and, when
-/// that has been launched, `collect` its result.
-template <class Description>
+/// that has been launched, `collect` its result. `Result` is the bundle's.
+template <class Result = void, class Description>
 auto lower(const Description& whole) {
   static_assert(is_description<Description>,
                 "a description must end in reduce, reduce_by_key or store");
   whole.elements.check();
-  return decltype(lowering_for<Description>(whole.into))(whole);
+  return lowering_for<Result>(whole, whole.into);
 }
 
 template <class Description>
@@ -100,7 +104,7 @@ lowering_need<device_need> device_for(const Description& whole, mr::language kin
 
 template <class Result, class Description>
 Result on_host(const Description& whole, cpu_level uses, context* ctx = nullptr) {
-  return deliver<Result>(whole, [&] { return lower(whole).run({uses, ctx}); });
+  return deliver<Result>(whole, [&] { return lower<Result>(whole).run({uses, ctx}); });
 }
 
 template <class Result, class Description>
@@ -115,7 +119,7 @@ Result on_threads(const Description& whole, context& ctx) {
 template <class Result, class Description>
 Result on_device(const Description& whole, mr::language kind, context& ctx) {
   return deliver<Result>(whole, [&] {
-    auto lowered = lower(whole);
+    auto lowered = lower<Result>(whole);
     recorder recorded(has_captures<Description>);
     std::vector<std::span<const std::byte>> sources;
     whole.elements.each_region([&](const region& each) { sources.push_back(each.bytes); });
@@ -131,7 +135,7 @@ Result on_device(const Description& whole, mr::language kind, context& ctx) {
 /// their result, which is why so many functions on the way here return `auto` for `void`.
 template <class Result, class Description>
 auto try_out(const Description& whole) {
-  auto lowered = lower(whole);
+  auto lowered = lower<Result>(whole);
   using element [[maybe_unused]] = element_of<decltype(whole.elements)>;
   lowered.record();
   deliver<Result>(whole, [&] { return lowered.collect(); });

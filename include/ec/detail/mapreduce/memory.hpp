@@ -6,6 +6,9 @@
 
 namespace ec::detail::mapreduce {
 
+/// The position of one element, for a body to get it as single numbers.
+inline single<std::size_t> only(std::size_t index) { return single<std::size_t>::of(index); }
+
 /// The position of a pack of neighbouring elements.
 template <class Domain>
 struct stretch {
@@ -62,6 +65,8 @@ auto load(std::span<const T> values, const Position& at) {
   using domain = domain_at<Position>;
   if constexpr (std::same_as<domain, scalars>) {
     return map_leaves([](auto field) { return field; }, values.data()[at]);
+  } else if constexpr (std::same_as<domain, singles>) {
+    return lift<singles>(values.data()[at.held]);
   } else if constexpr (std::same_as<domain, symbols>) {
     return device_array<T>(values.data(), values.size(), traffic::in)[cast_to<std::size_t>(at)];
   } else if constexpr (number<Position>) {

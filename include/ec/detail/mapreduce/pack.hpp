@@ -178,10 +178,7 @@ struct packs {
   static void apply_to_part(const Vector& a, [[maybe_unused]] const Vector& b, Vector& out) {
     using bit_lane = integer_of<sizeof a[0], false>;
     using bits = typename vector_of<bit_lane, sizeof a / sizeof a[0]>::type;
-    // Discarded lanes may overflow, so signed arithmetic is done where it wraps.
-    constexpr bool wraps =
-        std::integral<T> && Code != op::divide && Code != op::remainder && Code != op::shift_right;
-    using exact = std::conditional_t<wraps, bits, Vector>;
+    using exact = std::conditional_t<std::integral<T> && wraps(Code), bits, Vector>;
 #define EC_DETAIL_OPERATOR(name, sign) \
   if constexpr (Code == op::name) out = Vector(exact(a) sign exact(b));
     EC_DETAIL_ARITHMETIC(EC_DETAIL_OPERATOR)

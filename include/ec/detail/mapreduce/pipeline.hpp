@@ -16,7 +16,7 @@ auto kept_if([[maybe_unused]] const Kept& kept, const Test& passes) {
   if constexpr (always<Kept>) {
     return passes;
   } else {
-    return kept && passes;
+    return apply_as<op::bit_and, bool>(kept, passes);
   }
 }
 
@@ -49,7 +49,7 @@ struct filter_stage {
   template <class Next>
   auto before(const Next& next) const {
     return [this, next](const auto& value, const auto& kept) {
-      if constexpr (const auto passes = this->test(value); lifted_number<decltype(test(value))>) {
+      if constexpr (const auto passes = this->test(value); in_lanes<decltype(test(value))>) {
         next(value, kept_if(kept, passes));
       } else if (passes) {
         next(value, kept);
@@ -117,7 +117,7 @@ auto with_stage(const pipeline<Source, Stages...>& so_far, const Stage& stage) {
   return pipeline<Source, Stages..., Stage>{{}, so_far.origin, hana::append(so_far.stages, stage)};
 }
 
-/// An element, as the serial variant sees it.
+/// An element, with plain numbers unless a body has captured others.
 template <class Sequence>
 using element_of = decltype(std::declval<const Sequence&>().pull(std::size_t{}).first);
 

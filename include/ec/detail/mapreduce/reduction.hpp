@@ -4,6 +4,7 @@
 // contributes, and a way to `combine` two of those.
 #pragma once
 
+#include <ec/detail/mapreduce/blocks.hpp>
 #include <ec/detail/mapreduce/pipeline.hpp>
 
 namespace ec::detail::mapreduce {
@@ -11,16 +12,38 @@ namespace ec::detail::mapreduce {
 /// What may be done to the order of a reduction.
 enum class freedom : std::uint8_t { none, regroup, reorder };
 
+template <class T>
+inline constexpr bool has_reals = std::floating_point<plain_t<T>>;
+
+template <class... Fields>
+auto any_has_reals(std::tuple<Fields&...>) -> std::bool_constant<(has_reals<Fields> || ...)>;
+
+template <structured T>
+inline constexpr bool has_reals<T> = decltype(any_has_reals(fields(std::declval<T&>())))::value;
+
+struct summing;
+
+/// Whether this is a floating-point sum.
+template <class Reducer, class State>
+inline constexpr bool rounds = std::is_base_of_v<summing, Reducer> && has_reals<State>;
+
 template <class Reducer, class State, class Operand, class Kept = std::true_type>
 auto accumulate(const Reducer& reducer, State& state, const Operand& operand,
                 [[maybe_unused]] const Kept& kept = {}) {
+  constexpr bool is_plain = std::same_as<domain_of<State>, scalars>;
   State next = state;
-  if constexpr (Reducer::order == freedom::none) {
-    assign(next, reducer.combine(state, operand));
-  } else {
+  if constexpr (Reducer::order != freedom::none) {
     // So that an element and a partial result are combined in the same type.
     assign(next, operand);
-    assign(next, reducer.combine(state, next));
+    if constexpr (is_plain && Reducer::has_captures) {
+      assign(next, reducer.combine(lift<singles>(state), lift<singles>(next)));
+    } else {
+      assign(next, reducer.combine(state, next));
+    }
+  } else if constexpr (is_plain) {
+    assign(next, reducer.combine(state, plainly(operand)));
+  } else {
+    assign(next, reducer.combine(state, operand));
   }
   if constexpr (always<Kept>) {
     state = next;
@@ -47,24 +70,32 @@ auto reduce_within(const Reducer& reducer, const Sequence& from) {
   using domain = domain_of<combined, std::remove_const_t<decltype(initial)>,
                            decltype(from.pull(std::size_t{}).second)>;
 
-  auto state = lift<domain>(initial);
-  const auto step = [&](const auto& by, const auto& position) {
+  constexpr bool in_parts = rounds<Reducer, std::remove_const_t<decltype(initial)>>;
+  const auto step = [&](const auto& by, auto& so_far, const auto& position) {
     from.push(position, [&](const auto& value, const auto& kept) {
-      accumulate(by, state, by.operand(value, position, index{}), kept);
+      accumulate(by, so_far, by.operand(value, position, index{}), kept);
     });
   };
   const auto loop = [&](const auto& by) {
-    for (std::size_t i = 0; i < from.size(); ++i) step(by, i);
+    if constexpr (std::same_as<domain, symbols>) {
+      return record_in_blocks<in_parts>(lift<domain>(initial), {parameter(from.size())},
+                                        from.size(),
+                                        [&](auto& so_far, const auto& i) { step(by, so_far, i); });
+    } else {
+      const auto fold = [&](auto& so_far, std::size_t first, std::size_t last) {
+        for (std::size_t i = first; i < last; ++i) step(by, so_far, only(i));
+      };
+      return in_blocks<in_parts>(lift<domain>(initial), 0, from.size(), fold);
+    }
   };
-  if constexpr (std::same_as<domain, symbols>) {
-    record_loop({parameter(from.size())}, state, [&](const auto& i) { step(reducer, i); });
-  } else if constexpr (std::same_as<domain, scalars> && Reducer::is_indexed) {
-    loop(typename Reducer::hasty{});
-    if (state.index == ~index{0}) [[unlikely]]
-      loop(reducer);
-  } else {
-    loop(reducer);
-  }
+  const auto state = [&] {
+    if constexpr (!has_lanes<domain> && Reducer::is_indexed) {
+      const auto found = loop(typename Reducer::hasty{});
+      if (found.index != ~index{0}) [[likely]]
+        return found;
+    }
+    return loop(reducer);
+  }();
   if constexpr (Reducer::is_indexed) {
     const auto wide = choose(state.index == ~index{0}, mr::none, state.index);
     return mr::located<decltype(state.value), std::remove_const_t<decltype(wide)>>{state.value,

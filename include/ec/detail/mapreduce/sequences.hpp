@@ -117,13 +117,14 @@ struct row_pack : source<row_pack<T, Domain>> {
 
   template <class Position>
   auto at(const Position& column) const {
-    if constexpr (lifted_number<Position>) {
+    if constexpr (in_lanes<Position>) {
       const auto own = Domain::spill(column.held);
       return gather<Domain>(by_columns, [&](std::size_t i) {
         return (static_cast<std::size_t>(own[i]) * pack_size) + i;
       });
     } else {
-      return lifted<T, Domain>::of(Domain::template load<T>(by_columns + (column * pack_size)));
+      const T* const lanes = by_columns + (static_cast<std::size_t>(column) * pack_size);
+      return lifted<T, Domain>::of(Domain::template load<T>(lanes));
     }
   }
 };

@@ -167,6 +167,17 @@ struct domain_within<T> {
 template <class... Values>
 using domain_of = typename join<typename domain_within<Values>::domain...>::type;
 
+/// The same value with plain numbers for single ones.
+template <class T>
+auto plainly(const T& value) {
+  if constexpr (std::same_as<domain_of<T>, singles>) {
+    return map_leaves([]<class Leaf>(const Leaf& x) { return to<plain_t<Leaf>, scalars>(x); },
+                      value);
+  } else {
+    return value;
+  }
+}
+
 /// Calls a body on a value, or on its fields if it has a parameter for each.
 template <class Body, class Value>
 auto call(const Body& body, const Value& value) {

@@ -31,7 +31,7 @@ void walk(const Elements& given, std::size_t begin, std::size_t end, const Visit
   std::conditional_t<is_light, const Elements, const Elements&> from = given;
   if constexpr (std::same_as<Domain, scalars>) {
     for (std::size_t i = begin; i < end; ++i) {
-      from.push(i, [&](const auto& value, const auto& kept) { visit(i, value, kept); });
+      from.push(only(i), [&](const auto& value, const auto& kept) { visit(i, value, kept); });
     }
   } else {
     const workspace room(from.room());
@@ -68,13 +68,13 @@ class survivors {
   template <class Visit, class... Values>
   void each(const Visit& visit, const Values&... values) const {
     if constexpr (std::same_as<domain, scalars>) {
-      visit(at_, std::size_t{0}, values...);
+      visit(at_, std::size_t{0}, plainly(values)...);
     } else {
       const auto spill = []<class Leaf>(const Leaf& each) {
-        if constexpr (lifted_number<Leaf>) {
+        if constexpr (in_lanes<Leaf>) {
           return domain::template spill<plain_t<Leaf>>(each.held);
         } else {
-          return uniform<Leaf>{{}, each};
+          return uniform<plain_t<Leaf>>{{}, each};
         }
       };
       each_lane(visit, map_leaves(spill, values)...);
