@@ -33,7 +33,7 @@ parts = {
   'numeric': {
     'matmul': {'host': ['variants.hpp', 'simd.cpp', 'openblas.cpp'],
       'opencl': ['opencl.hpp'], 'cuda': ['cublas.hpp']},
-    'solve': {'host': ['variants.hpp', 'simd.cpp', 'system.cpp']},
+    'solve': {'host': ['variants.hpp', 'balance.cpp', 'simd.cpp', 'solver.cpp', 'system.cpp']},
     'floyd_warshall': {'host': ['variants.hpp', 'simd.cpp']},
     'lcs': {'host': ['variants.cpp', 'rows.cpp']},
     'closest_pair': {'host': ['textbook.cpp', 'grid.cpp']},

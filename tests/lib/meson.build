@@ -12,8 +12,9 @@ if not ecbundle_lib_dep.found()
   subdir_done()
 endif
 
-lib_test = executable('lib-test', 'convolve_test.cpp', 'images_test.cpp', 'matrices_test.cpp',
-  'ordering_test.cpp', 'searches_test.cpp',
+lib_test = executable('lib-test', 'accuracy_test.cpp', 'convolve_test.cpp', 'images_test.cpp', 'matrices_test.cpp',
+  'ordering_test.cpp', 'scaling_test.cpp', 'searches_test.cpp',
+  cpp_args: '-DSEED=@0@'.format(get_option('test_seed')),
   dependencies: [test_support, ecbundle_lib_dep, dependency('dl')])
 test('lib', lib_test, env: five_cores + no_devices + (has_jit ? {'EC_SPECIALIZE': 'blocking'} : {}),
   timeout: 900, priority: 1, suite: 'lib')

@@ -68,4 +68,9 @@ inline double unit(std::mt19937_64& random) {
   return static_cast<double>(static_cast<std::int64_t>(random())) * 0x1p-63;
 }
 
+/// From -`most` to `most`.
+inline int exponent(int most, std::mt19937_64& random) {
+  return std::uniform_int_distribution(-most, most)(random);
+}
+
 }  // namespace test

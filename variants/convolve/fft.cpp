@@ -2,10 +2,15 @@
 // imaginary parts, so the butterflies need no shuffles; and the spectrum stays in digit-reversed
 // order, since it is only multiplied and transformed back. No general FFT library can make those
 // savings.
+//
+// A transform spreads the rounding of its largest values over the whole block. Results in which
+// that could show are computed again, directly.
+#include <array>
 #include <bit>
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <numeric>
 #include <vector>
 
 #include "variants/convolve/variants.hpp"
@@ -13,7 +18,7 @@
 #define EC_HIGHWAY_FILE "variants/convolve/fft.cpp"
 #include <ec/highway_targets.hpp>
 
-#include "variants/common/lanes-inl.hpp"
+#include "variants/common/weighted_sum-inl.hpp"
 
 #if EC_LIB_HAS_VECTORS
 HWY_BEFORE_NAMESPACE();
@@ -91,6 +96,25 @@ void transpose(matrix_view<const float> from, float* to, std::size_t to_stride) 
   }
 }
 
+/// For each lane, the greatest magnitude that either of its blocks has; or a NaN if one has any.
+using peaks = std::array<float, lanes>;
+
+peaks peaks_of(std::span<const float> points) {
+  const hn::RebindToSigned<tag> d;
+  hn::Vec<decltype(d)> most[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+  for (std::size_t at = 0; at < points.size(); at += 4 * lanes) {
+    EC_LIB_UNROLLED
+    for (std::size_t v = 0; v < 4; ++v) {
+      most[v] =
+          hn::Max(most[v], hn::BitCast(d, hn::Abs(hn::Load(tag(), &points[at + (v * lanes)]))));
+    }
+  }
+  peaks found;
+  hn::StoreU(hn::BitCast(tag(), hn::Max(hn::Max(most[0], most[1]), hn::Max(most[2], most[3]))),
+             tag(), found.data());
+  return found;
+}
+
 /// Cyclic convolution of `blocks` blocks, whose size is a power of four, with one kernel.
 class cyclic_filter {
  public:
@@ -118,12 +142,15 @@ class cyclic_filter {
   }
 
   /// Blocks start `hop` apart in `from`. The last `hop` results of each go to `to`, end to end.
-  void run(const float* from, std::size_t hop, float* to) {
+  /// Returns the peaks before and after.
+  std::array<peaks, 2> run(const float* from, std::size_t hop, float* to) {
     for (std::size_t k = 0; k < size_; k += 16) {
       transpose({from + k, blocks, 16, hop}, &points_[k * blocks], blocks);
     }
+    const peaks before = peaks_of(points_.span());
     filter(0, size_);
     transpose({&points_[(size_ - hop) * blocks], hop, blocks}, to, hop);
+    return {before, peaks_of(points_.span())};
   }
 
  private:
@@ -178,27 +205,86 @@ class cyclic_filter {
   std::vector<std::complex<float>> spectrum_;
 };
 
-/// Whether no sum within the transforms can overflow.
-bool is_moderate(samples_in values) {
-  constexpr auto limit = std::bit_cast<std::int32_t>(1e14F);
-  std::int32_t most = 0;
-  for (const float each : values)
-    most = std::max(most, std::bit_cast<std::int32_t>(each) & 0x7fffffff);
-  return most < limit;
-}
+/// The error of a direct sum is relative to the sum of the magnitudes of its terms. A transform's
+/// result is kept if that is not far below what the transform's own error is relative to.
+class error_check {
+  using vectors = hn::ScalableTag<float>;
+  static constexpr std::size_t at_once = 8;
+
+ public:
+  /// So many results are checked together.
+  static constexpr std::size_t group = at_once * hn::MaxLanes(vectors());
+
+  explicit error_check(samples_in kernel) : kernel_(kernel), heaviest_(kernel.size()) {
+    const auto root = static_cast<std::size_t>(std::sqrt(kernel.size()));
+    const auto kept = std::min(kernel.size(), std::max<std::size_t>(8, 2 * root));
+    std::iota(heaviest_.begin(), heaviest_.end(), 0);
+    std::ranges::partial_sort(
+        heaviest_, heaviest_.begin() + static_cast<std::ptrdiff_t>(kept), std::greater(),
+        [&](std::uint32_t j) { return std::bit_cast<std::uint32_t>(std::abs(kernel[j])); });
+    heaviest_.resize(kept);
+    for (const double weight : kernel) norm_ += weight * weight;
+    norm_ = std::sqrt(norm_);
+  }
+
+  /// What the terms must exceed, in a block with these peaks. None can if one is not finite.
+  [[nodiscard]] float least_for(double sample, double result) const {
+    if (sample == 0 && result == 0) return -1;
+    // Near underflow, errors are no longer relative to anything.
+    constexpr double tiny = 1e-25;
+    return static_cast<float>((((sample + tiny) * (norm_ + tiny)) + result + tiny) / 64);
+  }
+
+  /// `newest` is the sample that the first weight takes for the first result of the group.
+  void mend(const float* newest, float least, float* results) const {
+    if (is_sound(newest, least, results)) return;
+    const auto tap_at = [newest, weights = kernel_](std::size_t j) {
+      return tap{newest - j, weights[j]};
+    };
+    weigh_vectors<at_once>(kernel_.size(), tap_at, 0, results, hn::Lanes(vectors()));
+  }
+
+ private:
+  /// The terms are no less than the result, nor than those of the heaviest weights. A few of these
+  /// nearly always settle it.
+  HWY_INLINE bool is_sound(const float* newest, float least, const float* results) const {
+    if (!(least < std::numeric_limits<float>::infinity())) return false;
+    const vectors d;
+    hn::Vec<vectors> terms[at_once];
+    EC_LIB_UNROLLED
+    for (std::size_t v = 0; v < at_once; ++v)
+      terms[v] = hn::Abs(hn::LoadU(d, results + (v * hn::Lanes(d))));
+    for (std::size_t used = 0;;) {
+      auto smallest = terms[0];
+      EC_LIB_UNROLLED
+      for (std::size_t v = 1; v < at_once; ++v) smallest = hn::Min(smallest, terms[v]);
+      if (hn::AllTrue(d, hn::Gt(smallest, hn::Set(d, least)))) return true;
+      if (used == heaviest_.size()) return false;
+      for (const std::size_t last = std::min(used + 4, heaviest_.size()); used < last; ++used) {
+        const std::size_t j = heaviest_[used];
+        const auto weight = hn::Set(d, std::abs(kernel_[j]));
+        EC_LIB_UNROLLED
+        for (std::size_t v = 0; v < at_once; ++v) {
+          const auto samples = hn::LoadU(d, newest - j + (v * hn::Lanes(d)));
+          terms[v] = hn::MulAdd(hn::Abs(samples), weight, terms[v]);
+        }
+      }
+    }
+  }
+
+  samples_in kernel_;
+  std::vector<std::uint32_t> heaviest_;
+  double norm_ = 0;
+};
 
 }  // namespace
 
 EC_HIGHWAY_VARIANT(convolve)
 EC_REQUIRES(kernel.size() >= 32, signal.size() >= 1 << 10,
             signal.size() / 8 >= kernel.size() || kernel.size() >= 1 << 10)
-EC_MAY_DECLINE
 EC_RANK(1)
 void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
   const auto copies = admit_convolution(signal, kernel, out);
-  if (!is_moderate(signal) || !is_moderate(kernel)) {
-    throw declined("a value is huge or not finite, and would spoil its whole block");
-  }
   // A longer kernel is applied a piece at a time.
   constexpr std::size_t largest_block = 1 << 14;
   const std::size_t taps = std::min(kernel.size(), largest_block / 2);
@@ -213,16 +299,29 @@ void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
 
   cyclic_filter filter(size);
   const scratch<float> room(batch + size - hop);
+  const scratch<float> aside(batch);
   for (std::size_t first = 0; first < kernel.size(); first += taps) {
-    filter.set_kernel(kernel.subspan(first, std::min(taps, kernel.size() - first)));
+    const samples_in piece = kernel.subspan(first, std::min(taps, kernel.size() - first));
+    filter.set_kernel(piece);
+    const error_check check(piece);
     for (std::size_t i = 0; i < out.size(); i += batch) {
       const float* from = stretch_of(signal, i + ((kernel.size() - 1) / 2), first + size - hop,
                                      batch + size - hop, room.data());
       const std::size_t count = std::min(batch, out.size() - i);
-      const bool is_direct = first == 0 && count == batch;
-      filter.run(from, hop, is_direct ? &out[i] : room.data());
-      for (std::size_t k = 0; k < count && !is_direct; ++k) {
-        out[i + k] = first == 0 ? room[k] : out[i + k] + room[k];
+      const bool is_in_place = first == 0 && count == batch;
+      float* const results = is_in_place ? &out[i] : aside.data();
+      const auto [before, after] = filter.run(from, hop, results);
+      for (std::size_t block = 0; block * hop < count; ++block) {
+        const float least = check.least_for(before[block % lanes], after[block % lanes]);
+        // A group may reach into a neighbour, which at worst is then computed again for nothing.
+        for (std::size_t k = block * hop; k < std::min(count, (block + 1) * hop);
+             k += error_check::group) {
+          const std::size_t at = std::min(k, batch - error_check::group);
+          check.mend(from + at + size - hop, least, results + at);
+        }
+      }
+      for (std::size_t k = 0; k < count && !is_in_place; ++k) {
+        out[i + k] = first == 0 ? aside[k] : out[i + k] + aside[k];
       }
     }
   }

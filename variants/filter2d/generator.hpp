@@ -42,15 +42,19 @@ class packed_weights {
   std::array<float, most> values_{};
 };
 
+/// Whether the vector variants for this CPU round a multiplication and an addition together.
+inline bool vectors_fuse() { return (cpu.avx2 && cpu.fma) || cpu.neon; }
+
 /// Narrower calls would need a second copy of the kernel's loop.
 inline constexpr std::size_t least_span = 32;
 
 /// Makes `width` pixels of each of `rows_at_once` rows. Row i of the first window is at
 /// `lines[starts[i]]`.
 template <class T>
-void filter_code(std::size_t rows_at_once, std::size_t columns, std::span<const float> weights,
-                 gen::span<const T> lines, gen::span<const std::size_t> starts, gen::span<T> out,
-                 gen::index stride, gen::index width);
+void filter_code(std::size_t rows_at_once, bool fuses, std::size_t columns,
+                 std::span<const float> weights, gen::span<const T> lines,
+                 gen::span<const std::size_t> starts, gen::span<T> out, gen::index stride,
+                 gen::index width);
 
 /// The inside of the image is read where it lies. The two ends of each row, with their borders, are
 /// copied side by side to a narrow image, and filtered there. `rows_at_once` is what `filter_rows`
@@ -100,7 +104,8 @@ EC_RANK(1)
 auto filter2d_generated(image_view<const T> in, image_view<T> out,
                         matrix_view<const float> kernel) {
   const std::size_t rows_at_once = rows_at_once_for(in, kernel);
-  return gen::specialize<filter_code<T>>(rows_at_once, kernel.columns, packed_weights(kernel))
+  return gen::specialize<filter_code<T>>(rows_at_once, vectors_fuse(), kernel.columns,
+                                         packed_weights(kernel))
       .drive(
           [=](const auto& filter_rows) { filter_by(filter_rows, rows_at_once, in, out, kernel); });
 }

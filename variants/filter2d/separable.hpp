@@ -1,9 +1,13 @@
 // Kernels that are a column times a row, as a Gaussian is.
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <ec/lib/views.hpp>
 #include <limits>
+#include <numeric>
+#include <vector>
 
 namespace ec::lib::detail {
 
@@ -23,14 +27,17 @@ inline kernel_place heaviest_weight(matrix_view<const float> kernel) {
   return found;
 }
 
-/// Whether two passes would save work, and each weight is within a few roundings of the product of
-/// the factors.
+/// Whether two passes would save work, each weight is within a few roundings of the product of the
+/// factors, and those are far from the ends of a float's range.
 inline bool is_separable(matrix_view<const float> kernel) {
   if (kernel.rows < 3 || kernel.columns < 3 || kernel.data == nullptr ||
       kernel.stride < kernel.columns)
     return false;
   const auto [row, column] = heaviest_weight(kernel);
   const double heaviest = kernel(row, column);
+  for (std::size_t j = 0; j < kernel.columns; ++j) {
+    if (kernel(row, j) != 0 && std::abs(heaviest / kernel(row, j)) > 1e30) return false;
+  }
   for (std::size_t i = 0; i < kernel.rows; ++i) {
     for (std::size_t j = 0; j < kernel.columns; ++j) {
       const double own = heaviest * kernel(i, j);
@@ -38,7 +45,36 @@ inline bool is_separable(matrix_view<const float> kernel) {
       if (!(error <= 4 * std::numeric_limits<float>::epsilon() * std::abs(own))) return false;
     }
   }
-  return heaviest != 0;
+  return heaviest != 0 && std::abs(heaviest) < 1e30;
+}
+
+struct kernel_factors {
+  std::vector<float> across;
+  std::vector<float> down;
+};
+
+/// Of a kernel that `is_separable`. They are exact if any are. The weights across add up to no more
+/// than 1, so the first pass cannot overflow.
+inline kernel_factors factors_of(matrix_view<const float> kernel) {
+  const auto [row, column] = heaviest_weight(kernel);
+  std::uint32_t common = 0;
+  for (std::size_t i = 0; i < kernel.rows; ++i) {
+    int exponent = 0;
+    const auto digits =
+        static_cast<std::uint32_t>(std::frexp(std::abs(kernel(i, column)), &exponent) * 0x1p24F);
+    common = std::gcd(common, digits);
+  }
+  common >>= std::countr_zero(common);
+  double gain = 0;
+  for (std::size_t j = 0; j < kernel.columns; ++j) gain += std::abs(kernel(row, j));
+  const double divisor =
+      std::ldexp(common, std::ilogb(std::abs(kernel(row, column)) / (gain * common)));
+
+  kernel_factors made{std::vector<float>(kernel.columns), std::vector<float>(kernel.rows)};
+  for (std::size_t i = 0; i < kernel.rows; ++i)
+    made.down[i] = static_cast<float>(kernel(i, column) / divisor);
+  for (std::size_t j = 0; j < kernel.columns; ++j) made.across[j] = kernel(row, j) / made.down[row];
+  return made;
 }
 
 }  // namespace ec::lib::detail

@@ -32,14 +32,14 @@ void widen(const T* row, std::size_t width, std::size_t columns, float* line) {
 /// The weights of a kernel that are not zero, on a window of lines.
 class weights {
  public:
-  explicit weights(matrix_view<const float> kernel, float divisor = 1) {
+  explicit weights(matrix_view<const float> kernel) {
     places_.reserve(kernel.rows * kernel.columns);
     taps_.reserve(kernel.rows * kernel.columns);
     for (std::size_t i = 0; i < kernel.rows; ++i) {
       for (std::size_t j = 0; j < kernel.columns; ++j) {
         if (kernel(i, j) == 0) continue;
         places_.push_back({i, j});
-        taps_.push_back({nullptr, kernel(i, j) / divisor});
+        taps_.push_back({nullptr, kernel(i, j)});
       }
     }
   }
@@ -76,10 +76,9 @@ void filter_in_two_passes(image_view<const T> in, image_view<T> out,
                           matrix_view<const float> kernel) {
   const auto copies = admit_filter(in, out, kernel);
   if (in.empty()) return;
-  const kernel_place heaviest = heaviest_weight(kernel);
-  weights across(kernel.part(heaviest.row, 0, 1, kernel.columns));
-  weights down(kernel.part(0, heaviest.column, kernel.rows, 1),
-               kernel(heaviest.row, heaviest.column));
+  const kernel_factors factors = factors_of(kernel);
+  weights across({factors.across.data(), 1, kernel.columns});
+  weights down({factors.down.data(), kernel.rows, 1});
   std::vector<float> widened(in.width + kernel.columns + 16);
   const float* const one_line = widened.data();
   line_ring<float> ring(in.height, kernel.rows, kernel.rows / 2, in.width);

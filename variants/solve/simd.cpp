@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "variants/common/bands.hpp"
-#include "variants/solve/variants.hpp"
+#include "variants/solve/elimination.hpp"
 
 #define EC_HIGHWAY_FILE "variants/solve/simd.cpp"
 #include <ec/highway_targets.hpp>
@@ -118,9 +118,8 @@ class factoriser {
   factoriser(context& ctx, linear_system<T>& system)
       : ctx_(ctx), system_(system), lu_(system.lu()), panel_(leaf * (lu_.rows + leaf)) {}
 
-  void run() {
-    factorise(0, lu_.rows);
-    system_.check_condition();
+  static void run(context& ctx, linear_system<T>& system) {
+    factoriser(ctx, system).factorise(0, system.lu().rows);
   }
 
  private:
@@ -155,7 +154,9 @@ class factoriser {
         for (std::size_t i = k + 1; i < j; ++i) column[i] -= column[k] * columns(k, i);
       }
       reduce_row(column + j, column, columns.part(0, j, j, height - j), T{1});
-      const std::size_t pivot = j + place_of_greatest(column + j, height - j);
+      const std::size_t pivot = system_.has_weights()
+                                    ? system_.heaviest(first + j, column + j, 1) - first
+                                    : j + place_of_greatest(column + j, height - j);
       system_.exchange(first + j, first + pivot);
       for (std::size_t k = 0; k < count; ++k) std::swap(columns(k, j), columns(k, pivot));
       reduce_row(column + j + 1, column, columns.part(0, 0, 0, height - j - 1), 1 / column[j]);
@@ -172,17 +173,7 @@ class factoriser {
 };
 
 template <class T>
-void solve_on(context& ctx, matrix_view<const T> a, std::span<const T> b, std::span<T> x) {
-  linear_system<T> system = admit_system(a, b, x);
-  factoriser(ctx, system).run();
-  system.solve(b, x);
-}
-
-template <class T>
-void invert_on(context& ctx, matrix_view<const T> a, matrix_view<T> out) {
-  linear_system<T> system = admit_inversion(a, out);
-  factoriser(ctx, system).run();
-  const matrix_view<T> lu = system.lu();
+void invert_in_strips(context& ctx, matrix_view<T> lu, matrix_view<T> out) {
   const std::size_t n = lu.rows;
   // Columns are independent, and the inverse of L is zero above its diagonal.
   const std::size_t strip = std::min<std::size_t>(128, round_up((n / ctx.cores() / 2) + 1, leaf));
@@ -194,9 +185,13 @@ void invert_on(context& ctx, matrix_view<const T> a, matrix_view<T> out) {
       substitute_backward(lu, out.part(0, j, n, columns));
     }
   });
-  share_out(ctx, n, [&](std::size_t i, std::size_t rows) {
-    system.finish_inverse(out.part(i, 0, rows, n));
-  });
+}
+
+template <class T>
+solver<T> blocked_solver(context& ctx) {
+  return {ctx,
+          {factoriser<T>::run, invert_in_strips<T>},
+          {factoriser<double>::run, invert_in_strips<double>}};
 }
 
 }  // namespace
@@ -206,25 +201,25 @@ void invert_on(context& ctx, matrix_view<const T> a, matrix_view<T> out) {
   EC_REQUIRES(a.rows >= 256, ec::cores(2))                                                         \
   EC_RANK(1)                                                                                       \
   void solve_threads(context& ctx, matrix_view<const T> a, std::span<const T> b, std::span<T> x) { \
-    solve_on(ctx, a, b, x);                                                                        \
+    blocked_solver<T>(ctx).solve(a, b, x);                                                         \
   }                                                                                                \
   EC_HIGHWAY_VARIANT(solve)                                                                        \
   EC_REQUIRES(a.rows > 16)                                                                         \
   void solve_blocked(matrix_view<const T> a, std::span<const T> b, std::span<T> x) {               \
     context alone;                                                                                 \
-    solve_on(alone, a, b, x);                                                                      \
+    blocked_solver<T>(alone).solve(a, b, x);                                                       \
   }                                                                                                \
   EC_HIGHWAY_VARIANT(inverse)                                                                      \
   EC_REQUIRES(a.rows >= 96, ec::cores(2))                                                          \
   EC_RANK(1)                                                                                       \
   void inverse_threads(context& ctx, matrix_view<const T> a, matrix_view<T> out) {                 \
-    invert_on(ctx, a, out);                                                                        \
+    blocked_solver<T>(ctx).invert(a, out);                                                         \
   }                                                                                                \
   EC_HIGHWAY_VARIANT(inverse)                                                                      \
   EC_REQUIRES(a.rows > 8)                                                                          \
   void inverse_blocked(matrix_view<const T> a, matrix_view<T> out) {                               \
     context alone;                                                                                 \
-    invert_on(alone, a, out);                                                                      \
+    blocked_solver<T>(alone).invert(a, out);                                                       \
   }
 EC_LIB_SOLVE_OF(float)
 EC_LIB_SOLVE_OF(double)

@@ -1,53 +1,25 @@
 #include "variants/solve/system.hpp"
 
-#include <array>
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <string>
 
 #include "variants/common/order.hpp"
 #include "variants/common/shapes.hpp"
+#include "variants/solve/folds.hpp"
 
 namespace ec::lib::detail {
 namespace {
 
-/// Folds `term(0)` to `term(n - 1)` in several interleaved chains, which can be vectorised.
-template <class T, class Term, class Join>
-T fold(std::size_t n, const Term& term, const Join& join) {
-  constexpr std::size_t width = 64 / sizeof(T);
-  T all = 0;
-  std::size_t i = 0;
-  if (n >= width) {
-    std::array<T, width> chains{};
-    for (; i + width <= n; i += width) {
-#pragma GCC unroll 1
-      for (std::size_t c = 0; c < width; ++c) chains[c] = join(chains[c], term(i + c));
-    }
-    for (const T chain : chains) all = join(all, chain);
-  }
-  for (; i < n; ++i) all = join(all, term(i));
-  return all;
-}
-
-template <class T>
-T dot(const T* a, const T* b, std::size_t n) {
-  return fold<T>(n, [=](std::size_t i) { return a[i] * b[i]; }, std::plus());
-}
-
-template <class T>
-T greatest_magnitude(const T* values, std::size_t n) {
-  return fold<T>(
-      n, [=](std::size_t i) { return std::abs(values[i]); },
-      [](T a, T b) { return a > b ? a : b; });
-}
-
 /// The power of two that brings `magnitude` near 1, and is finite.
 template <class T>
 T scale_for(T magnitude) {
-  const auto power = std::bit_cast<T>(std::bit_cast<key_of<T>>(magnitude) & infinity_bits<T>);
-  return 1 / std::max(power, std::numeric_limits<T>::min());
+  constexpr auto exponent = infinity_bits<double>;
+  const auto bits = std::bit_cast<key_of<double>>(static_cast<double>(magnitude));
+  return 1 / std::max<T>(static_cast<T>(std::bit_cast<double>(bits & exponent)),
+                         std::numeric_limits<T>::min());
 }
 
 /// Rows start on cache lines, and are an odd number of them apart, so a column uses every set.
@@ -60,15 +32,18 @@ std::size_t stride_for(std::size_t n) {
 }  // namespace
 
 template <class T>
+linear_system<T>::linear_system(std::size_t n)
+    : storage_((n + 3) * stride_for<T>(n)),
+      lu_{storage_.data(), n, n, stride_for<T>(n)},
+      row_scales_(lu_.row(n)),
+      column_sums_(lu_.row(n + 1)),
+      work_(lu_.row(n + 2)) {}
+
+template <class T>
 linear_system<T>::linear_system(const char* function, matrix_view<const T> a)
-    : function_(function),
-      storage_((a.rows + 3) * stride_for<T>(a.rows)),
-      lu_{storage_.data(), a.rows, a.rows, stride_for<T>(a.rows)},
-      row_scales_(lu_.row(a.rows)),
-      column_sums_(lu_.row(a.rows + 1)),
-      work_(lu_.row(a.rows + 2)),
-      origins_(a.rows) {
+    : linear_system(a.rows) {
   const std::size_t n = a.rows;
+  origins_.resize(n);
   std::iota(origins_.begin(), origins_.end(), 0);
   std::fill_n(column_sums_, n, T{0});
   for (std::size_t i = 0; i < n; ++i) {
@@ -83,16 +58,40 @@ linear_system<T>::linear_system(const char* function, matrix_view<const T> a)
 }
 
 template <class T>
+std::size_t linear_system<T>::heaviest(std::size_t k, const T* candidates, std::size_t step) const {
+  std::size_t found = k;
+  double most = -std::numeric_limits<double>::infinity();
+  for (std::size_t i = k; i < lu_.rows; ++i) {
+    const T size = std::abs(candidates[(i - k) * step]);
+    if (size == 0) continue;
+    // A tie would be broken by rounding, so the natural pivot counts double.
+    const double weight = static_cast<double>(std::log2(size)) + order_->weights[origins_[i]] +
+                          (origins_[i] == order_->rows[k] ? 1 : 0);
+    if (weight > most) most = weight, found = i;
+  }
+  return found;
+}
+
+template <class T>
 void linear_system<T>::exchange(std::size_t i, std::size_t j) {
   if (i == j) return;
   std::swap_ranges(lu_.row(i), lu_.row(i) + lu_.columns, lu_.row(j));
   std::swap(origins_[i], origins_[j]);
 }
 
+template <class T>
+bool linear_system<T>::is_even() const {
+  const auto are_alike = [&](const T* sizes) {
+    const auto [least, most] = std::minmax_element(sizes, sizes + lu_.rows);
+    return lu_.rows == 0 || *most / 16 <= *least;
+  };
+  return are_alike(row_scales_) && are_alike(column_sums_);
+}
+
 // One round of Hager's estimate, for the matrix whose columns are scaled to a 1-norm of 1. The
 // inverse of a nearly singular matrix has nearly rank one, and for that one round is exact.
 template <class T>
-void linear_system<T>::check_condition() const {
+bool linear_system<T>::is_well_conditioned() const {
   const std::size_t n = lu_.rows;
   std::uint32_t irregular = 1;
   for (std::size_t i = 0; i < n; ++i) {
@@ -103,11 +102,8 @@ void linear_system<T>::check_condition() const {
   for (std::size_t j = 0; j < n; ++j) work_[j] = std::copysign(column_sums_[j], work_[j]);
   substitute_transposed(work_);
   // A pivot of zero has left a NaN or an infinity.
-  const auto is_modest = [](T x) { return std::abs(x) < 1 / std::numeric_limits<T>::epsilon(); };
-  if (std::all_of(work_, work_ + n, is_modest)) return;
-  throw singular_matrix(std::string("ec::lib::")
-                            .append(function_)
-                            .append(": the matrix is singular to working precision"));
+  constexpr T modest = 1 / (16 * std::numeric_limits<T>::epsilon());
+  return std::all_of(work_, work_ + n, [](T x) { return std::abs(x) < modest; });
 }
 
 template <class T>
@@ -133,10 +129,11 @@ void linear_system<T>::substitute_transposed(T* x) const {
 }
 
 template <class T>
-void linear_system<T>::solve(std::span<const T> b, std::span<T> x) const {
-  for (std::size_t i = 0; i < b.size(); ++i) work_[i] = b[origins_[i]] * row_scales_[origins_[i]];
+void linear_system<T>::add_solution(const residual_of<T>* b, T* x) const {
+  for (std::size_t i = 0; i < lu_.rows; ++i)
+    work_[i] = static_cast<T>(b[origins_[i]] * row_scales_[origins_[i]]);
   substitute(work_);
-  std::copy_n(work_, x.size(), x.data());
+  for (std::size_t j = 0; j < lu_.rows; ++j) x[column(j)] += work_[j];
 }
 
 template <class T>
@@ -150,5 +147,6 @@ void linear_system<T>::finish_inverse(matrix_view<T> rows) const {
 
 template class linear_system<float>;
 template class linear_system<double>;
+template class linear_system<long double>;
 
 }  // namespace ec::lib::detail

@@ -2,9 +2,9 @@
 //
 //   out[i] = the sum over j of kernel[j] * signal[i + (m - 1) / 2 - j]
 //
-// A long kernel goes through an FFT, whose rounding error is relative to the largest values within
-// about 12 m places, and not to each result. A NaN or an infinity spreads no further than the sum
-// says.
+// The error of each result is relative to the magnitudes of its own terms, and a NaN or an infinity
+// spreads no further than the sum says. A long kernel goes through an FFT, except near values so
+// much larger that their rounding would show: there the time is that of the direct sum.
 #pragma once
 
 #include <ec/bundle.hpp>

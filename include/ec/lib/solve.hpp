@@ -1,4 +1,9 @@
 // Square linear systems, by LU factorisation with partial pivoting. The matrix must be finite.
+//
+// The units of the rows and columns do not matter: to scale them by powers of two changes neither
+// whether a system is solved, nor how well. A solution is checked, and refined until it is exact
+// for a system that differs by a few roundings in each element, or stops improving. A matrix that
+// is badly scaled or nearly singular takes several times as long.
 #pragma once
 
 #include <ec/bundle.hpp>
@@ -8,8 +13,8 @@
 
 namespace ec::lib {
 
-/// Thrown, before any output changes, for a matrix that is singular to working precision: with its
-/// rows and columns scaled to like sizes, its estimated condition number is 1 / epsilon or more.
+/// Thrown, before any output changes, for a matrix that is singular to working precision: however
+/// its rows and columns are scaled, its estimated condition number is 1 / (2 epsilon) or more.
 class EC_API singular_matrix : public std::domain_error {
  public:
   using std::domain_error::domain_error;

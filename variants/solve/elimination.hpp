@@ -1,0 +1,56 @@
+// The cubic parts of solve and inverse, as in a textbook.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "variants/solve/solver.hpp"
+
+namespace ec::lib::detail {
+
+/// Makes `columns` those of the identity from column `first` on.
+template <class T>
+void set_identity(matrix_view<T> columns, std::size_t first) {
+  for (std::size_t i = 0; i < columns.rows; ++i) std::fill_n(columns.row(i), columns.columns, T{0});
+  for (std::size_t j = 0; j < columns.columns; ++j) columns(first + j, j) = 1;
+}
+
+template <class T>
+void subtract_multiple(T* row, T factor, const T* other, std::size_t n) {
+  if (factor == 0) return;
+  for (std::size_t j = 0; j < n; ++j) row[j] -= factor * other[j];
+}
+
+template <class T>
+void eliminate(context& /*ctx*/, linear_system<T>& system) {
+  const matrix_view<T> lu = system.lu();
+  const std::size_t n = lu.rows;
+  for (std::size_t k = 0; k < n; ++k) {
+    std::size_t pivot = k;
+    for (std::size_t i = k + 1; i < n; ++i) {
+      if (std::abs(lu(i, k)) > std::abs(lu(pivot, k))) pivot = i;
+    }
+    system.exchange(k, system.has_weights() ? system.heaviest(k, &lu(k, k), lu.stride) : pivot);
+    for (std::size_t i = k + 1; i < n; ++i) {
+      subtract_multiple(lu.row(i) + k + 1, lu(i, k) /= lu(k, k), lu.row(k) + k + 1, n - k - 1);
+    }
+  }
+}
+
+template <class T>
+void invert_by_rows(context& /*ctx*/, matrix_view<T> lu, matrix_view<T> out) {
+  const std::size_t n = lu.rows;
+  set_identity(out, 0);
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t k = 0; k < i; ++k) subtract_multiple(out.row(i), lu(i, k), out.row(k), k + 1);
+  }
+  for (std::size_t i = n; i-- != 0;) {
+    for (std::size_t k = i + 1; k < n; ++k) subtract_multiple(out.row(i), lu(i, k), out.row(k), n);
+    for (std::size_t j = 0; j < n; ++j) out(i, j) /= lu(i, i);
+  }
+}
+
+template <class T>
+inline constexpr cubic_parts<T> by_elimination{eliminate<T>, invert_by_rows<T>};
+
+}  // namespace ec::lib::detail
