@@ -51,6 +51,14 @@ struct description {
   number is_exact;
 };
 
+/// What a kernel notes in its last argument, in place of floating-point exception flags.
+enum class raised_flag : std::uint8_t {
+  invalid = 1,
+  division_by_zero = 2,
+  overflow = 4,
+  underflow = 8
+};
+
 /// Less work than this, in the units of `cost`, repays no call to the runtime.
 inline constexpr std::uint64_t least_work = 1 << 13;
 
@@ -61,7 +69,7 @@ struct site {
   /// Below this frequency the program runs its own loop, and does not call the runtime.
   std::atomic<std::uint64_t> gate;
   nest* state;
-  /// Calls `ec_loop_publish_1`.
+  /// Calls `ec_loop_publish_2`.
   void (*publish)(std::uint64_t open, const route_set*);
   /// Adds the outputs of a later range to those so far.
   void (*merge)(std::uint64_t* so_far, const std::uint64_t* later);
@@ -82,18 +90,18 @@ struct loop_counter {
 
 extern "C" {
 /// `library` is the caller's `__dso_handle`, so that `dlclose` and `exit` end the registration.
-EC_API void ec_loop_register_1(site* const* sites, std::size_t count, void* library) noexcept;
-EC_API void ec_loop_publish_1(site* of, std::uint64_t open) noexcept;
+EC_API void ec_loop_register_2(site* const* sites, std::size_t count, void* library) noexcept;
+EC_API void ec_loop_publish_2(site* of, std::uint64_t open) noexcept;
 
 /// Called past the gate, as early as the frequency is known. Starts what preparation there is, and
-/// returns whether to call `ec_loop_run_1`.
-EC_API bool ec_loop_decide_1(site* of, std::uint64_t frequency) noexcept;
+/// returns whether to call `ec_loop_run_2`.
+EC_API bool ec_loop_decide_2(site* of, std::uint64_t frequency) noexcept;
 
 /// Returns false, having changed nothing, if the program is to run its own loop.
-EC_API bool ec_loop_run_1(site* of, std::uint64_t frequency, const std::int64_t* numbers,
+EC_API bool ec_loop_run_2(site* of, std::uint64_t frequency, const std::int64_t* numbers,
                           const std::uint64_t* inputs, std::uint64_t* outputs) noexcept;
 
-EC_API void ec_loop_count_1(const loop_counter* counters, std::size_t count,
+EC_API void ec_loop_count_2(const loop_counter* counters, std::size_t count,
                             void* library) noexcept;
 }
 

@@ -36,18 +36,6 @@ bool gains(const Function& body, cpu_level wider) {
          (fuses(body) || none_of(instructions(body), contracts));
 }
 
-void keep_unfused(Function& body) {
-  for (Instruction& each : make_early_inc_range(instructions(body))) {
-    const auto* call = dyn_cast<IntrinsicInst>(&each);
-    if (call == nullptr || call->getIntrinsicID() != Intrinsic::fmuladd) continue;
-    IRBuilder<> builder(&each);
-    builder.setFastMathFlags(each.getFastMathFlags());
-    each.replaceAllUsesWith(builder.CreateFAdd(
-        builder.CreateFMul(each.getOperand(0), each.getOperand(1)), each.getOperand(2)));
-    each.eraseFromParent();
-  }
-}
-
 /// LLVM would take four, and leave all of a short row to its scalar remainder. A reduction gets
 /// two, so as not to wait for its accumulator.
 unsigned vectors_per_step(Loop& innermost) {
@@ -71,6 +59,19 @@ bool fuses(const Function& of) {
          has_feature(of, "+avx512f");
 }
 
+void keep_unfused(Function& body) {
+  if (fuses(body)) return;
+  for (Instruction& each : make_early_inc_range(instructions(body))) {
+    const auto* call = dyn_cast<IntrinsicInst>(&each);
+    if (call == nullptr || call->getIntrinsicID() != Intrinsic::fmuladd) continue;
+    IRBuilder<> builder(&each);
+    builder.setFastMathFlags(each.getFastMathFlags());
+    each.replaceAllUsesWith(builder.CreateFAdd(
+        builder.CreateFMul(each.getOperand(0), each.getOperand(1)), each.getOperand(2)));
+    each.eraseFromParent();
+  }
+}
+
 std::uint32_t iterations_per_step(Loop& innermost) {
   std::uint64_t widest = 1;
   for (BasicBlock* block : innermost.blocks()) {
@@ -91,7 +92,6 @@ std::array<Function*, clone_levels.size()> make_clones(Function& body, ArrayRef<
     const cpu_level stands_for = gains(body, each) ? each : cpu_level::plain;
     if (is_contained(wanted, each) && !is_contained(made, stands_for)) made.push_back(stands_for);
   }
-  if (!fuses(body)) keep_unfused(body);
   std::array<Function*, clone_levels.size()> clones{};
   const std::string own = features_of(body).str();
   for (const cpu_level each : made) {

@@ -9,6 +9,9 @@ namespace ec::detail::loops {
 /// Whether the function's `fmuladd` rounds once.
 bool fuses(const Function& of);
 
+/// If it does not, spells out the two roundings, so that no clone or kernel fuses them.
+void keep_unfused(Function& body);
+
 /// About how many iterations of the loop an AVX2 clone takes at once.
 std::uint32_t iterations_per_step(Loop& innermost);
 

@@ -58,7 +58,7 @@ StringRef operator_text(unsigned opcode) {
   return texts.lookup(opcode);
 }
 
-StringRef intrinsic_text(Intrinsic::ID which, bool is_fused) {
+StringRef intrinsic_text(Intrinsic::ID which) {
   using namespace Intrinsic;
   static const DenseMap<ID, StringRef> texts{{smin, "min({3}, {4})"},
                                              {smax, "max({3}, {4})"},
@@ -77,8 +77,13 @@ StringRef intrinsic_text(Intrinsic::ID which, bool is_fused) {
                                              {Intrinsic::trunc, "trunc({0})"},
                                              {Intrinsic::copysign, "copysign({0}, {1})"},
                                              {Intrinsic::fma, "fma({0}, {1}, {2})"}};
-  if (which == fmuladd) return is_fused ? texts.lookup(Intrinsic::fma) : "{0} * {1} + {2}";
-  return texts.lookup(which);
+  return texts.lookup(which == fmuladd ? Intrinsic::fma : which);
+}
+
+/// Operand i, or the last if it has fewer.
+const Value* input(const Instruction& of, unsigned i) {
+  const auto* call = dyn_cast<CallInst>(&of);
+  return of.getOperand(std::min(i, (call != nullptr ? call->arg_size() : of.getNumOperands()) - 1));
 }
 
 std::string comparison_text(const CmpInst& test) {
@@ -94,6 +99,50 @@ std::string comparison_text(const CmpInst& test) {
   const std::array symbols{"==", "!=", ">", ">=", "<", "<=", ">", ">=", "<", "<="};
   const std::string symbol = symbols[test.getPredicate() - CmpInst::ICMP_EQ];
   return test.isSigned() ? "{3} " + symbol + " {4}" : "{0} " + symbol + " {1}";
+}
+
+/// Whether the host's code generator may still choose how to round. No kernel could follow it.
+bool has_open_rounding(const Function& body) {
+  bool multiplies = false;
+  bool adds = false;
+  for (const Instruction& each : instructions(body)) {
+    if (!isa<FPMathOperator>(each)) continue;
+    if (each.hasAllowReassoc() || each.hasAllowReciprocal() || each.hasApproxFunc()) return true;
+    if (!each.hasAllowContract()) continue;
+    multiplies |= is_contained({Instruction::FMul, Instruction::FDiv}, each.getOpcode());
+    adds |= is_contained({Instruction::FAdd, Instruction::FSub}, each.getOpcode());
+  }
+  return multiplies && adds && fuses(body);
+}
+
+/// A device has no exception flags, so the kernel notes those that an operation may have raised.
+/// Here {0} to {2} are the operands, {3} is the result, and {4} is FLT or DBL.
+std::string raising_text(const Instruction& one) {
+  const auto* call = dyn_cast<IntrinsicInst>(&one);
+  const Intrinsic::ID called = call != nullptr ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
+  const bool scales = is_contained({Instruction::FMul, Instruction::FDiv}, one.getOpcode()) ||
+                      isa<FPTruncInst>(one) || called == Intrinsic::fma ||
+                      called == Intrinsic::fmuladd;
+  if (!scales && called != Intrinsic::sqrt &&
+      !is_contained({Instruction::FAdd, Instruction::FSub}, one.getOpcode()))
+    return "";
+  const auto note = [](const std::string& when, raised_flag flag) {
+    return "if (" + when + ") raised |= " + std::to_string(static_cast<unsigned>(flag)) + ";\n";
+  };
+  const std::string from_finite = "isinf({3}) && isfinite({0}) && isfinite({1}) && isfinite({2})";
+  std::string text =
+      note("isnan({3}) && !isnan({0}) && !isnan({1}) && !isnan({2})", raised_flag::invalid);
+  if (one.getOpcode() == Instruction::FDiv) {
+    text += note(from_finite + " && {1} == 0", raised_flag::division_by_zero) +
+            note(from_finite + " && {1} != 0", raised_flag::overflow);
+  } else {
+    text += note(from_finite, raised_flag::overflow);
+  }
+  if (!scales) return text;
+  const std::string is_tiny = "fabs({3}) <= {4}_MIN && {0} != 0 && {1} != 0 && isfinite({1})";
+  // What is left when larger terms cancel is exact.
+  const std::string of_tiny_terms = " && fabs({2}) <= 4 * {4}_MIN / {4}_EPSILON / {4}_EPSILON";
+  return text + note(call != nullptr ? is_tiny + of_tiny_terms : is_tiny, raised_flag::underflow);
 }
 
 class printer {
@@ -126,7 +175,8 @@ class printer {
     text += "#pragma OPENCL FP_CONTRACT OFF\nkernel void nest(global const ulong* words";
     for (std::size_t g = 0; g < groups_; ++g) text += formatv(", global uchar* block{0}", g);
     text += formatv(
-        ") {{\nulong item = get_global_id(0), ranges[{0}];\nif (item >= words[{1}]) return;\n",
+        ", global uint* flags) {{\nuint raised = 0;\n"
+        "ulong item = get_global_id(0), ranges[{0}];\nif (item >= words[{1}]) return;\n",
         2 * levels, items);
     for (std::size_t j = levels; j-- > 0;) {
       text += formatv(
@@ -210,15 +260,13 @@ class printer {
       return formatv("as_{0}({1})", type(&one), operand(one.getOperand(0)));
     const auto* call = dyn_cast<IntrinsicInst>(&one);
     const std::string text = isa<CmpInst>(one) ? comparison_text(cast<CmpInst>(one))
-                             : call != nullptr
-                                 ? intrinsic_text(call->getIntrinsicID(), fuses(*nest_.body)).str()
-                                 : operator_text(one.getOpcode()).str();
+                             : call != nullptr ? intrinsic_text(call->getIntrinsicID()).str()
+                                               : operator_text(one.getOpcode()).str();
     is_plain_ &= !text.empty();
     if (text.empty()) return "";
     about_.divides_floats |=
         one.getType()->isFloatTy() && (text == "{0} / {1}" || text == "sqrt({0})");
-    const unsigned last = (call != nullptr ? call->arg_size() : one.getNumOperands()) - 1;
-    const auto at = [&](unsigned i) { return one.getOperand(std::min(i, last)); };
+    const auto at = [&](unsigned i) { return input(one, i); };
     return formatv(text.c_str(), operand(at(0)), operand(at(1)), operand(at(2)), as_signed(at(0)),
                    as_signed(at(1)));
   }
@@ -246,12 +294,17 @@ class printer {
                  jump(one.getParent(), branch->getSuccessor(1));
       body_ += jump(one.getParent(), branch->getSuccessor(0));
     } else if (isa<ReturnInst>(one)) {
-      body_ += "return;\n";
+      body_ += "if (raised) atomic_or(flags, raised);\nreturn;\n";
     } else if (one.getType()->isVoidTy()) {
       is_plain_ = false;
     } else {
       body_ += formatv("{0} = ({1})({2}){3};\n", name(&one), type(&one), expression(one),
                        one.getType()->isIntegerTy(1) ? " & 1" : "");
+      if (const std::string text = raising_text(one); !text.empty()) {
+        body_ +=
+            formatv(text.c_str(), operand(input(one, 0)), operand(input(one, 1)),
+                    operand(input(one, 2)), name(&one), one.getType()->isFloatTy() ? "FLT" : "DBL");
+      }
     }
   }
 
@@ -267,7 +320,7 @@ class printer {
 }  // namespace
 
 void add_kernel(description& about, const outlined& nest) {
-  about.kernel = printer(about, nest).print();
+  if (!has_open_rounding(*nest.body)) about.kernel = printer(about, nest).print();
 }
 
 }  // namespace ec::detail::loops

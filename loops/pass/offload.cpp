@@ -95,7 +95,7 @@ class rewriter {
     gate->setAtomic(AtomicOrdering::Monotonic);
     BasicBlock* below_gate = point->getParent();
     move_to(branch_if(builder_.CreateICmpUGE(frequency_, gate), point));
-    CallInst* answer = call_runtime(builder_, "ec_loop_decide_1", {&site_, frequency_}, true);
+    CallInst* answer = call_runtime(builder_, "ec_loop_decide_2", {&site_, frequency_}, true);
     PHINode* wanted =
         PHINode::Create(answer->getType(), 2, "ec.wanted", point->getParent()->begin());
     wanted->addIncoming(builder_.getFalse(), below_gate);
@@ -118,7 +118,7 @@ class rewriter {
     for (const auto& [input, offset] : made.inputs.offsets)
       builder_.CreateAlignedStore(input, made.inputs.place(builder_, inputs, input), Align(8));
     Value* is_done =
-        call_runtime(builder_, "ec_loop_run_1", {&site_, frequency_, space, inputs, outputs}, true);
+        call_runtime(builder_, "ec_loop_run_2", {&site_, frequency_, space, inputs, outputs}, true);
 
     BasicBlock* exit = nest_.root->getExitBlock();
     for (PHINode& phi : exit->phis()) {
@@ -207,6 +207,7 @@ class function_offloader {
     analyses known(function_, manager_);
     GlobalVariable& site = sites_.declare(function_);
     const outlined made = rewriter(nest, known, site).rewrite(about);
+    keep_unfused(*made.body);
     if (nest.is_exact && nest.outputs.empty() && !nest.groups.empty()) add_kernel(about, made);
     const auto clones = make_clones(*made.body, targets_);
     sites_.define(site, about, made.merge, clones);

@@ -44,7 +44,7 @@ struct listing {
 
 }  // namespace
 
-void ec_loop_register_1(site* const* sites, std::size_t count, void* library) noexcept {
+void ec_loop_register_2(site* const* sites, std::size_t count, void* library) noexcept {
   guarded([&] {
     auto listed = std::make_unique<listing>(std::span(sites, count));
     for (site* each : listed->sites) {
@@ -58,9 +58,9 @@ void ec_loop_register_1(site* const* sites, std::size_t count, void* library) no
   });
 }
 
-void ec_loop_publish_1(site* of, std::uint64_t open) noexcept { of->state->unsettle(open); }
+void ec_loop_publish_2(site* of, std::uint64_t open) noexcept { of->state->unsettle(open); }
 
-bool ec_loop_decide_1(site* of, std::uint64_t frequency) noexcept {
+bool ec_loop_decide_2(site* of, std::uint64_t frequency) noexcept {
   if (of->state == nullptr) return false;
   return of->state->shortcut(frequency) != nullptr || guarded([&] {
            nest& own = *of->state;
@@ -75,7 +75,7 @@ bool ec_loop_decide_1(site* of, std::uint64_t frequency) noexcept {
          });
 }
 
-bool ec_loop_run_1(site* of, std::uint64_t frequency, const std::int64_t* numbers,
+bool ec_loop_run_2(site* of, std::uint64_t frequency, const std::int64_t* numbers,
                    const std::uint64_t* inputs, std::uint64_t* outputs) noexcept {
   nest_call call{*of->state, frequency, numbers, inputs, outputs};
   if (clone* const body = call.of.shortcut(frequency)) {

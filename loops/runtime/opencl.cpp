@@ -5,6 +5,7 @@
 #include <ec/detail/lease.hpp>
 #include <ec/opencl.hpp>
 
+#include "base/float_mode.hpp"
 #include "loops/footprint.hpp"
 #include "loops/runtime/nest.hpp"
 
@@ -83,9 +84,24 @@ void copy_home(const access& write, const footprint& actual, wide shift) {
   copy(copy, 0, actual.bytes_of(write).least);
 }
 
-bool is_default_arithmetic() {
-  const volatile float least = std::numeric_limits<float>::denorm_min();
-  return std::fegetround() == FE_TONEAREST && least + least != 0;
+/// Keeps a driver's own arithmetic out of the caller's flags.
+class flags_kept : immovable {
+ public:
+  flags_kept() { std::fegetexceptflag(&saved_, exceptional); }
+  ~flags_kept() { std::fesetexceptflag(&saved_, exceptional); }
+
+ private:
+  static constexpr int exceptional = FE_ALL_EXCEPT & ~FE_INEXACT;
+  std::fexcept_t saved_{};
+};
+
+/// As `raised_flag`s.
+std::uint32_t flags_of_caller() {
+  const auto own = [](int flag, raised_flag as) {
+    return std::fetestexcept(flag) != 0 ? static_cast<std::uint32_t>(as) : 0;
+  };
+  return own(FE_INVALID, raised_flag::invalid) | own(FE_DIVBYZERO, raised_flag::division_by_zero) |
+         own(FE_OVERFLOW, raised_flag::overflow) | own(FE_UNDERFLOW, raised_flag::underflow);
 }
 
 opencl_program program_of(const description& about) {
@@ -101,7 +117,8 @@ bool can_use_device(const nest_call& call) {
   const description& about = call.of.about;
   const footprint actual(about.touched, call.numbers);
   call.independent = 0;
-  if (actual.value(about.is_exact) == 0 || !actual.is_sound() || !is_default_arithmetic())
+  if (actual.value(about.is_exact) == 0 || !actual.is_sound() ||
+      float_mode::of_thread() != float_mode())
     return false;
   double items = 1;
   for (std::size_t j = 0; j < about.touched.divisible.size(); ++j) {
@@ -117,6 +134,7 @@ bool can_use_device(const nest_call& call) {
 }
 
 bool acquire_device(const nest_call& call, lease& held) {
+  const flags_kept kept;
   const description& about = call.of.about;
   std::size_t bytes = 0;
   if (call.numbers != nullptr) {
@@ -133,6 +151,8 @@ bool acquire_device(const nest_call& call, lease& held) {
 
 void run_on_device(context& ctx, const nest_call& call) {
   const description& about = call.of.about;
+  const flags_kept kept;
+  const std::uint32_t raised_before = flags_of_caller();
   opencl_device& device = ctx.opencl();
   if ((device.native().getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0)
     throw declined("the device has no subnormal floats");
@@ -156,7 +176,8 @@ void run_on_device(context& ctx, const nest_call& call) {
 
   std::vector<std::unique_ptr<std::byte[]>> aside;
   std::vector<wide> shifts(groups);
-  std::vector<kernel_argument> arguments(1 + groups, kernel_argument(device_span<std::byte>()));
+  std::vector<kernel_argument> arguments(2 + groups, kernel_argument(device_span<std::byte>()));
+  std::array<std::uint32_t, 1> raised{};
   opencl_job job(device);
   for (const region& each : regions) {
     std::span memory(at(each.bytes.least), each.size());
@@ -175,9 +196,13 @@ void run_on_device(context& ctx, const nest_call& call) {
     }
   }
   arguments[0] = kernel_argument(std::get<0>(job.map(in(words))));
+  arguments.back() = kernel_argument(std::get<0>(job.map(inout(raised))));
   launch_untyped(job, program, "nest", work_size(words[about.input_words]).in_groups_of(64),
                  arguments);
   job.commit();
+  if ((raised[0] & ~raised_before) != 0)
+    throw declined("the loop may raise a floating-point exception flag, which only the host can");
+  std::feraiseexcept(FE_INEXACT);
   for (const access& each : about.touched.accesses) {
     if (each.writes) copy_home(each, actual, shifts[each.group]);
   }

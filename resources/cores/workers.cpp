@@ -50,11 +50,10 @@ class worker {
       if (!state_.compare_exchange_strong(seen, idle, std::memory_order_acquire)) continue;
       parallel_region& job = *job_.load(std::memory_order_relaxed);
       own_thread::pin(job.cores_.bound ? machine().pin_for(core_) : -1);
-      job.mode_.adopt();
       try {
         // A process that the body spawns inherits it. Between bodies, no signal may come here.
         const signal_scope as_caller(**job.cores_.callers_signals);
-        job.perform(argument_);
+        job.help(argument_);
       } catch (...) {
         has_thread_ = false;  // The body has ended this thread.
         leave(job);
@@ -141,6 +140,13 @@ void parallel_region::perform(std::size_t argument) try { body_(argument); } cat
   });
 }
 
+void parallel_region::help(std::size_t argument) {
+  mode_.adopt();
+  if (const int stale = std::fetestexcept(watched_)) std::feclearexcept(stale);
+  perform(argument);
+  if (const int own = std::fetestexcept(watched_)) raised_.fetch_or(own, std::memory_order_relaxed);
+}
+
 void parallel_region::wait() {
   if (started_ == 0) return;
   await(ended_, [&](std::uint32_t ended) { return (ended & ~sleeper_bit) == started_; });
@@ -149,6 +155,7 @@ void parallel_region::wait() {
 
 void parallel_region::finish() {
   wait();
+  if (const int flags = raised_.load(std::memory_order_relaxed)) std::feraiseexcept(flags);
   if (error_) std::rethrow_exception(error_);
 }
 

@@ -4,6 +4,7 @@
 // straight to a mailbox. The caller's thread stands for the first core of its set.
 #pragma once
 
+#include <cfenv>
 #include <ec/detail/function_ref.hpp>
 #include <exception>
 
@@ -14,7 +15,8 @@
 namespace ec::detail {
 
 /// One parallel region: a body that the caller runs as member 0, and helpers as other members.
-/// They take the caller's floating-point mode and signal mask.
+/// They take the caller's floating-point mode and signal mask, and give it the flags that they
+/// raise.
 class parallel_region : immovable {
  public:
   parallel_region(const core_set& cores, function_ref<void(std::size_t)> body)
@@ -41,11 +43,16 @@ class parallel_region : immovable {
  private:
   friend class worker;
 
+  /// `perform`, on a helper.
+  void help(std::size_t argument);
   void wait();
 
   function_ref<void(std::size_t)> body_;
   const core_set& cores_;
   float_mode mode_ = float_mode::of_thread();
+  /// The floating-point flags that the caller lacks, and those of them that helpers have raised.
+  int watched_ = FE_ALL_EXCEPT & ~std::fetestexcept(FE_ALL_EXCEPT);
+  std::atomic<int> raised_{0};
   /// Counts the helpers that have ended.
   futex_word ended_{0};
   std::uint32_t started_ = 0;

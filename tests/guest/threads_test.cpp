@@ -54,6 +54,19 @@ TEST_CASE("workers and tasks round as each caller does, whatever an earlier one 
   }
 }
 
+TEST_CASE("the floating-point flags that a worker raises reach its caller, and no later one") {
+  constexpr int exceptional = FE_ALL_EXCEPT & ~FE_INEXACT;
+  volatile float number = 1e30F;
+  for (int round = 0; round < 2; ++round) {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    on_worker([&] { number = number * 1e30F; });
+    CHECK(std::fetestexcept(exceptional) == FE_OVERFLOW);
+    std::feclearexcept(FE_ALL_EXCEPT);
+    on_worker([&] { number = 1e30F; });
+    CHECK(std::fetestexcept(exceptional) == 0);
+  }
+}
+
 TEST_CASE("a worker has its caller's signal mask only while it runs a body") {
   sigset_t one;
   sigemptyset(&one);
