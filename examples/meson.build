@@ -53,8 +53,13 @@ kmeans_bundles = static_library('kmeans',
   custom_target(input: ['kmeans/kmeans.hpp', 'kmeans/description.hpp'], output: 'kmeans_bundles.cpp',
     depfile: 'kmeans_bundles.d', command: generate),
   dependencies: ecbundle_mapreduce_dep)
-kmeans_example = executable('ec-kmeans', 'kmeans/kmeans.cpp', 'kmeans/main.cpp', 'kmeans/table.cpp',
-  link_with: kmeans_bundles, override_options: lightly_optimised,
+wide_kmeans_bundles = static_library('wide-kmeans',
+  custom_target(input: ['kmeans/wide.hpp', 'kmeans/wide_description.hpp'], output: 'wide_kmeans_bundles.cpp',
+    depfile: 'wide_kmeans_bundles.d', command: generate),
+  dependencies: ecbundle_mapreduce_dep)
+kmeans_example = executable('ec-kmeans', 'kmeans/headings.cpp', 'kmeans/kmeans.cpp', 'kmeans/main.cpp',
+  'kmeans/sheet.cpp', 'kmeans/table.cpp', 'kmeans/totals.cpp',
+  link_with: [kmeans_bundles, wide_kmeans_bundles], override_options: lightly_optimised,
   dependencies: [ecbundle_dep, fmt, dependency('CLI11', required: get_option('examples'), disabler: true),
     csv_dep])
 
@@ -63,6 +68,7 @@ png_example = executable('ec-filter', 'png/main.cpp', 'png/picture.cpp',
   include_directories: private_include, dependencies: [ecbundle_lib_dep, libpng])
 
 # With only the part of the library that it needs, which makes its first build minutes shorter.
-demo = executable('ec-demo', 'demo/main.cpp', 'demo/numbers.cpp',
-  link_with: [lib_parts['ordering'], lib_parts['common']],
+demo = executable('ec-demo', 'demo/main.cpp',
+  link_with: [static_library('demo-reader', 'demo/numbers.cpp', 'demo/word_list.cpp', kwargs: table_reader),
+    lib_parts['ordering'], lib_parts['common']],
   dependencies: [ecbundle_specialize_dep, fmt, table_text_dep])

@@ -18,9 +18,10 @@ struct closing {
 };
 using open_file = std::unique_ptr<std::FILE, closing>;
 
-bool write_all(const open_file& out, std::string_view contents) {
-  return out && std::fwrite(contents.data(), 1, contents.size(), out.get()) == contents.size() &&
-         std::fflush(out.get()) == 0;
+bool write_all(std::FILE* out, std::string_view contents) {
+  return out != nullptr &&
+         std::fwrite(contents.data(), 1, contents.size(), out) == contents.size() &&
+         std::fflush(out) == 0;
 }
 
 }  // namespace
@@ -31,13 +32,17 @@ std::string read_file(const fs::path& file, std::size_t most_mebibytes) {
       throw file_error("read", file, "it is larger than " + digits_of(most_mebibytes) + " MiB");
   };
   std::error_code unknown;
-  if (const std::size_t size = fs::file_size(file, unknown); !unknown) check_size(size);
-  const open_file in(std::fopen(file.c_str(), "re"));
   std::string bytes;
+  if (const std::size_t size = fs::file_size(file, unknown); !unknown) {
+    check_size(size);
+    bytes.reserve(size);
+  }
+  const open_file in(std::fopen(file.c_str(), "re"));
   for (std::string block(1 << 16, 0); in && std::feof(in.get()) == 0;) {
-    bytes.append(block, 0, std::fread(block.data(), 1, block.size(), in.get()));
+    const std::size_t size = std::fread(block.data(), 1, block.size(), in.get());
     if (std::ferror(in.get()) != 0) break;
-    check_size(bytes.size());
+    check_size(bytes.size() + size);
+    bytes.append(block, 0, size);
   }
   if (!in || std::ferror(in.get()) != 0) throw file_error("read", file, std::strerror(errno));
   return bytes;
@@ -54,9 +59,11 @@ fs::path behind_links(fs::path file) {
 void replace_file(const fs::path& file, std::string_view contents, bool holds_lock) {
   std::error_code ignored;
   const fs::file_status old = fs::status(file, ignored);
-  if (fs::is_other(old)) {
-    const open_file out(std::fopen(file.c_str(), "we"));
-    if (!write_all(out, contents)) throw file_error("write", file, std::strerror(errno));
+  // Standard output may have been sent to a file, which must keep whatever else is printed.
+  if (const bool is_printed = file == "/dev/stdout"; is_printed || fs::is_other(old)) {
+    const open_file out(is_printed ? nullptr : std::fopen(file.c_str(), "we"));
+    if (!write_all(is_printed ? stdout : out.get(), contents))
+      throw file_error("write", file, std::strerror(errno));
     return;
   }
   const std::string target = behind_links(file);
@@ -65,13 +72,18 @@ void replace_file(const fs::path& file, std::string_view contents, bool holds_lo
   if (holds_lock) unlink(aside.c_str());
   const open_file out(std::fopen(aside.c_str(), "wxe"));
   if (out && fs::is_regular_file(old)) fs::permissions(aside, old.permissions(), ignored);
-  if (write_all(out, contents) && fsync(fileno(out.get())) == 0 &&
+  if (write_all(out.get(), contents) && fsync(fileno(out.get())) == 0 &&
       std::rename(aside.c_str(), target.c_str()) == 0) {
     return;
   }
   const std::string why = std::strerror(errno);
   if (out) unlink(aside.c_str());
   throw file_error("write", file, why);
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::system_error(errno, std::generic_category(), "standard output");
 }
 
 fs::path cache_directory() {

@@ -31,6 +31,9 @@ EC_API std::filesystem::path behind_links(std::filesystem::path file);
 EC_API void replace_file(const std::filesystem::path& file, std::string_view contents,
                          bool holds_lock = false);
 
+/// Throws `std::system_error` if anything that was printed is lost, as on a full disk.
+EC_API void flush_output();
+
 /// ecbundle's own, by the XDG specification. It may not exist. Empty if there is no home.
 EC_API std::filesystem::path cache_directory();
 

@@ -1,7 +1,9 @@
 #include "base/files/json.hpp"
 
+#include <clocale>
 #include <nlohmann/json.hpp>
 
+#include "base/files/json_outline.hpp"
 #include "base/text.hpp"
 
 namespace ec::detail::files {
@@ -9,33 +11,23 @@ namespace {
 
 using nlohmann::json;
 
-/// Ahead of the parser, which would build any depth. Its own hook for this takes quadratic time.
-void check_nesting(std::string_view text, std::size_t most) {
-  std::size_t depth = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '"') {
-      for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1 : 0;
-    } else if (c == '/') {
-      const bool is_block = text.substr(i, 2) == "/*";
-      i = std::min(is_block ? text.find("*/", i + 2) : text.find_first_of("\r\n", i), text.size()) +
-          (is_block ? 1 : 0);
-    } else if (c == ']' || c == '}') {
-      depth -= depth > 0 ? 1 : 0;
-    } else if ((c == '[' || c == '{') && ++depth > most) {
-      throw std::invalid_argument("it nests more than " + digits_of(most) + " deep, at byte " +
-                                  digits_of(i));
-    }
-  }
-}
+/// The parser reads numbers by the thread's locale, and knows only marks of one byte.
+class in_c_locale : immovable {
+ public:
+  ~in_c_locale() { freelocale(uselocale(before_)); }
 
-json parse(std::string_view text, std::size_t most_depth) {
+ private:
+  locale_t before_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
+};
+
+json parse(std::string_view text, std::size_t most_depth, const json_limits& most) {
   // The parser would take this for the end, and whatever follows would be lost.
   if (const auto zero = text.find('\0'); zero != std::string_view::npos) {
     throw std::invalid_argument("it is not JSON: byte " + digits_of(zero + 1) +
                                 " is zero; if it is UTF-16, save it as UTF-8");
   }
-  check_nesting(text, most_depth);
+  check_outline(text, most_depth, most);
+  const in_c_locale plain;
   try {
     return json::parse(text, nullptr, true, /*ignore_comments=*/true);
   } catch (const json::parse_error& failure) {
@@ -65,8 +57,8 @@ bool find_path(const json& at, const json* wanted, std::string& path) {
 
 }  // namespace
 
-json_document::json_document(std::string_view text, std::size_t most_depth)
-    : parsed_(std::make_shared<json>(parse(text, most_depth))) {}
+json_document::json_document(std::string_view text, std::size_t most_depth, const json_limits& most)
+    : parsed_(std::make_shared<json>(parse(text, most_depth, most))) {}
 
 void json_field::fail(const std::string& problem) const {
   std::string path = missing_.empty() ? "" : "." + std::string(missing_);

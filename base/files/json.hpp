@@ -48,10 +48,21 @@ class EC_API json_field {
   std::string_view missing_;
 };
 
+/// A value takes 16 bytes or more once it is parsed, so the size of the text is no useful bound.
+struct json_limits {
+  /// In an array and its rows, which are the arrays that it holds. A row that has none is one.
+  std::size_t entries = SIZE_MAX;
+  /// In the whole document.
+  std::size_t all_entries = SIZE_MAX;
+  /// In the whole document, with the names of members.
+  std::size_t strings_and_objects = SIZE_MAX;
+};
+
 class EC_API json_document {
  public:
-  /// The text is UTF-8, and may have a byte order mark and comments.
-  json_document(std::string_view text, std::size_t most_depth);
+  /// The text is UTF-8, and may have a byte order mark and comments. The limits are checked before
+  /// anything is built.
+  json_document(std::string_view text, std::size_t most_depth, const json_limits& most = {});
 
   [[nodiscard]] json_field root() const { return {parsed_.get(), parsed_.get()}; }
 

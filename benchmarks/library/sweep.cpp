@@ -2,10 +2,10 @@
 // run through `bundle::call`, so that they bear the same overhead.
 #include <fmt/format.h>
 
-#include <fstream>
 #include <numeric>
 #include <set>
 
+#include "base/files/file.hpp"
 #include "benchmarks/library/chart.hpp"
 #include "benchmarks/library/peers.hpp"
 #include "benchmarks/library/rounds.hpp"
@@ -160,8 +160,8 @@ void draw_sort(const std::string& file) {
       (i < 2 ? peers : own)[all[i].name][size] = times[i] / static_cast<double>(count);
     }
   }
-  std::ofstream(file) << draw("Sorting random int32: nanoseconds for each element", ours, own,
-                              peers);
+  ec::detail::files::replace_file(
+      file, draw("Sorting random int32: nanoseconds for each element", ours, own, peers));
   fmt::print("The sweep of sort is drawn in {}\n", file);
 }
 

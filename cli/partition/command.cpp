@@ -9,6 +9,7 @@
 #include "base/files/file.hpp"
 #include "base/files/json.hpp"
 #include "base/text.hpp"
+#include "workloads/partition/instance.hpp"
 
 namespace ec::cli {
 
@@ -45,7 +46,14 @@ void warn_of_others(const files::json_field& object, const std::vector<std::stri
 }
 
 problem read_problem(const std::string& file) {
-  const files::json_document document(files::read_file(file, 256), 32);
+  using workloads::most_cells;
+  // Work and setup, for time and for each limit.
+  constexpr std::size_t matrices = 2 * (1 + workloads::most_limits);
+  constexpr std::size_t others = 1 << 16;
+  const files::json_document document(files::read_file(file, 256), 32,
+                                      {.entries = most_cells,
+                                       .all_entries = (matrices * most_cells) + others,
+                                       .strings_and_objects = others});
   const files::json_field root = document.root();
   warn_of_others(root, {"work", "setup", "limits"});
   problem read{matrix_in(root["work"]), setup_in(root)};

@@ -232,8 +232,7 @@ int report_command(const command_line& given) {
 int guarded(const std::function<int()>& whole) {
   try {
     const int status = whole();
-    if (std::fflush(stdout) != 0)
-      throw std::system_error(errno, std::generic_category(), "standard output");
+    files::flush_output();
     return status;
   } catch (const interrupted& by) {
     constexpr int by_signal = 128;

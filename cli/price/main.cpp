@@ -18,6 +18,7 @@ using ec::pricing::tally;
 
 struct command_line {
   std::string portfolio;
+  ec::detail::files::table_format format;
   bool json = false;
   std::uint64_t seed = 0;
   std::string models;
@@ -53,7 +54,7 @@ fs::path default_checkpoint(const std::vector<ec::work::job<task>>& jobs) {
 }
 
 void price(ec::work::cluster<task, tally>& machines, const command_line& given) {
-  const std::vector<position> portfolio = read_portfolio(given.portfolio);
+  const std::vector<position> portfolio = read_portfolio(given.portfolio, given.format);
   std::vector<ec::work::job<task>> jobs;
   for (const auto& [id, model, option, accuracy] : portfolio)
     jobs.push_back({id, {model, option, given.seed}, accuracy});
@@ -101,6 +102,7 @@ void add_options(CLI::App& app, command_line& given) {
       ->type_name("FILE.svg")
       ->excludes(json);
   add_method_option(app, given.method);
+  add_table_options(app, given.format);
   app.footer(
       "Run it under mpirun to use several processes or machines.\n"
       "Exit status: 0 fine, 1 a problem found or bad input, 2 bad usage.");

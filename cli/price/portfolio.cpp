@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/files/csv.hpp"
+#include "base/files/words.hpp"
 #include "base/text.hpp"
 
 namespace ec::cli {
@@ -21,90 +22,124 @@ constexpr std::string_view numeric_columns[] = {"spot",  "strike", "maturity", "
                                                 "v0",    "kappa",  "theta",    "xi",   "rho",
                                                 "lower", "upper",  "accuracy"};
 
+const std::vector<std::string> models{"black_scholes", "heston"};
+const std::vector<std::string> payoffs{"european", "asian", "barrier", "double_barrier",
+                                       "digital_double_barrier"};
+
 /// "Black-Scholes" and "black_scholes" are one word.
 std::string word_in(std::string_view text) {
-  std::string word = lowercase(text);
-  std::erase_if(word, [](unsigned char c) { return std::isalnum(c) == 0; });
-  return word;
+  return fmt::to_string(fmt::join(files::words_in(text), ""));
 }
 
-bool has_word(const files::record& row, std::string_view word) {
-  return std::ranges::count(row.fields, word, word_in) != 0;
+bool names_columns(const files::record& row) {
+  const auto has = [&](std::string_view word) {
+    return int{std::ranges::count(row.fields, word, word_in) != 0};
+  };
+  return has("id") + has("model") + has("spot") > 1;
 }
 
 class reader {
  public:
-  explicit reader(const std::string& file) : file_(file), csv_(files::read_csv(file, 64)) {
+  reader(const std::string& file, const files::table_format& format)
+      : file_(file), csv_(files::read_csv(file, 64, format)) {
     // A title may stand above it.
-    const auto header = std::ranges::find_if(csv_.records, [](const files::record& row) {
-      return int{has_word(row, "id")} + int{has_word(row, "model")} + int{has_word(row, "spot")} >
-             1;
-    });
+    const auto header = format.header
+                            ? std::ranges::find(csv_.records, *format.header, &files::record::line)
+                            : std::ranges::find_if(csv_.records, names_columns);
     if (header == csv_.records.end())
       throw std::runtime_error(file +
                                ": no line names the columns: id, model, option, spot and so on");
-    for (const files::record& above : std::span(csv_.records.begin(), header)) {
-      if (!above.fields[0].starts_with("sep="))
-        leave_out(above, "it is above the names of the columns");
-    }
     header_ = row_ = &*header;
     for (std::size_t column = 0; column < header->fields.size(); ++column)
       columns_.emplace(word_in(header->fields[column]), column);
-    rows_ = {header + 1, csv_.records.end()};
-    if (rows_.size() > most_positions) fail(fmt::format("over {} options follow", most_positions));
-    // Without commas between fields, a comma in a number is decimal unless some number has a point.
-    bool has_point = false;
-    for (const files::record& row : rows_) {
-      row_ = &row;
-      for (const std::string_view column : numeric_columns) {
-        has_decimal_comma_ |= files::has_decimal_comma(bare_number(column));
-        has_point |= bare_number(column).find('.') != std::string::npos;
-      }
+    for (const files::record& above : std::span(csv_.records.begin(), header)) {
+      row_ = &above;
+      if (!format.header && is_one_of("model", models) && is_one_of("option", payoffs))
+        fail(fmt::format("it is above the names of the columns; move it, or give --header {}",
+                         header->line));
+      leave_out("it is above the names of the columns");
     }
-    has_decimal_comma_ = !has_point && (has_decimal_comma_ || csv_.separator == ';');
+    for (files::record& below : std::span(header + 1, csv_.records.end())) {
+      row_ = &below;
+      if (below.fields == header->fields) continue;
+      if (is_remark()) {
+        leave_out("it has no model and no option");
+        continue;
+      }
+      if (rows_.size() == most_positions)
+        fail(fmt::format("there are over {} options", most_positions));
+      for (const std::string_view column : numeric_columns)
+        csv_.numerals.notice(bare_number(column), below.line);
+      rows_.push_back(std::move(below));
+    }
   }
 
   std::vector<position> read() {
+    if (row_ = first_shifted(rows_, *header_); row_ != nullptr) {
+      fail(fmt::format(
+          "it has more fields than there are columns; put quotes around any that has a '{}'",
+          csv_.separator));
+    }
     std::vector<position> all;
     for (const files::record& row : rows_) {
       row_ = &row;
-      if (row.fields == header_->fields) continue;
-      if (is_remark()) {
-        leave_out(row, "it has no model and no option");
-      } else {
-        all.push_back(read_row());
-      }
+      all.push_back(read_row());
     }
     return all;
   }
 
  private:
+  [[nodiscard]] bool is_one_of(std::string_view column,
+                               const std::vector<std::string>& words) const {
+    return index_of(text(column), words) < words.size();
+  }
+
+  static std::size_t index_of(const std::string& cell, const std::vector<std::string>& words) {
+    auto found = std::ranges::find(words, cell);
+    if (found == words.end()) found = std::ranges::find(words, word_in(cell), word_in);
+    return static_cast<std::size_t>(found - words.begin());
+  }
+
+  /// Whether an option could be made of it, by mending a field or two.
+  [[nodiscard]] bool is_like_an_option() const {
+    return is_one_of("model", models) || is_one_of("option", payoffs) ||
+           is_one_of("side", {"call", "put"});
+  }
+
   /// A total, or a note. A row that has only lost some of its fields is an error.
   [[nodiscard]] bool is_remark() const {
-    const std::string first = word_in(row_->fields[0]);
-    const bool is_alone = std::ranges::count(row_->fields, "") + 1 == std::ssize(row_->fields);
-    return row_->fields[0].starts_with('#')
-               ? is_alone || text("spot").empty()
-               : text("model").empty() && text("option").empty() &&
-                     (first.starts_with("total") || first.ends_with("total") || first == "sum" ||
-                      (is_alone && row_->fields[0].find(' ') != std::string::npos));
+    const std::string& first = row_->fields[0];
+    if (!is_like_an_option() && first.starts_with('#') && !files::is_numeral(text("spot")))
+      return true;
+    // Words alone on a line, unless they are a whole row in quotes or with another separator.
+    if (row_->width() == 1 && first.find(' ') != std::string::npos &&
+        std::ranges::none_of(split(first, ",;|\t"), [](const std::string& part) {
+          return index_of(part, models) < models.size();
+        })) {
+      return true;
+    }
+    // A subtotal may name the model or the kind of option that it is for, but not both.
+    if (is_one_of("model", models) && is_one_of("option", payoffs)) return false;
+    const auto is_total = [](std::string_view cell) {
+      return std::ranges::any_of(files::words_in(cell), files::names_a_total);
+    };
+    return is_total(text("model")) || is_total(text("option")) ||
+           (!is_like_an_option() && std::ranges::any_of(row_->fields, is_total));
   }
 
   [[nodiscard]] position read_row() const {
-    for (std::size_t column = header_->fields.size(); column < row_->fields.size(); ++column) {
-      if (!trim(row_->fields[column]).empty()) fail("it has more fields than there are columns");
-    }
+    if (columns_.contains("model") && columns_.contains("option") && !is_like_an_option())
+      fail(fmt::format("it has no model and no option; mend it, or give --skip {}", row_->line));
     position read{.id = required("id"), .model = {}, .option = {}, .accuracy = number("accuracy")};
     if (!(read.accuracy > 0)) refuse("accuracy", "is not positive");
-    if (choice("model", {"black_scholes", "heston"}) == 0) {
+    if (choice("model", models) == 0) {
       read.model = black_scholes{number("spot"), number("rate"), number("volatility")};
     } else {
       read.model = heston{number("spot"),  number("rate"), number("v0"), number("kappa"),
                           number("theta"), number("xi"),   number("rho")};
     }
     contract& option = read.option;
-    option.payoff = static_cast<payoff>(choice(
-        "option", {"european", "asian", "barrier", "double_barrier", "digital_double_barrier"}));
+    option.payoff = static_cast<payoff>(choice("option", payoffs));
     option.maturity = number("maturity");
     if (option.payoff != payoff::digital_double_barrier) {
       option.side = static_cast<side>(choice("side", {"call", "put"}));
@@ -128,8 +163,7 @@ class reader {
     if (std::next(first) != last)
       throw std::runtime_error(
           fmt::format("{}:{}: two columns are named '{}'", file_, header_->line, column));
-    return std::string(first->second < row_->fields.size() ? trim(row_->fields[first->second])
-                                                           : "");
+    return std::string((*row_)[first->second]);
   }
 
   [[nodiscard]] std::string required(std::string_view column) const {
@@ -142,28 +176,34 @@ class reader {
   [[nodiscard]] std::string bare_number(std::string_view column) const {
     std::string digits = text(column);
     if (digits.ends_with('%')) digits.pop_back();
-    if (digits.starts_with("\u2212")) digits.replace(0, 3, "-");
     return digits;
   }
 
   [[nodiscard]] double number(std::string_view column) const {
-    const bool is_percentage = required(column).ends_with('%');
-    const auto value = files::number_in_cell(bare_number(column), has_decimal_comma_);
+    const bool is_percentage =
+        required(column).ends_with('%') ||
+        (*header_)[columns_.find(std::string(column))->second].find('%') != std::string_view::npos;
+    std::optional<double> value;
+    try {
+      value = number_in<double>(csv_.numerals.plain(bare_number(column)));
+    } catch (const std::invalid_argument& failure) {
+      refuse(column, failure.what());
+    }
     if (!value || !std::isfinite(*value)) refuse(column, "is not a plain number");
     if (!is_percentage) return *value;
     if (column == "accuracy") refuse(column, "is a percentage, not an amount of money");
     // Through text, so that 3.84% is the same double as 0.0384.
-    return std::stod(fmt::format("{:.15g}", *value / 100));
+    return number_in<double>(significant_digits(*value / 100, 15)).value_or(0);
   }
 
   [[nodiscard]] int choice(std::string_view column, const std::vector<std::string>& words) const {
-    const auto found = std::ranges::find(words, word_in(required(column)), word_in);
-    if (found == words.end()) refuse(column, fmt::format("is none of {}", fmt::join(words, ", ")));
-    return static_cast<int>(found - words.begin());
+    const std::size_t found = index_of(required(column), words);
+    if (found == words.size()) refuse(column, fmt::format("is none of {}", fmt::join(words, ", ")));
+    return static_cast<int>(found);
   }
 
-  void leave_out(const files::record& row, std::string_view why) const {
-    fmt::print(stderr, "ec-price: {}:{}: this line is left out: {}\n", file_, row.line, why);
+  void leave_out(std::string_view why) const {
+    fmt::print(stderr, "ec-price: {}:{}: this line is left out: {}\n", file_, row_->line, why);
   }
 
   [[noreturn]] void refuse(std::string_view column, std::string_view why) const {
@@ -180,14 +220,16 @@ class reader {
   files::csv_file csv_;
   const files::record* header_;
   std::multimap<std::string, std::size_t> columns_;
-  std::span<const files::record> rows_;
+  /// Those of options.
+  std::vector<files::record> rows_;
   /// The one that is being read.
   const files::record* row_;
-  bool has_decimal_comma_ = false;
 };
 
 }  // namespace
 
-std::vector<position> read_portfolio(const std::string& file) { return reader(file).read(); }
+std::vector<position> read_portfolio(const std::string& file, const files::table_format& format) {
+  return reader(file, format).read();
+}
 
 }  // namespace ec::cli

@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/files/table_format.hpp"
+
 namespace ec::cli {
 
 struct position {
@@ -17,6 +19,7 @@ struct position {
 
 /// What is left out is told on standard error. Throws `std::runtime_error`, with the line and
 /// column.
-std::vector<position> read_portfolio(const std::string& file);
+std::vector<position> read_portfolio(const std::string& file,
+                                     const detail::files::table_format& format);
 
 }  // namespace ec::cli

@@ -15,23 +15,45 @@
 
 namespace {
 
-constexpr const char* usage = R"(usage: ec-demo [FILE] [-o SORTED]
+namespace files = ec::detail::files;
+
+/// A list has no fields for quotes to enclose.
+bool applies(const files::table_option& option) {
+  return std::string_view(option.name) != "--quotes";
+}
+
+void print_usage(std::FILE* to) {
+  fmt::print(to, R"(usage: ec-demo [FILE] [-o SORTED] [OPTIONS]
 Sorts the numbers in FILE, and shows for several sizes which variant ran, why, and its time beside
 std::sort. With no FILE it writes four million random numbers to a temporary file, and sorts those.
-)";
+
+{}:
+)",
+             files::table_options_title);
+  for (const files::table_option& each : files::table_options) {
+    if (applies(each))
+      fmt::print(to, "  {:26} {}\n", std::string(each.name) + " " + each.values, each.purpose);
+  }
+  fmt::print(to, "  {:26} {}\n", "--round", "Let whole numbers lose digits to fit a double");
+}
 
 template <class T>
 void write_numbers(const std::string& file, const std::vector<T>& values) {
   std::string text;
   for (const T value : values) fmt::format_to(std::back_inserter(text), "{}\n", value);
-  ec::detail::files::replace_file(file, text);
+  files::replace_file(file, text);
 }
 
-demo::numbers read_numbers(const std::string& file) {
-  std::string notes;
-  demo::numbers read = demo::read_numbers(file, notes);
-  std::fputs(notes.c_str(), stderr);
-  return read;
+demo::numbers read_numbers(const demo::request& given, const std::string& output) {
+  demo::list read = demo::read_numbers(given);
+  std::fputs(read.notes.c_str(), stderr);
+  if (std::error_code absent;
+      read.leaves_something && std::filesystem::equivalent(given.file, output, absent)) {
+    throw std::runtime_error(output +
+                             ": that is the input, which would lose its headings, comments or "
+                             "digits; give -o another file");
+  }
+  return std::move(read.values);
 }
 
 demo::numbers made_up_numbers() {
@@ -42,7 +64,7 @@ demo::numbers made_up_numbers() {
   std::vector<std::int64_t> values(4'000'000);
   for (auto& value : values) value = static_cast<std::int32_t>(random());
   write_numbers(file, values);
-  demo::numbers read = read_numbers(file);
+  demo::numbers read = demo::read_numbers({file}).values;
   std::filesystem::remove(file);
   return read;
 }
@@ -101,47 +123,66 @@ std::vector<T> show(const std::vector<T>& values, const char* type) {
       fmt::print("  {:21} {}\n", said.variant.name(), said.reason());
     }
   }
-  fmt::print("\nEvery result equals that of std::sort. Least {}, median {}, greatest {}.\n",
-             ours.front(), ours[ours.size() / 2], ours.back());
   return ours;
 }
 
 template <class T>
-void run(const std::vector<T>& values, const char* type, const std::string& output) {
-  const std::vector<T> sorted = show(values, type);
+void finish(const std::vector<T>& sorted, const std::string& output) {
+  fmt::print("\nEvery result equals that of std::sort. Least {}, median {}, greatest {}.\n",
+             sorted.front(), sorted[sorted.size() / 2], sorted.back());
+  files::flush_output();
   if (!output.empty()) write_numbers(output, sorted);
 }
 
-void run(const demo::numbers& read, const std::string& output) {
-  const auto* integers = std::get_if<std::vector<std::int64_t>>(&read);
-  if (integers == nullptr) {
-    run(std::get<std::vector<double>>(read), "double", output);
-  } else if (std::ranges::all_of(*integers, std::in_range<std::int32_t, std::int64_t>)) {
-    run(std::vector<std::int32_t>(integers->begin(), integers->end()), "int32", output);
-  } else {
-    run(*integers, "int64", output);
-  }
+void run(const std::vector<double>& values, const std::string& output) {
+  finish(show(values, "double"), output);
+}
+
+void run(const std::vector<std::int64_t>& values, const std::string& output) {
+  if (!std::ranges::all_of(values, std::in_range<std::int32_t, std::int64_t>))
+    return finish(show(values, "int64"), output);
+  const auto sorted = show(std::vector<std::int32_t>(values.begin(), values.end()), "int32");
+  finish(std::vector<std::int64_t>(sorted.begin(), sorted.end()), output);
+}
+
+/// With the top bit flipped, they have the same order as signed numbers.
+void run(std::vector<std::uint64_t> values, const std::string& output) {
+  constexpr std::uint64_t top = std::uint64_t{1} << 63;
+  for (std::uint64_t& value : values) value ^= top;
+  const auto sorted = show(std::vector<std::int64_t>(values.begin(), values.end()), "uint64");
+  values.assign(sorted.begin(), sorted.end());
+  for (std::uint64_t& value : values) value ^= top;
+  finish(values, output);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::string input;
+  demo::request given;
   std::string output;
   for (int i = 1; i < argc; ++i) {
     const std::string_view argument = argv[i];
+    const auto is_named = [&](const auto& each) { return applies(each) && argument == each.name; };
     if (argument == "-o" && i + 1 < argc) {
       output = argv[++i];
-    } else if (input.empty() && !argument.starts_with('-')) {
-      input = argument;
+    } else if (argument == "--round") {
+      given.rounds = true;
+    } else if (std::ranges::any_of(files::table_options, is_named) && i + 1 < argc) {
+      const std::string problem = given.format.set(argument, argv[++i]);
+      if (problem.empty()) continue;
+      fmt::print(stderr, "{}: {}\n", argument, problem);
+      return 2;
+    } else if (given.file.empty() && !argument.starts_with('-')) {
+      given.file = argument;
     } else {
       const bool asked = argument == "--help" || argument == "-h";
-      std::fputs(usage, asked ? stdout : stderr);
+      print_usage(asked ? stdout : stderr);
       return asked ? 0 : 2;
     }
   }
   try {
-    run(input.empty() ? made_up_numbers() : read_numbers(input), output);
+    std::visit([&](const auto& values) { run(values, output); },
+               given.file.empty() ? made_up_numbers() : read_numbers(given, output));
   } catch (const std::exception& failure) {
     std::fprintf(stderr, "ec-demo: error: %s\n", failure.what());
     return 1;

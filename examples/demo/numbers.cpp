@@ -1,129 +1,103 @@
 #include "numbers.hpp"
-#include "base/files/table_text.hpp"
-#include "base/text.hpp"
 
-#include <algorithm>
-#include <optional>
+#include <cmath>
+#include <limits>
 #include <stdexcept>
-#include <string_view>
+
+#include "base/files/numerals.hpp"
+#include "base/text.hpp"
+#include "word_list.hpp"
 
 namespace demo {
 namespace {
 
-using ec::detail::number_in;
+using namespace ec::detail;
 
-constexpr std::string_view separators = " \t,;\"";
-
-struct token {
-  std::string_view text;
-  std::size_t line;
-  std::size_t column;
-};
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-/// "1,5" could be two numbers or one. It is taken for two only on the evidence of a comma that
-/// cannot be part of a number: one beside a non-digit, or in a run such as "1,22,3" or "1.5,2".
-bool commas_separate(std::string_view word) {
-  if (!word.starts_with('"') || !word.ends_with('"') || std::ranges::count(word, '"') > 2) {
-    for (auto at = word.find(','); at != std::string_view::npos; at = word.find(',', at + 1)) {
-      if (at == 0 || at + 1 == word.size() || !is_digit(word[at - 1]) || !is_digit(word[at + 1])) {
-        return true;
-      }
-      const auto group =
-          std::min(word.find_first_not_of("0123456789", at + 1), word.size()) - at - 1;
-      const auto point = word.find('.');
-      if (group != 3 && std::ranges::count(word, ',') > 1) return true;
-      if (point < at && (at - point != 4 || word.find('.', at) != std::string_view::npos))
-        return true;
-    }
-  }
-  return false;
+/// Without zeros at either end.
+std::string digits_in(std::string_view number) {
+  std::string digits(number.substr(0, number.find_first_of("eE")));
+  std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
+  digits.erase(digits.find_last_not_of('0') + 1);
+  return digits.erase(0, digits.find_first_not_of('0'));
 }
 
-template <class Visit>
-void for_each_token(std::string_view line, std::size_t number, std::string_view breaks,
-                    const Visit& visit) {
-  for (auto at = line.find_first_not_of(breaks); at != std::string_view::npos;) {
-    const auto end = std::min(line.find_first_of(breaks, at), line.size());
-    visit(token{line.substr(at, end - at), number, at + 1});
-    at = line.find_first_not_of(breaks, end);
-  }
+bool loses_digits(std::string_view plain, double value) {
+  constexpr std::size_t always_kept = std::numeric_limits<double>::digits10;
+  if (plain.size() <= always_kept) return false;
+  const std::string digits = digits_in(plain);
+  const auto count = static_cast<int>(std::min<std::size_t>(digits.size(), 40));
+  return digits.size() > always_kept && digits_in(significant_digits(value, count)) != digits;
 }
 
-class parser {
+class reader {
  public:
-  parser(const std::string& file_name, std::string& notes) : file_name_(file_name), notes_(notes) {}
-
-  void read_line(std::string_view line, std::size_t number) {
-    // Not any '#': a spreadsheet's #N/A must not vanish.
-    line = line == "#" ? "" : line.substr(0, line.find("# "));
-    if (reals_.empty() && is_heading(line)) {
-      notes_ += about({line, number, 1}, "is taken for a heading\n");
-      return;
-    }
-    for_each_token(line, number, " \t;", [&](const token& word) {
-      if (word.text.find(',') == std::string_view::npos) return;
-      commas_separate_ = commas_separate_ || commas_separate(word.text);
-      if (!doubtful_) doubtful_ = word;
-    });
-    for_each_token(line, number, separators, [&](const token& word) {
-      const auto real = number_in<double>(word.text);
-      if (!real) fail(word, "is not a number that fits a double");
-      reals_.push_back(*real);
-      if (const auto integer = number_in<std::int64_t>(word.text)) integers_.push_back(*integer);
-    });
+  explicit reader(const request& given)
+      : given_(given), words_(given.file, given.format), numerals_(given.format.decimal, true) {
+    words_.for_each([&](const word& each) { numerals_.notice(each.text, each.line); });
   }
 
-  numbers finish() && {
-    if (doubtful_ && !commas_separate_) {
-      fail(*doubtful_,
-           "could be one number or several; write decimals with a point, no thousands "
-           "marks, and a space after a separating comma");
-    }
-    if (reals_.empty()) throw std::runtime_error(file_name_ + ": there are no numbers in it");
-    if (integers_.size() == reals_.size()) return std::move(integers_);
-    return std::move(reals_);
+  list read() && {
+    made_.notes = words_.headings();
+    made_.leaves_something = !made_.notes.empty() || words_.has_comments() ||
+                             given_.format.header > 0 || !given_.format.skipped.empty();
+    if (!read_as<std::int64_t>() && !read_as<std::uint64_t>()) read_reals();
+    if (std::visit([](const auto& values) { return values.empty(); }, made_.values))
+      throw std::runtime_error(given_.file + ": there are no numbers in it");
+    return std::move(made_);
   }
 
  private:
-  /// It starts with a word, and not with something that was meant as a number.
-  static bool is_heading(std::string_view line) {
-    const auto first = line.find_first_not_of(separators);
-    if (first == std::string_view::npos) return false;
-    const std::string_view word = line.substr(first, line.find_first_of(separators, first) - first);
-    return !number_in<double>(word) && std::isalpha(static_cast<unsigned char>(word.front())) != 0;
+  [[nodiscard]] std::string plain(const word& each) const try {
+    return numerals_.plain(each.text);
+  } catch (const std::invalid_argument& failure) {
+    if (files::is_numeral(each.text)) words_.fail(each, failure.what());
+    words_.fail(each, "is not a number; mend it, or leave its line out with --skip " +
+                          digits_of(each.line));
   }
 
-  [[nodiscard]] std::string about(const token& word, const std::string& remark) const {
-    return file_name_ + ":" + std::to_string(word.line) + ":" + std::to_string(word.column) + ": " +
-           ec::detail::shown(word.text) + " " + remark;
+  template <class Integer>
+  bool read_as() {
+    std::vector<Integer> values;
+    bool all_fit = true;
+    words_.for_each([&](const word& each) {
+      if (!all_fit) return;
+      const auto value = number_in<Integer>(plain(each));
+      all_fit = value.has_value();
+      values.push_back(value.value_or(0));
+    });
+    made_.values = std::move(values);
+    return all_fit;
   }
 
-  [[noreturn]] void fail(const token& word, const std::string& problem) const {
-    throw std::runtime_error(about(word, problem));
+  void read_reals() {
+    std::vector<double> values;
+    bool has_rounded = false;
+    words_.for_each([&](const word& each) {
+      const std::string text = plain(each);
+      const auto value = number_in<double>(text);
+      if (!value) words_.fail(each, "is not a number that fits a double");
+      values.push_back(*value);
+      if (!loses_digits(text, *value)) return;
+      if (std::abs(*value) >= 0x1p53 && !given_.rounds) {
+        words_.fail(each, "would be rounded to " + digits_of(*value) +
+                              ", since the numbers are not all 64-bit integers of one kind; give "
+                              "--round to allow that");
+      }
+      if (!has_rounded)
+        made_.notes += words_.about(each, "is the first to be rounded to fit a double\n");
+      has_rounded = made_.leaves_something = true;
+    });
+    made_.values = std::move(values);
   }
 
-  const std::string& file_name_;
-  std::string& notes_;
-  std::vector<double> reals_;
-  std::vector<std::int64_t> integers_;
-  std::optional<token> doubtful_;
-  bool commas_separate_ = false;
+  const request& given_;
+  word_list words_;
+  files::numeral_reader numerals_;
+  list made_;
 };
 
 }  // namespace
 
-numbers read_numbers(const std::string& file_name, std::string& notes) {
-  const std::string text = ec::detail::files::read_text(file_name, 1024);
-  parser reading(file_name, notes);
-  std::size_t number = 0;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    reading.read_line(line, ++number);
-    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-  }
-  return std::move(reading).finish();
-}
+list read_numbers(const request& given) { return reader(given).read(); }
 
 }  // namespace demo

@@ -1,4 +1,4 @@
-// Reading a file of numbers as people save them.
+// Reading a file of numbers as people save them. See docs/tables.md.
 #pragma once
 
 #include <cstdint>
@@ -6,15 +6,31 @@
 #include <variant>
 #include <vector>
 
+#include "base/files/table_format.hpp"
+
 namespace demo {
 
 /// Integers if all of them are, so that none loses digits.
-using numbers = std::variant<std::vector<std::int64_t>, std::vector<double>>;
+using numbers =
+    std::variant<std::vector<std::int64_t>, std::vector<std::uint64_t>, std::vector<double>>;
 
-/// Numbers are separated by blanks, line breaks, commas or semicolons, and may be quoted. "# "
-/// starts a comment. Lines before the first number that start with a word are headings; each gets a
-/// line in `notes`, in case it was meant as data. Throws std::runtime_error, naming the line and
-/// column, for anything else, and where a comma could as well be a decimal or thousands mark.
-numbers read_numbers(const std::string& file_name, std::string& notes);
+struct request {
+  std::string file;
+  ec::detail::files::table_format format{};
+  /// Whether a whole number may lose digits.
+  bool rounds = false;
+};
+
+struct list {
+  numbers values;
+  /// A line for each heading, in case it was meant as data, and for the first fraction to be
+  /// rounded.
+  std::string notes;
+  /// The file has something that the values do not: headings, comments or digits.
+  bool leaves_something = false;
+};
+
+/// Throws `std::runtime_error`, naming the line and column.
+list read_numbers(const request& given);
 
 }  // namespace demo

@@ -5,6 +5,7 @@
 #include <ec/bundle.hpp>
 #include <ec/lib/views.hpp>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace kmeans {
@@ -25,14 +26,17 @@ void label(points_view points, points_view centres, std::span<std::uint32_t> lab
 
 struct clustering {
   /// A row for each cluster.
-  std::vector<float> centres;
+  std::vector<double> centres{};
   std::vector<std::uint32_t> labels;
   int rounds = 0;
   bool has_settled = false;
+  bool is_in_floats = false;
+  /// Of `gather`.
+  std::string variant{};
 };
 
-/// From k-means++ seeds, until no centre moves or 300 rounds have passed. Throws
-/// `std::invalid_argument` unless there are that many different points.
-clustering cluster(points_view points, std::size_t clusters);
+/// From k-means++ seeds, until no centre moves or 300 rounds have passed; in floats if they hold
+/// the points. Throws `std::invalid_argument` unless there are that many different points.
+clustering cluster(ec::lib::matrix_view<const double> points, std::size_t clusters);
 
 }  // namespace kmeans

@@ -1,15 +1,8 @@
 #include "table.hpp"
 
-#include <strings.h>
-
-#include <algorithm>
-#include <array>
 #include <cmath>
-#include <span>
-#include <stdexcept>
 
-#include "base/files/csv.hpp"
-#include "base/text.hpp"
+#include "base/files/words.hpp"
 
 namespace kmeans {
 namespace {
@@ -17,138 +10,129 @@ namespace {
 using namespace ec::detail::files;
 using ec::detail::shown;
 
-bool is_number(const std::string& text) {
-  return number_in_cell(text, false) || number_in_cell(text, true);
+/// Or a date, an amount of money, or a number with marks that are not understood.
+bool is_meant_as_number(std::string_view text) {
+  return is_numeral(text) ||
+         (text.find_first_of("0123456789") != std::string_view::npos && !has_letter(text));
 }
 
-/// It has a digit, and no word: a date, an amount of money, or a number with marks that are not
-/// understood.
-bool is_meant_as_number(const std::string& text) {
-  return std::ranges::any_of(text, [](unsigned char c) { return std::isdigit(c) != 0; }) &&
-         std::ranges::none_of(text, [](unsigned char c) { return std::isalpha(c) != 0; });
+std::size_t width_of(const sheet& read) {
+  std::size_t width = 0;
+  for (const record& row : read.csv.records) width = std::max(width, row.width());
+  return width;
 }
 
-std::ptrdiff_t filled_fields(const record& of) {
-  return std::ssize(of.fields) - std::ranges::count(of.fields, "");
-}
-
-bool is_summary(const record& row) {
-  return std::ranges::any_of(
-      std::array{"total", "totals", "grand total", "sum", "mean", "average"},
-      [&](const char* word) { return strcasecmp(row.fields[0].c_str(), word) == 0; });
-}
-
-class reader {
- public:
-  explicit reader(const std::string& file) : file_(file), csv_(read_csv(file, 1024)) {
-    const auto first = std::ranges::find_if(csv_.records, [](const record& each) {
-      return std::ranges::any_of(each.fields, is_number);
-    });
-    if (first == csv_.records.end())
-      throw std::runtime_error(file + ": there are no numbers in it");
-    rows_ = {first, csv_.records.end()};
-    const std::span headings(csv_.records.begin(), first);
-    const auto header = std::ranges::max_element(headings, {}, filled_fields);
-    for (const record& each : headings) {
-      if (&each == &*header) {
-        header_ = each.fields;
-      } else {
-        read_.notes += place(each) + ": this line has no numbers, and is left out\n";
-      }
-    }
-    for (; rows_.size() > 1 && is_summary(rows_.back()); rows_ = rows_.first(rows_.size() - 1)) {
-      read_.notes += place(rows_.back()) + ": this line is taken for a summary, and left out\n";
-    }
-    for (const record& each : rows_) {
-      const auto last =
-          std::ranges::find_if_not(each.fields.rbegin(), each.fields.rend(), &std::string::empty);
-      width_ = std::max(width_, static_cast<std::size_t>(each.fields.rend() - last));
-    }
-  }
-
-  table read(const std::vector<std::string>& wanted) && {
-    const std::vector<std::size_t> columns = wanted.empty() ? numeric_columns() : named(wanted);
-    const bool is_comma_decimal = uses_decimal_comma(columns);
-    for (const std::size_t column : columns) read_.names.push_back(name_of(column));
-    for (const record& each : rows_) {
-      read_.lines.push_back(each.line);
-      for (const std::size_t column : columns) {
-        const auto value = number_in_cell(field(each, column), is_comma_decimal);
-        if (!value)
-          fail(each, column,
-               "is not a plain number; mend it, or choose other columns with --columns");
-        if (!(std::abs(*value) <= 1e15)) fail(each, column, "is not within 1e15 of zero");
-        read_.values.push_back(static_cast<float>(*value));
-      }
-    }
-    return std::move(read_);
-  }
-
- private:
-  static std::string field(const record& of, std::size_t column) {
-    return column < of.fields.size() ? of.fields[column] : "";
-  }
-
-  [[nodiscard]] std::string name_of(std::size_t column) const {
-    return column < header_.size() && !header_[column].empty() ? header_[column]
-                                                               : std::to_string(column + 1);
-  }
-
-  [[nodiscard]] std::string place(const record& of) const {
-    return file_ + ":" + std::to_string(of.line);
-  }
-
-  [[noreturn]] void fail(const record& in, std::size_t column, const char* problem) const {
-    throw std::runtime_error(place(in) + ": " + shown(field(in, column)) + " in column " +
-                             shown(name_of(column)) + " " + problem);
-  }
-
-  std::vector<std::size_t> numeric_columns() {
-    std::vector<std::size_t> found;
-    for (std::size_t column = 0; column < width_; ++column) {
-      const auto counts = [&](const record& each) {
-        return is_number(field(each, column)) || is_meant_as_number(field(each, column));
-      };
-      if (std::ranges::any_of(rows_, counts)) {
-        found.push_back(column);
-      } else {
-        read_.notes +=
-            file_ + ": column " + shown(name_of(column)) + " has no numbers, and is left out\n";
-      }
-    }
-    return found;
-  }
-
-  [[nodiscard]] std::vector<std::size_t> named(const std::vector<std::string>& wanted) const {
-    std::vector<std::size_t> found;
-    for (const std::string& name : wanted) {
-      std::size_t column = 0;
-      while (column < width_ && strcasecmp(name.c_str(), name_of(column).c_str()) != 0) ++column;
-      if (column == width_) throw std::runtime_error(file_ + ": there is no column " + shown(name));
+columns with_numbers(sheet& read) {
+  columns found;
+  for (std::size_t column = 0, width = width_of(read); column < width; ++column) {
+    if (std::ranges::any_of(read.csv.records,
+                            [&](const record& row) { return is_meant_as_number(row[column]); })) {
       found.push_back(column);
+    } else {
+      read.notes += read.file + ": column " + shown(read.name_of(column)) +
+                    " has no numbers, and is left out\n";
     }
-    return found;
   }
+  return found;
+}
 
-  [[nodiscard]] bool uses_decimal_comma(const std::vector<std::size_t>& columns) const {
-    return std::ranges::any_of(rows_, [&](const record& each) {
-      return std::ranges::any_of(
-          columns, [&](std::size_t column) { return has_decimal_comma(field(each, column)); });
-    });
+std::size_t column_named(const std::string& name, const sheet& read) {
+  columns same;
+  columns alike;
+  for (std::size_t column = 0, width = width_of(read); column < width; ++column) {
+    if (read.name_of(column) == name) same.push_back(column);
+    if (words_in(read.name_of(column)) == words_in(name)) alike.push_back(column);
   }
+  const columns& found = same.empty() ? alike : same;
+  if (found.empty()) throw std::runtime_error(read.file + ": there is no column " + shown(name));
+  if (found.size() > 1) read.fail(read.header, "two columns are named " + shown(name));
+  return found[0];
+}
 
-  const std::string& file_;
-  csv_file csv_;
-  std::span<const record> rows_;
-  std::vector<std::string> header_;
-  std::size_t width_ = 0;
-  table read_;
-};
+void check_widths(const sheet& read, bool reads_every_column) {
+  const std::vector<record>& rows = read.csv.records;
+  const bool has_header = !read.header.fields.empty();
+  if (rows.empty() || (!has_header && reads_every_column)) return;
+  const record& model =
+      has_header ? read.header : *std::ranges::min_element(rows, {}, &record::width);
+  // A number that has moved into a column of text will be noticed, if that is read.
+  const auto spills_number = [&](const record& row) {
+    return row.width() > model.fields.size() &&
+           std::any_of(&row.fields[model.fields.size()], std::to_address(row.fields.end()),
+                       is_numeral);
+  };
+  const auto spilling = std::ranges::find_if(rows, spills_number);
+  const record* shifted = spilling != rows.end()              ? &*spilling
+                          : reads_every_column || !has_header ? nullptr
+                                                              : first_shifted(rows, model);
+  if (shifted == nullptr) return;
+  read.fail(*shifted, "it has more fields than line " + std::to_string(model.line) +
+                          "; put quotes around any that has a '" + read.csv.separator +
+                          "', or give another --separator or --header");
+}
+
+void notice_numbers(sheet& read, const columns& numeric) {
+  for (const record& row : read.csv.records) {
+    for (const std::size_t column : numeric) read.csv.numerals.notice(row[column], row.line);
+  }
+}
+
+std::vector<long double> values_in(const sheet& read, std::size_t column) {
+  std::vector<long double> values;
+  for (const record& row : read.csv.records) {
+    values.push_back(read.value(row, column));
+    if (!std::isnan(values.back())) continue;
+    const std::string line = std::to_string(row.line);
+    if (!has_number(row)) {
+      read.fail(row, "this line has no numbers; leave it out with --skip " + line +
+                         ", or give --header " + line + " if it names the columns");
+    }
+    read.fail(row, column,
+              "is not a plain number; mend it, leave it out with --skip " + line +
+                  ", or choose other columns with --columns");
+  }
+  return values;
+}
 
 }  // namespace
 
-table read_table(const std::string& file, const std::vector<std::string>& wanted) {
-  return reader(file).read(wanted);
+table read_table(const request& given) {
+  sheet read{given.file, read_csv(given.file, 1024, given.format)};
+  const std::vector<record>& rows = read.csv.records;
+  const auto check_for_numbers = [&] {
+    if (std::ranges::none_of(rows, has_number))
+      throw std::runtime_error(
+          given.file + ": there are no numbers in it; if it has several columns, give --separator");
+  };
+  check_for_numbers();
+  take_headings(read, given.format.header);
+  check_widths(read, given.columns.empty());
+
+  columns chosen;
+  for (const std::string& name : given.columns) chosen.push_back(column_named(name, read));
+  const columns summed = chosen.empty() ? mostly_numeric(rows) : chosen;
+  notice_numbers(read, summed);
+  take_totals(read, summed, given.totals);
+  check_for_numbers();
+  if (chosen.empty()) chosen = with_numbers(read);
+
+  table made;
+  for (const record& row : rows) made.lines.push_back(row.line);
+  // Each column is read before the table is made, since one long line can make it huge.
+  std::vector<std::vector<long double>> values;
+  for (const std::size_t column : chosen) values.push_back(values_in(read, column));
+  made.values.resize(rows.size() * chosen.size());
+  for (std::size_t c = 0; c < chosen.size(); ++c) {
+    // Values that are so close lose nothing by the subtraction.
+    const auto [least, most] = std::ranges::minmax(values[c]);
+    const bool is_narrow = most - least < std::min(std::abs(least), std::abs(most)) / 1000;
+    made.names.push_back(read.name_of(chosen[c]));
+    made.origins.push_back(is_narrow ? least : 0);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      made.values[(i * chosen.size()) + c] = static_cast<double>(values[c][i] - made.origins[c]);
+  }
+  made.notes = std::move(read.notes);
+  return made;
 }
 
 }  // namespace kmeans

@@ -1,25 +1,35 @@
-// The numeric columns of a CSV file, as people save them.
+// The numeric columns of a CSV file, as people save them. See docs/tables.md.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "sheet.hpp"
+
 namespace kmeans {
+
+struct request {
+  std::string file;
+  ec::detail::files::table_format format;
+  /// By default, each that has a number.
+  std::vector<std::string> columns;
+  doubtful_totals totals = doubtful_totals::refuse;
+};
 
 struct table {
   std::vector<std::string> names;
+  /// What has been taken from each column, so that values such as timestamps keep their last
+  /// digits.
+  std::vector<long double> origins;
   /// Row after row.
-  std::vector<float> values;
+  std::vector<double> values;
   /// For each row, the line on which it starts.
   std::vector<std::size_t> lines;
   /// A line for each thing that was left out.
   std::string notes;
 };
 
-/// Fields are separated by tabs, semicolons, bars or commas. The rows before the first that has a
-/// number are headings, and the fullest of them names the columns. Totals at the end are left out.
-/// With `wanted` empty, it takes each column that has a number. Throws `std::runtime_error`, with
-/// the file, line and column.
-table read_table(const std::string& file, const std::vector<std::string>& wanted);
+/// Throws `std::runtime_error`, with the file, line and column.
+table read_table(const request& given);
 
 }  // namespace kmeans

@@ -6,9 +6,12 @@
 namespace ec::detail::loops {
 namespace {
 
+/// The apostrophe keeps a spreadsheet from running it as a formula. Some split at semicolons.
 std::string csv_field(StringRef text) {
-  if (text.find_first_of(",\"\r\n") == StringRef::npos) return text.str();
-  return "\"" + join(split(text, '"'), "\"\"") + "\"";
+  const bool is_formula = text.ltrim().find_first_of("=+-@") == 0;
+  const std::string cell = (is_formula ? "'" : "") + text.str();
+  if (text.find_first_of(",;\t\"\r\n") == StringRef::npos) return cell;
+  return "\"" + join(split(cell, '"'), "\"\"") + "\"";
 }
 
 struct counted_loop {

@@ -2,12 +2,13 @@
 #include <cxxabi.h>
 
 #include <cstdio>
-#include <cstring>
 #include <map>
 #include <span>
 
+#include "base/files/file.hpp"
 #include "base/lazy.hpp"
 #include "base/runtime_lock.hpp"
+#include "base/text.hpp"
 #include "dispatch/environment.hpp"
 #include "loops/site.hpp"
 
@@ -19,16 +20,17 @@ struct tallies {
   std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> by_label;
 
   void write() const {
-    const char* path = std::getenv("EC_LOOP_COUNTS");
-    std::FILE* file = path != nullptr && *path != 0 ? std::fopen(path, "we") : stderr;
-    if (file == nullptr) {
-      print_line(std::string("cannot write EC_LOOP_COUNTS: ") + path + ": " + std::strerror(errno));
-      file = stderr;
-    }
-    std::fputs("file,function,line,column,class,entries,frequency\n", file);
+    std::string text = "file,function,line,column,class,entries,frequency\n";
     for (const auto& [label, counts] : by_label)
-      std::fprintf(file, "%s,%lu,%lu\n", label.c_str(), counts.first, counts.second);
-    if (file != stderr) std::fclose(file);
+      text += label + "," + digits_of(counts.first) + "," + digits_of(counts.second) + "\n";
+    if (const char* path = std::getenv("EC_LOOP_COUNTS"); path != nullptr && *path != 0) {
+      try {
+        return files::replace_file(path, text);
+      } catch (const std::exception& failure) {
+        print_line(std::string("EC_LOOP_COUNTS: ") + failure.what());
+      }
+    }
+    std::fputs(text.c_str(), stderr);
   }
 };
 

@@ -122,6 +122,7 @@ class emulator {
     for (const std::string& line : split(said.out, "\n")) {
       if (!line.starts_with(reply_mark)) continue;
       std::istringstream fields(line.substr(reply_mark.size()));
+      fields.imbue(std::locale::classic());  // In some, a blank marks thousands.
       int outcome = 0;
       int at = 0;
       std::string text;

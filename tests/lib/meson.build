@@ -1,6 +1,6 @@
 test('numbers',
   executable('numbers-test', 'numbers_test.cpp', '../../examples/demo/numbers.cpp',
-    dependencies: [test_support, table_text_dep]),
+    '../../examples/demo/word_list.cpp', dependencies: [test_support, table_text_dep]),
   suite: 'tables')
 
 test('lib-hls',
@@ -46,6 +46,8 @@ if build_tool and not sanitized
 endif
 
 if not get_option('examples').disabled()
+  test('demo', executable('demo-test', 'demo_test.cpp', dependencies: test_support),
+    env: {'DEMO': meson.project_build_root() / 'examples/ec-demo'}, depends: demo, suite: 'lib')
   test('png-example',
     executable('png-test', 'png_test.cpp', '../../examples/png/picture.cpp',
       dependencies: [test_support, libpng]),

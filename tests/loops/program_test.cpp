@@ -140,5 +140,16 @@ TEST_CASE("the instrumented mode counts entries and iterations") {
   CHECK(run({"./out"}, {"EC_LOOP_COUNTS=counts.csv"}, directory.path()).status == 0);
   CHECK(directory.read("counts.csv") == expected);
   CHECK(run({"./out"}, {"EC_LOOP_COUNTS=no/such"}, directory.path()).err == has(expected));
+  CHECK(run({"./out"}, {"EC_LOOP_COUNTS=/dev/full"}, directory.path()).err == has(expected));
   CHECK(compile(directory, "f.c", text, {"-mllvm", "-ec-loops-count"}).err == has("needs -g"));
+
+  const std::string formulas = R"c(#line 1 "=1+1;=2"
+    int main(int n, char** names) {
+      while (n < 9) n *= 2;
+#line 1 "@A1"
+      while (n > 0) n /= 2;
+    })c";
+  REQUIRE(compile(directory, "f.c", formulas, {"-g", "-mllvm", "-ec-loops-count"}).err == "");
+  CHECK(run({"./out"}, {}, directory.path()).err == has("\n\"'=1+1;=2\",main,2,"));
+  CHECK(run({"./out"}, {}, directory.path()).err == has("\n'@A1,main,1,"));
 }

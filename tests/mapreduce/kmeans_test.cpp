@@ -56,12 +56,88 @@ TEST_CASE("bad input is named") {
   CHECK(cluster(clean + "d,N/A,1\n").err ==
         has("points.csv:5: 'N/A' in column 'x' is not a plain number"));
   CHECK(cluster(clean + "\"two\nlines\",1,1\ne,1\n").err == has("points.csv:7: '' in column 'y'"));
-  CHECK(cluster(clean + "d,nan,1\n").err == has("'nan' in column 'x' is not within"));
+  CHECK(cluster(clean + "d,nan,1\n").err == has("'nan' in column 'x' is not a plain number"));
+  CHECK(cluster(clean + "d,1e200,1\n").err == has("'1e200' in column 'x' is not within"));
+  CHECK(cluster(clean + "d,1,200,7\n").err == has("points.csv:5: it has more fields than line 1"));
+  CHECK(cluster("x\n1,5\n2,25\n").err == has("points.csv:2: it has more fields than line 1"));
   CHECK(cluster("x;y\n1,250;3\n2,500;4\n").err == has("points.csv:2: '1,250' in column 'x'"));
   CHECK(cluster("x\n").err == has("there are no numbers"));
   CHECK(cluster("1\n1\n1\n").err == has("only 1 different points"));
   CHECK(cluster(clean, {"--columns", "z"}).err == has("there is no column 'z'"));
   CHECK(cluster(clean, {"-k", "0"}).status == 2);
+}
+
+TEST_CASE("a stray quote loses no row") {
+  CHECK(cluster("x,y,note\n1,1,\n8,9,\"odd\" one\n50,50,\n51,50,\n").out.starts_with("4 points"));
+  const std::string open = "x,y,note\n1,1,\"odd\n50,50,\n51,50,\n";
+  CHECK(cluster(open).err == has("points.csv:2: the quote that starts '\"odd' is not closed"));
+  CHECK(cluster(open, {"--quotes", "text"}).out.starts_with("3 points"));
+}
+
+TEST_CASE("numbers that name the columns are no point") {
+  const std::string points = "Chad,4,2,3\nPeru,1.5,2,3\nJapan,20,11,12\n";
+  for (const std::string names : {"country,2021,2022,2023\n", ",2023,2022,2021\n",
+                                  "Output\ncountry,202101,202102,202103\n"}) {
+    INFO(names);
+    CHECK(cluster(names + points).out.starts_with("3 points"));
+  }
+  CHECK(cluster("2021,2022\n4,2\n1,7\n").out.starts_with("2 points"));
+  for (const std::string names : {"dose,0.5,1,2\n", "store,17,4,12\n", "0,1,2,3\n"}) {
+    INFO(names);
+    CHECK(cluster(names + points).err == has("points.csv:1: this line could be a point, or name"));
+    CHECK(cluster(names + points, {"--header", "1"}).out.starts_with("3 points"));
+  }
+  CHECK(cluster(points, {"--header", "0"}).out.starts_with("3 points"));
+  for (const char* text : {"p1,1,2\np2,3,5\np10,4,4\n", "1,2,a\n3,5,b\n4,4,a\n", "1,2\n3,5\n4,4\n"})
+    CHECK(cluster(text).out.starts_with("3 points"));
+}
+
+TEST_CASE("totals are no points, wherever they are") {
+  const std::string west = "a,1,1\nb,2,1\n";
+  const std::string east = "c,9,9\nd,8,9\n";
+  const std::string names = "site,east,north\n";
+  for (const std::string& rows :
+       {west + "Subtotal,3,2\n" + east + "Total:,20,20\n", "TOTAL,20,20\n" + west + east,
+        west + "West total,3,2\n" + east + "East total,17,18\nGrand Total,20,20\nAverage,5,5\n",
+        west + "Итого,3,2\n" + east + "Summe,,20\n"}) {
+    INFO(rows);
+    CHECK(centres_of(cluster(names + rows)) == centres_of(cluster(names + west + east)));
+  }
+  // Named as one or adding up, but not both.
+  for (const std::string last : {"Total Energies,7,3\n", "Yhteensä,20,20\n", ",20,20\n"}) {
+    INFO(last);
+    const std::string text = names + west + east + last;
+    CHECK(cluster(text).err == has("points.csv:6: "));
+    CHECK(cluster(text).err == has("give --totals drop"));
+    CHECK(cluster(text, {"--totals", "drop"}).out.starts_with("4 points"));
+    CHECK(cluster(text, {"--totals", "keep"}).out.starts_with("5 points"));
+  }
+  for (const char* text : {"x,y\n0,0\n0.5,100\n1,200\n1.5,300\n", "x,y\n1,1\n2,1\n3,2\n9,9\n",
+                           "x,y,note\n1,1,\n1,1,total loss\n5,5,\n9,2,\n"}) {
+    CHECK(cluster(text).out.starts_with("4 points"));
+  }
+}
+
+TEST_CASE("values that floats cannot tell apart are clustered, and printed apart") {
+  // Seconds and nanoseconds since 1970; and with an outlier.
+  for (const std::string start : {"17000000", "17000000000000000"}) {
+    std::string text = "t\n";
+    for (const char* end : {"01", "03", "30", "32", "60", "62"}) text += start + end + "\n";
+    const std::string out = cluster(text, {"-k", "3"}).out;
+    for (const char* end : {"02\n", "31\n", "61\n"}) CHECK(out == has(" " + start + end));
+  }
+  CHECK(cluster("t\n0\n1700000001\n1700000003\n1700000060\n", {"-k", "3"}).out ==
+        has(" 1700000002\n"));
+  CHECK(cluster("x\n1e-30\n3e-30\n9e-29\n").out == has(" 2e-30\n"));
+}
+
+TEST_CASE("the labels do not replace the input") {
+  const test::scratch here;
+  here.write("p.csv", clean);
+  CHECK(
+      test::run({test::given("KMEANS"), "p.csv", "--labels", "./p.csv"}, {}, here.path()).status ==
+      1);
+  CHECK(here.read("p.csv") == clean);
 }
 
 TEST_CASE("every back end gives the same clusters") {

@@ -4,6 +4,7 @@
 
 #include "tests/planning/fuzz_reader.hpp"
 #include "tests/support/check.hpp"
+#include "tests/support/locale.hpp"
 #include "tests/support/process.hpp"
 
 namespace {
@@ -43,6 +44,13 @@ TEST_CASE("a file reads the same as editors and other tools save it") {
         replaced(version_1(), "fedcba", "FEDCBA")}) {
     CHECK(plan_text(parse_plan(text)) == plan_text(parse_plan(version_1())));
   }
+}
+
+TEST_CASE("a file is read and written the same in every locale" *
+          doctest::skip(!test::foreign_locale::is_installed())) {
+  const std::string expected = plan_text(parse_plan(version_1()));
+  const test::foreign_locale abroad;
+  CHECK(plan_text(parse_plan(version_1())) == expected);
 }
 
 TEST_CASE("a refusal names the cause and the place") {

@@ -16,6 +16,10 @@ if build_tool and not sanitized
 endif
 
 if ec_price.found()
+  test('portfolio',
+    executable('portfolio-test', 'portfolio_test.cpp', '../../cli/price/portfolio.cpp',
+      dependencies: [test_support, ecbundle_pricing_dep, csv_dep, dependency('fmt')]),
+    suite: 'tables')
   test('ec-price', executable('price-test', 'price_test.cpp', dependencies: test_support),
     args: has_ranks ? [] : ['--test-case-exclude=*ranks*'],
     env: any_ranks + {'PRICE': ec_price.full_path(),

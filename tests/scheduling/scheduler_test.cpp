@@ -1,6 +1,7 @@
 #include <ec/resources.hpp>
 #include <ec/scheduler.hpp>
 #include <latch>
+#include <nlohmann/json.hpp>
 #include <random>
 #include <thread>
 
@@ -8,6 +9,7 @@
 #include "planning/runtime/loaded.hpp"
 #include "tests/scheduling/calls.hpp"
 #include "tests/support/check.hpp"
+#include "tests/support/locale.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/widgets.hpp"
 
@@ -209,6 +211,19 @@ TEST_CASE("a trace has a lane for each worker, and a slice for each run") {
   }
   CHECK_THROWS_AS(scheduler.write_trace(directory.path() / "absent/trace.json"), std::system_error);
   CHECK_THROWS_AS(ec::scheduler().write_trace("unused"), std::logic_error);
+}
+
+TEST_CASE("a trace is JSON in every locale" *
+          doctest::skip(!test::foreign_locale::is_installed())) {
+  const test::scratch directory;
+  ec::scheduler scheduler({.trace = true});
+  for (int i = 0; i < 20; ++i) scheduler.submit(action([] {}));
+  scheduler.wait();
+  {
+    const test::foreign_locale abroad;
+    scheduler.write_trace(directory.path() / "trace.json");
+  }
+  CHECK(nlohmann::json::accept(directory.read("trace.json")));
 }
 
 TEST_CASE("the tutorial's scheduler runs the most urgent call that can run") {

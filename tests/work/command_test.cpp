@@ -43,6 +43,7 @@ TEST_CASE("bad input is named") {
       {R"({"work": [1]})", "work[0] is '1', not an array"},
       {R"({"work": []})", "work has no platforms"},
       {"{}", "work is missing"},
+      {R"({"work": [[1]], "work": [[2]]})", "'work' is there twice, at line 1"},
       {"{\"work\":\n[[1,]]}", "line 2"},
       {std::string(100'000, '['), "nests more than 32 deep"}};
   for (const auto& [text, message] : cases) {
@@ -53,4 +54,12 @@ TEST_CASE("bad input is named") {
   }
   CHECK(partition(two, {"--method", "fastest"}).status == 2);
   CHECK(partition(two, {"--time-limit", "-1"}).status == 2);
+}
+
+TEST_CASE("a problem past the limit of entries is refused before it is parsed") {
+  std::string entries;
+  for (int i = 0; i <= 1 << 22; ++i) entries += "1,";
+  // The parser would say that these are truncated.
+  CHECK(partition(R"({"work": [[)" + entries).err == has("'work' has more than 4194304 entries"));
+  CHECK(partition(R"({"work": [[1]], "setup": [[)" + entries).err == has("'setup' has more than"));
 }
