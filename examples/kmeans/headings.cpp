@@ -1,5 +1,6 @@
 // Finding where the points of a table start.
 #include <cmath>
+#include <functional>
 #include <span>
 
 #include "base/files/words.hpp"
