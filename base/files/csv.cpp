@@ -168,13 +168,11 @@ csv_file read_csv(const std::string& file, std::size_t most_mebibytes, const tab
 const record* first_shifted(std::span<const record> rows, const record& header) {
   const std::size_t last = header.fields.size() - 1;
   const auto fits = [&](const record& row) { return row.fields.size() <= last + 1; };
-  // If the last column is for remarks, what moves out of it may be empty.
-  const bool ends_with_text =
-      std::ranges::any_of(rows, fits) && std::ranges::none_of(rows, [&](const record& row) {
-        return fits(row) && is_numeral(row[last]);
-      });
+  // If the last column need not have a number, what moves out of it may be empty.
+  const bool is_optional = std::ranges::any_of(
+      rows, [&](const record& row) { return fits(row) && !is_numeral(row[last]); });
   const auto found = std::ranges::find_if(rows, [&](const record& row) {
-    return row.width() > last + 1 || (!fits(row) && ends_with_text && is_numeral(row[last]));
+    return row.width() > last + 1 || (!fits(row) && is_optional && is_numeral(row[last]));
   });
   return found == rows.end() ? nullptr : &*found;
 }

@@ -106,11 +106,13 @@ class reader {
            is_one_of("side", {"call", "put"});
   }
 
-  /// A total, or a note. A row that has only lost some of its fields is an error.
+  /// A total, a note, or units. A row that has only lost some of its fields is an error.
   [[nodiscard]] bool is_remark() const {
     const std::string& first = row_->fields[0];
     if (!is_like_an_option() && first.starts_with('#') && !files::is_numeral(text("spot")))
       return true;
+    const bool has_number = std::ranges::any_of(row_->fields, files::is_numeral);
+    if (!is_like_an_option() && !has_number && word_in(text("id")).empty()) return true;
     // Words alone on a line, unless they are a whole row in quotes or with another separator.
     if (row_->width() == 1 && first.find(' ') != std::string::npos &&
         std::ranges::none_of(split(first, ",;|\t"), [](const std::string& part) {

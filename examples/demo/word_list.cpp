@@ -43,10 +43,9 @@ std::vector<std::string_view> words_of(const word& line) {
 /// It starts with a word, and not with something that was meant as a number.
 bool is_heading(const std::vector<std::string_view>& words) {
   const std::string_view first = words[0];
-  const std::size_t digit = first.find_first_of("0123456789");
   if (number_in<double>(first) || (first.starts_with('#') && first.size() > 1)) return false;
-  return digit == none ? std::ranges::none_of(words, is_numeral) || files::has_letter(first)
-                       : files::has_letter(first.substr(0, digit));
+  if (files::words_in(first).empty()) return std::ranges::none_of(words, is_numeral);
+  return files::has_letter(first.substr(0, first.find_first_of("0123456789")));
 }
 
 /// As in "1,000" or "1,050".
@@ -110,7 +109,10 @@ void word_list::pass_headings() {
     if (words.empty()) return;
     has_started = !is_heading(words);
     if (has_started) return;
-    if (words.size() > 2 && std::all_of(words.begin() + 1, words.end(), is_numeral)) {
+    const bool is_numbered_title = words.size() == 2 && line.text.find_first_of(",;\t") == none &&
+                                   (headings_.empty() || is_year(words[1]));
+    if (words.size() > 1 && !is_numbered_title &&
+        std::all_of(words.begin() + 1, words.end(), is_numeral)) {
       fail(line,
            "could be a heading, or have numbers to sort; take out its first word, or give "
            "--header " +
@@ -131,8 +133,7 @@ void word_list::check_for_years() const {
     last_line = each.line;
     if (is_data) return;
     const bool is_on_top = years.empty() || each.line == years[0].line;
-    is_data = is_year(each.text) != is_on_top ||
-              (is_on_top && !years.empty() && each.text <= years.back().text);
+    is_data = is_year(each.text) != is_on_top;
     if (is_on_top) years.push_back(each);
   });
   if (is_data || years.size() < 2 || last_line == years[0].line) return;
@@ -176,11 +177,10 @@ bool word_list::commas_separate() const {
   for_each_line([&](const word& line) {
     divide(line, " \t;", [&](const word& each) {
       const auto commas = std::ranges::count(each.text, ',');
-      if (commas == 0 ||
-          (each.text != unquoted(each.text) && std::ranges::count(each.text, '"') == 2))
-        return;
-      widths.insert(commas);
-      const bool is_padded = has_padded_group(each.text);
+      const auto quotes = std::ranges::count(each.text, '"');
+      if (commas == 0 || (quotes == 2 && each.text != unquoted(each.text))) return;
+      if (quotes == 0) widths.insert(commas);
+      const bool is_padded = quotes == 0 && has_padded_group(each.text);
       if (!is_padded && !is_numeral(each.text)) {
         ++proofs;
         return;

@@ -20,7 +20,9 @@ double roughly(std::string_view cell) {
   return ec::detail::number_in<double>(text).value_or(NAN);
 }
 
-bool is_whole(double value) { return value == std::floor(value); }
+bool are_whole(const numbers& all) {
+  return std::ranges::all_of(all, [](double value) { return value == std::floor(value); });
+}
 
 bool is_ordered(const numbers& all) {
   const auto all_are = [&](auto order) {
@@ -41,9 +43,10 @@ bool is_evenly_spaced(const numbers& all) {
 bool are_dates(const numbers& all) {
   const auto is_date = [](double value) {
     const double year = value / (value > 1e7 ? 1e4 : value > 1e5 ? 100 : 1);
-    return is_whole(value) && year >= 1800 && year <= 2200;
+    return year >= 1800 && year <= 2200;
   };
-  return (all.size() == 1 || is_ordered(all)) && std::ranges::all_of(all, is_date);
+  return (all.size() == 1 || is_ordered(all)) && are_whole(all) &&
+         std::ranges::all_of(all, is_date);
 }
 
 /// Whether a row with numbers may be naming the columns of the rows below it.
@@ -56,7 +59,7 @@ class comparison {
   }
 
   [[nodiscard]] bool is_surely_header() const {
-    return own_.size() > 1 && are_dates(own_) && !below_.empty() && count_below(are_dates) == 0 &&
+    return own_.size() > 1 && are_dates(own_) && count_below(are_dates) == 0 &&
            (std::abs(own_[1] - own_[0]) == 1 || is_evenly_spaced(own_) || stands_apart());
   }
 
@@ -64,11 +67,11 @@ class comparison {
   [[nodiscard]] bool may_be_header() const {
     if (own_.empty() || below_.empty()) return false;
     if (unusually(are_dates) || unusually(is_evenly_spaced)) return true;
-    if (has_odd_label()) return is_ordered(own_) || std::ranges::all_of(own_, is_whole);
-    return is_ordered(own_) && stands_apart();
+    if (has_odd_label()) return is_ordered(own_) || are_whole(own_);
+    return is_ordered(own_) && (stands_apart() || (are_whole(own_) && count_below(are_whole) == 0));
   }
 
-  /// Each of its numbers is further from the rest of its column than those are from one another.
+  /// Each of its numbers is far from the rest of its column, beside the range of those.
   [[nodiscard]] bool stands_apart() const {
     return std::ranges::all_of(compared_, [&](std::size_t column) {
       double least = INFINITY;
@@ -78,7 +81,7 @@ class comparison {
         most = std::fmax(most, roughly(each[column]));
       }
       const double own = roughly(row_[column]);
-      return std::max(least - own, own - most) > most - least;
+      return std::max(least - own, own - most) > 4 * (most - least);
     });
   }
 
@@ -157,8 +160,8 @@ class search {
     const auto is_unit = [&](std::size_t column) {
       std::string word;
       for (const std::string& part : ec::detail::files::words_in(row[column])) word += part;
-      return !row[column].empty() && row[column] != "-" && !row[column].starts_with('#') &&
-             word != "na" && word != "nan" && word != "null";
+      return !row[column].empty() && (row[column] != "-" || row[0].empty()) &&
+             !row[column].starts_with('#') && word != "na" && word != "nan" && word != "null";
     };
     return !has_number(row) && std::ranges::any_of(numeric_, is_unit);
   }

@@ -100,9 +100,10 @@ table read_table(const request& given) {
   sheet read{given.file, read_csv(given.file, 1024, given.format)};
   const std::vector<record>& rows = read.csv.records;
   const auto check_for_numbers = [&] {
-    if (std::ranges::none_of(rows, has_number))
-      throw std::runtime_error(
-          given.file + ": there are no numbers in it; if it has several columns, give --separator");
+    if (std::ranges::any_of(rows, has_number)) return;
+    const bool is_undivided = rows.size() > 1 && width_of(read) == 1;
+    throw std::runtime_error(given.file + ": there are no numbers in it" +
+                             (is_undivided ? "; if it has several columns, give --separator" : ""));
   };
   check_for_numbers();
   take_headings(read, given.format.header);

@@ -50,6 +50,7 @@ TEST_CASE("files as people save them give the same numbers") {
   CHECK(gives("1.5,2e3,7", reals{1.5, 2000, 7}));
   CHECK(gives("x,y\n1,5\n2,25\n", integers{1, 5, 2, 25}));
   CHECK(gives("1,5\n2,-3\n4,7\n", integers{1, 5, 2, -3, 4, 7}));
+  CHECK(gives("x,y\n1.5,5\n2,\"2,000\"\n", reals{1.5, 5, 2, 2000}));
   CHECK(gives("100 200 300", integers{100, 200, 300}));
   CHECK(gives("1 200\n3 40\n", integers{1, 200, 3, 40}));
   CHECK(gives("1'200\n3\u202f400\n", integers{1200, 3400}));
@@ -92,6 +93,7 @@ TEST_CASE("no whole number loses a digit unless that is asked for") {
 TEST_CASE("what is not a number is refused with its place") {
   CHECK(complaint("1\n2 x3\n") == has("f:2:3: 'x3' is not a number"));
   CHECK(complaint("1\n#N/A\n") == has("f:2:1: '#N/A' is not a number"));
+  CHECK(complaint("１２\n6\n") == has("f:1:1: '１２' is not a number"));
   CHECK(complaint("$5\n6\n") == has("f:1:1: '$5' is not a number"));
   CHECK(complaint("1\n2\nTotal 3\n") == has("--skip 3"));
   CHECK(gives("1\n2\nTotal 3\n", integers{1, 2}, {{"--skip", "3"}}));
@@ -116,5 +118,7 @@ TEST_CASE("a line that may be a heading or numbers is refused") {
   CHECK(complaint("2021;2022\n5;6\n") == has("f:1:1: '2021' starts a line of years"));
   CHECK(gives("2021;2022\n5;6\n", integers{5, 6}, {{"--header", "1"}}));
   CHECK(gives("2021;2022\n5;6\n", integers{2021, 2022, 5, 6}, {{"--header", "0"}}));
+  CHECK(complaint("x,y\nn/a,5\n1,2\n") == has("f:2:1: 'n/a,5' could be a heading"));
+  CHECK(complaint("x\nabout 12\n1\n") == has("f:2:1: 'about 12' could be a heading"));
   CHECK(complaint("marks: 1 2 3\n4\n") == has("give --header 1"));
 }

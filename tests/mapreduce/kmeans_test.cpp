@@ -42,6 +42,7 @@ TEST_CASE("files as people save them give the same centres") {
   for (const std::string& saved : {
            wide,
            clean + "Total,104.25,18\n",
+           std::string("name,x,y\n,-,-\na,1.5,10\nb,2.5,12\nname,x,y\nc,100.25,-4\n"),
            std::string("name,x,y\n-,m,m\na,1.5,10\nb,2.5,12\nc,100.25,-4\n"),
            std::string("\xef\xbb\xbfname,x,y\r\na,1.5,10\r\n\r\nb,2.5,12\r\nc,100.25,-4\r\n,,"),
            std::string("name;x;y\ra;1,5;10\rb;2,5;12\rc;100,25;-4"),
@@ -87,6 +88,7 @@ TEST_CASE("numbers that name the columns are no point") {
     CHECK(cluster(names + points).err == has("points.csv:1: this line could be a point, or name"));
     CHECK(cluster(names + points, {"--header", "1"}).out.starts_with("3 points"));
   }
+  CHECK(cluster("0,1\n0.5,2\n1,0.25\n").err == has("points.csv:1: this line could be a point"));
   CHECK(cluster(points, {"--header", "0"}).out.starts_with("3 points"));
   for (const char* text : {"p1,1,2\np2,3,5\np10,4,4\n", "1,2,a\n3,5,b\n4,4,a\n", "1,2\n3,5\n4,4\n"})
     CHECK(cluster(text).out.starts_with("3 points"));

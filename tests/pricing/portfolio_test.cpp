@@ -42,6 +42,7 @@ TEST_CASE("no text in an ignored column loses an option") {
 TEST_CASE("totals are left out, and options are not") {
   CHECK(strikes_in(columns + row("Total", "90") + "Zwischensumme,,,,100\n" + columns +
                    row("#2", "110") + "Total:,,,,200,200\n") == "Total=90 #2=110 ");
+  CHECK(strikes_in(columns + ",,,,EUR,EUR,years,-\n" + row("a", "90") + "-----\n") == "a=90 ");
   CHECK(strikes_in(columns + "a,,,,100,90\n") ==
         has("p.csv:2: 'a': it has no model and no option"));
   CHECK(strikes_in(row("a", "90") + columns + row("b", "110")) == has("or give --header 2"));
@@ -49,7 +50,8 @@ TEST_CASE("totals are left out, and options are not") {
 
 TEST_CASE("a thousands mark is understood or refused") {
   CHECK(strikes_in(columns + row("a", "\"1,200\"")) == "a=1200 ");
-  CHECK(strikes_in(columns + row("a", "1,200")) == has("p.csv:2: 'a': it has more fields"));
+  CHECK(strikes_in(columns + row("a", "1,050") + row("b", "90")) ==
+        has("p.csv:2: 'a': it has more fields"));
   const std::string whole =
       "id;model;option;side;spot;strike;maturity;rate;volatility;accuracy\n"
       "a;black_scholes;european;call;1.000;1.200;1;5%;20%;1\n";
