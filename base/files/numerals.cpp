@@ -9,6 +9,14 @@ namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+/// Such as -12.5, which nearly all are. They need no closer look.
+bool is_simple(std::string_view text) {
+  std::size_t digits = 0;
+  std::size_t points = 0;
+  for (const char c : text) digits += is_digit(c) ? 1 : 0, points += c == '.' ? 1 : 0;
+  return digits > 0 && points <= 1 && digits + points + (text[0] == '-' ? 1 : 0) == text.size();
+}
+
 bool take(std::string_view& text, std::string_view start) {
   const bool is_there = text.starts_with(start);
   if (is_there) text.remove_prefix(start.size());
@@ -62,6 +70,8 @@ std::string name_of(char decimal) { return decimal == '.' ? "point" : "comma"; }
 }  // namespace
 
 bool is_numeral(std::string_view text) {
+  if (is_simple(text)) return true;
+  if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) return false;
   return std::ranges::any_of(text, is_digit) && (read_by('.', text) || read_by(',', text));
 }
 
@@ -75,6 +85,7 @@ void numeral_reader::notice(std::string_view text, std::size_t line) {
 
 std::string numeral_reader::plain(std::string_view text) const {
   const char decimal = decimal_.value_or('.');
+  if (decimal == '.' && (decimal_ || point_is_usual_) && is_simple(text)) return std::string(text);
   std::optional<std::string> read = read_by(decimal, text);
   if (!read) {
     if (!read_by(other_than(decimal), text)) throw std::invalid_argument("is not a plain number");

@@ -20,10 +20,11 @@ constexpr std::size_t none = std::string_view::npos;
 template <class Visit>
 void divide(const word& line, std::string_view breaks, const Visit& visit) {
   const std::string_view text = line.text;
+  const auto is_break = [&](char c) { return std::ranges::count(breaks, c) != 0; };
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == ' ' || text[at] == '\t' || breaks.find(text[at]) != none) continue;
+    if (text[at] == ' ' || text[at] == '\t' || is_break(text[at])) continue;
     std::size_t end = text[at] == '"' ? std::min(text.find('"', at + 1), text.size()) : at;
-    end = std::min(text.find_first_of(breaks, end), text.size());
+    while (end < text.size() && !is_break(text[end])) ++end;
     visit(word{trim(text.substr(at, end - at)), line.line, line.column + at});
     at = end;
   }

@@ -68,7 +68,8 @@ class comparison {
     if (own_.empty() || below_.empty()) return false;
     if (unusually(are_dates) || unusually(is_evenly_spaced)) return true;
     if (has_odd_label()) return is_ordered(own_) || are_whole(own_);
-    return is_ordered(own_) && (stands_apart() || (are_whole(own_) && count_below(are_whole) == 0));
+    return below_.size() > 1 && is_ordered(own_) &&
+           (stands_apart() || (are_whole(own_) && count_below(are_whole) == 0));
   }
 
   /// Each of its numbers is far from the rest of its column, beside the range of those.

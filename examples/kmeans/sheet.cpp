@@ -4,11 +4,15 @@
 
 namespace kmeans {
 
+using ec::detail::number_in;
 using ec::detail::files::is_numeral;
 
 long double sheet::value(const record& row, std::size_t column) const try {
   if (!is_numeral(row[column])) return NAN;
-  const auto read = ec::detail::number_in<long double>(csv.numerals.plain(row[column]));
+  const std::string plain = csv.numerals.plain(row[column]);
+  // A double is much quicker to read, and holds 15 digits.
+  std::optional<long double> read = number_in<double>(plain);
+  if (plain.size() > 15) read = number_in<long double>(plain);
   // So that sums of squares stay finite.
   if (!read || std::abs(*read) > 1e100) fail(row, column, "is not within 1e100 of zero");
   return *read;
