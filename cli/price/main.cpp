@@ -1,20 +1,20 @@
 // ec-price: prices a portfolio on all the cores, devices and ranks that it is given.
 #include <fmt/format.h>
 
-#include <ec/work/cluster.hpp>
+#include <csignal>
+#include <set>
 
 #include "base/files/file.hpp"
-#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "cli/options.hpp"
 #include "cli/partition/command.hpp"
+#include "cli/price/files.hpp"
 #include "cli/price/output.hpp"
 
 namespace {
 
 namespace fs = std::filesystem;
 using namespace ec::cli;
-using ec::pricing::tally;
 
 struct command_line {
   std::string portfolio;
@@ -27,63 +27,46 @@ struct command_line {
   ec::work::method method = ec::work::method::anneal;
 };
 
-struct task {
-  decltype(position::model) model;
-  ec::pricing::contract option;
-  std::uint64_t seed;
-};
-
-ec::work::workload<task, tally> pricing_workload() {
-  const auto run = [](const task& given, std::uint64_t first, std::uint64_t count) {
-    const auto simulate = [&](const auto& model) {
-      return ec::pricing::simulate(model, given.option, {first, count, given.seed});
-    };
-    return std::visit(simulate, given.model);
-  };
-  return {"ec-price 1", run, std::plus(), &tally::half_width};
-}
-
-/// One for these jobs in the cache, or none if that cannot be written.
-fs::path default_checkpoint(const std::vector<ec::work::job<task>>& jobs) {
-  const fs::path directory = ec::detail::files::cache_directory();
-  std::error_code ignored;
-  fs::create_directories(directory, ignored);
-  if (access(directory.c_str(), W_OK) != 0) return {};
-  return directory /
-         fmt::format("ec-price-{:016x}.checkpoint", ec::detail::hash_of(ec::detail::packed(jobs)));
-}
-
-void price(ec::work::cluster<task, tally>& machines, const command_line& given) {
+/// Returns whether every accuracy was had.
+bool price(price_cluster& machines, const command_line& given) {
+  check_distinct({{"the portfolio", given.portfolio},
+                  {"--checkpoint", given.checkpoint},
+                  {"--models", given.models},
+                  {"--pareto", given.pareto}});
   const std::vector<position> portfolio = read_portfolio(given.portfolio, given.format);
-  std::vector<ec::work::job<task>> jobs;
-  for (const auto& [id, model, option, accuracy] : portfolio)
-    jobs.push_back({id, {model, option, given.seed}, accuracy});
   if (!given.models.empty() && fs::exists(given.models))
     machines.models() = ec::work::load_models(given.models);
 
   progress_line line;
-  ec::work::run_options options{.method = given.method, .checkpoint = given.checkpoint};
-  options.on_progress = [&](const ec::work::progress& reached) { line.show(reached); };
-  options.on_failure = [&](const std::string& what) {
-    line.erase();
-    fmt::print(stderr, "ec-price: warning: {}\n", ec::detail::printable(what));
-  };
-  if (!given.pareto.empty()) {
-    const ec::work::curve found = machines.trade_off(jobs, {}, options);
-    line.erase();
-    fmt::print("{}", as_table(found));
-    ec::detail::files::replace_file(given.pareto, as_svg(found));
-  } else {
-    if (given.checkpoint.empty()) options.checkpoint = default_checkpoint(jobs);
-    const price_report done = machines.run(jobs, options);
-    line.erase();
-    (given.json ? print_json : print_table)(portfolio, done);
-    if (std::fflush(stdout) != 0)
-      throw std::system_error(errno, std::generic_category(), "standard output");
-    print_platforms(done);
-    if (std::error_code ignored; given.checkpoint.empty()) fs::remove(options.checkpoint, ignored);
-  }
+  std::set<std::string> warnings;
+  const bool has_checkpoint = !given.checkpoint.empty();
+  const ec::work::run_options options{
+      .method = given.method,
+      .checkpoint = has_checkpoint ? fs::path(given.checkpoint) : default_checkpoint(portfolio, given.seed),
+      .on_progress = [&](const ec::work::progress& reached) { line.show(reached); },
+      .on_failure =
+          [&](const std::string& what) {
+            line.erase();
+            if (warnings.insert(what).second) tell("ec-price: warning: {}\n", ec::detail::printable(what));
+          },
+      .needs_checkpoint = has_checkpoint};
+  const price_report done = price_all(machines, portfolio, given.seed, options);
+  const bool is_accurate = std::ranges::all_of(done.shortfalls, &std::string::empty);
+  std::optional<ec::work::curve> curve;
+  if (!given.pareto.empty() && is_accurate)
+    curve = price_curve(machines, portfolio, given.seed, done, options);
+  line.erase();
+
+  if (given.pareto.empty()) (given.json ? print_json : print_table)(portfolio, done);
+  if (curve) fmt::print("{}", as_table(*curve));
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::system_error(errno, std::generic_category(), "standard output");
+  if (given.pareto.empty()) print_platforms(done);
+  print_shortfalls(portfolio, done);
+  if (curve) ec::detail::files::replace_file(given.pareto, as_svg(*curve));
+  if (!has_checkpoint) remove_checkpoint(options.checkpoint);
   if (!given.models.empty()) ec::work::save_models(machines.models(), given.models);
+  return is_accurate;
 }
 
 void add_options(CLI::App& app, command_line& given) {
@@ -105,7 +88,7 @@ void add_options(CLI::App& app, command_line& given) {
   add_table_options(app, given.format);
   app.footer(
       "Run it under mpirun to use several processes or machines.\n"
-      "Exit status: 0 fine, 1 a problem found or bad input, 2 bad usage.");
+      "Exit status: 0 fine, 1 bad input or an accuracy that cannot be had, 2 bad usage.");
 }
 
 }  // namespace
@@ -119,9 +102,10 @@ int main(int argc, char** argv) try {
   } catch (const CLI::ParseError& failure) {
     return app.exit(failure) == 0 ? 0 : 2;
   }
-  ec::work::cluster<task, tally> machines(pricing_workload(), ec::ranks::world());
-  if (!machines.serve()) price(machines, given);
-  return 0;
+  // A limit on the size of files is then a failed write, which the default checkpoint survives.
+  std::signal(SIGXFSZ, SIG_IGN);
+  price_cluster machines(pricing_workload(), ec::ranks::world());
+  return machines.serve() || price(machines, given) ? 0 : 1;
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "ec-price: error: %s\n", failure.what());
   return 1;

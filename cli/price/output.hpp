@@ -1,19 +1,24 @@
 // What `ec-price` prints.
 #pragma once
 
-#include <ec/work/workload.hpp>
+#include <fmt/format.h>
 
-#include "cli/price/portfolio.hpp"
+#include "cli/price/rounds.hpp"
 
 namespace ec::cli {
 
-using price_report = ec::work::report<ec::pricing::tally>;
+/// On standard error. If that is full, the prices still matter more.
+template <class... Args>
+void tell(fmt::format_string<Args...> text, Args&&... args) {
+  std::fputs(fmt::format(text, std::forward<Args>(args)...).c_str(), stderr);
+}
 
 void print_json(const std::vector<position>& portfolio, const price_report& done);
 void print_table(const std::vector<position>& portfolio, const price_report& done);
 
-/// On standard error.
+/// Both on standard error.
 void print_platforms(const price_report& done);
+void print_shortfalls(const std::vector<position>& portfolio, const price_report& done);
 
 /// On standard error: a line that is redrawn on a terminal, and otherwise one every two seconds.
 class progress_line {

@@ -26,6 +26,8 @@ struct heston {
   /// The volatility of the variance, and its correlation with the price.
   double xi;
   double rho;
+
+  bool operator==(const heston&) const = default;
 };
 
 enum class payoff : std::uint8_t {
@@ -52,27 +54,63 @@ struct contract {
   pricing::knock knock = knock::out;
 };
 
-/// A path depends on the seed and on its number alone.
+inline constexpr std::uint32_t most_steps = 1 << 20;
+
+/// A path's random numbers depend on the seed and on its number alone.
 struct path_range {
   std::uint64_t first = 0;
   std::uint64_t count = 0;
   std::uint64_t seed = 0;
+  /// The fewest that a path takes, unless one step is exact. More have less bias.
+  std::uint32_t steps = 0;
 };
 
-/// Of discounted payoffs.
+/// Of paths' estimates of a price. Those of one option and one number of steps add up.
 struct tally {
   std::uint64_t paths = 0;
   double sum = 0;
   double squares = 0;
+  /// Of how much lower each estimate is with a quarter of the steps.
+  double gaps = 0;
+  double gap_squares = 0;
+  /// How far apart two estimates can be, and the most that rounding can move the price by. A tally
+  /// of no paths has these too.
+  double range = 0;
+  double rounding = 0;
 
   [[nodiscard]] double price() const { return sum / static_cast<double>(paths); }
-  /// Of the price's 95% confidence interval. It takes two paths.
+
+  /// Of the price's 95% confidence interval, which allows for all of the following, and for
+  /// `rounding`. It takes two paths.
   [[nodiscard]] double half_width() const {
-    const auto n = static_cast<double>(paths);
-    return 1.959964 * std::sqrt(std::max(squares - (sum * sum / n), 0.0) / (n - 1) / n);
+    return std::hypot(scatter(), unseen()) + bias() + rounding;
   }
+  /// Of the paths that were drawn. It falls with the root of their number.
+  [[nodiscard]] double scatter() const { return scatter_of(sum, squares); }
+  /// What events too rare to have been drawn could add. It falls with the number of paths.
+  [[nodiscard]] double unseen() const { return 4 * range / static_cast<double>(paths); }
+  /// A bound on that of the steps, if it falls at least with the root of their number.
+  [[nodiscard]] double bias() const { return std::abs(gaps) / static_cast<double>(paths); }
+  /// How well `bias` is known.
+  [[nodiscard]] double bias_scatter() const { return scatter_of(gaps, gap_squares); }
+
   friend tally operator+(const tally& a, const tally& b) {
-    return {a.paths + b.paths, a.sum + b.sum, a.squares + b.squares};
+    return {a.paths + b.paths,
+            a.sum + b.sum,
+            a.squares + b.squares,
+            a.gaps + b.gaps,
+            a.gap_squares + b.gap_squares,
+            std::max(a.range, b.range),
+            std::max(a.rounding, b.rounding)};
+  }
+
+ private:
+  [[nodiscard]] double scatter_of(double total, double total_squares) const {
+    const auto n = static_cast<double>(paths);
+    // A variance far below the mean's square is lost in the subtraction.
+    const double lost = std::min(0x1p-44 * total_squares, n * range * range);
+    const double deviations = std::max(total_squares - (total * total / n), lost);
+    return 1.959964 * std::sqrt(deviations / (n - 1) / n);
   }
 };
 
@@ -80,18 +118,18 @@ struct tally {
 EC_API void check(const black_scholes& model, const contract& option);
 EC_API void check(const heston& model, const contract& option);
 
-/// How many steps a path has.
-EC_API std::uint32_t steps(const black_scholes& model, const contract& option);
-inline std::uint32_t steps(const heston& /*model*/, const contract& /*option*/) { return 1024; }
+/// How many steps a path has, if its range asks for `least`: one, or a power of two from 1,024.
+EC_API std::uint32_t steps(const black_scholes& model, const contract& option, std::uint32_t least = 0);
+EC_API std::uint32_t steps(const heston& model, const contract& option, std::uint32_t least = 0);
 
 EC_BUNDLE
-EC_METRIC(paths.count* steps(model, option))
+EC_METRIC(paths.count* steps(model, option, paths.steps))
 EC_PLAN_KEY(static_cast<int>(option.payoff))
 EC_TOLERANCE(1e-3, 1e-2)
 EC_API tally simulate(const black_scholes& model, const contract& option, path_range paths);
 
 EC_BUNDLE
-EC_METRIC(paths.count)
+EC_METRIC(steps(model, option, paths.steps) / 1024 * paths.count)
 EC_PLAN_KEY(static_cast<int>(option.payoff))
 EC_TOLERANCE(1e-3, 1e-2)
 EC_API tally simulate(const heston& model, const contract& option, path_range paths);

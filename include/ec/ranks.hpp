@@ -19,6 +19,8 @@ class channel {
   virtual std::vector<bytes> all_gather(const bytes& own) = 0;
   virtual void send(std::size_t to, int tag, const bytes& message) = 0;
   virtual bytes receive(std::size_t from, int tag) = 0;
+  /// From now on `send` and `receive` throw, even those that are waiting.
+  virtual void close() = 0;
   /// The same ranks, with traffic of its own that any thread may make. All ranks must call it.
   virtual std::shared_ptr<channel> for_threads() = 0;
 

@@ -2,13 +2,14 @@ if not ecbundle_pricing_dep.found()
   subdir_done()
 endif
 
-paths_test = executable('paths-test', 'paths_test.cpp',
+paths_test = executable('paths-test', 'intervals_test.cpp', 'paths_test.cpp',
   dependencies: [test_support, ecbundle_pricing_dep, dependency('dl')])
 # Those take millions of paths.
 left_out = sanitized ? ['--test-case-exclude=*closed forms'] : []
 test('pricing', paths_test, args: left_out, env: five_cores + no_devices, timeout: 300, suite: 'pricing')
 foreach kind : pricing_places
-  test('pricing-' + kind, paths_test, env: five_cores + {'NEEDS': kind}, timeout: 300, suite: ['pricing', kind])
+  test('pricing-' + kind, paths_test, args: '--source-file-exclude=*intervals_test.cpp',
+    env: five_cores + {'NEEDS': kind}, timeout: 300, suite: ['pricing', kind])
 endforeach
 if build_tool and not sanitized
   test('pricing-verify', ecbundle, args: ['verify', ecbundle_pricing, '--max-metric', '200'], timeout: 300,

@@ -1,4 +1,5 @@
 #include <ec/pricing.hpp>
+#include <ec/resources.hpp>
 
 #include "tests/pricing/closed_forms.hpp"
 #include "tests/support/variants.hpp"
@@ -29,7 +30,9 @@ void check_variants(const Model& model) {
                               {payoff::asian, side::call, 100, 1},
                               {payoff::barrier, side::call, 100, 1, 90, 0, knock::in},
                               {payoff::double_barrier, side::put, 100, 1, 80, 120},
-                              {payoff::digital_double_barrier, side::call, 0, 1, 80, 120}};
+                              {payoff::double_barrier, side::put, 100, 1, 90, 110, knock::in},
+                              {payoff::digital_double_barrier, side::call, 0, 1, 70, 150, knock::in},
+                              {payoff::digital_double_barrier, side::call, 0, 1, 85, 115}};
   for (const contract& option : options) {
     // Across the carry into the high word of the paths' numbers.
     const path_range paths{0xffff'ffe5, 3 + ((1U << 18U) / steps(model, option)), 0x1234'5678'9abc};
@@ -41,6 +44,7 @@ void check_variants(const Model& model) {
       CHECK(got.paths == paths.count);
       CHECK(got.sum == Approx(expected.sum).epsilon(1e-4));
       CHECK(got.squares == Approx(expected.squares).epsilon(1e-4));
+      CHECK(got.half_width() == Approx(expected.half_width()).epsilon(1e-3));
     });
     CHECK(simulate(model, option, {paths.first, paths.count, 1}).sum != Approx(expected.sum));
     CHECK(simulate(model, option, {}).sum == 0);
@@ -53,6 +57,18 @@ void check_variants(const Model& model) {
 TEST_CASE("every variant draws the same paths, however they are split") {
   check_variants(calm);
   check_variants(mild);
+}
+
+TEST_CASE("the number of cores leaves no trace") {
+  const auto on = [](std::size_t cores, const auto& model, std::uint64_t paths) {
+    const ec::resource_limit limit{{"cores", cores}};
+    const tally made = simulate(model, {.strike = 90, .maturity = 1}, {5, paths});
+    return std::array{made.sum, made.squares, made.gaps};
+  };
+  for (const std::size_t cores : {2U, 3U}) {
+    CHECK(on(cores, calm, 300'001) == on(1, calm, 300'001));
+    CHECK(on(cores, mild, 301) == on(1, mild, 301));
+  }
 }
 
 TEST_CASE("Black-Scholes prices agree with closed forms") {
@@ -90,6 +106,8 @@ TEST_CASE("edges") {
   const auto error_of = [](const heston& model, const contract& option) {
     return test::message_of<std::invalid_argument>([&] { simulate(model, option, {0, 1}); });
   };
+  CHECK(test::message_of<std::invalid_argument>([] { simulate(mild, {}, {0, 1, 0, 1 << 21}); }) ==
+        test::has("steps is 2097152"));
   CHECK(error_of({100, 0, 0.04, 1, 0.04, 1, 1.5}, {}) == "rho is 1.5, not from -1 to 1");
   CHECK(error_of(mild, {payoff::double_barrier, side::put, 1, 1, 120, 80}) ==
         test::has("an upper above it"));

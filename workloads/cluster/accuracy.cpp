@@ -9,10 +9,6 @@
 namespace ec::detail::workloads {
 namespace {
 
-/// A job's error is estimated from a pilot run: its first units, in rounds that each double them.
-/// This is the number of batches in a round.
-constexpr std::size_t batches = 8;
-
 /// The standard error of alpha squared, as a fraction of it.
 double uncertainty(std::span<const ec::work::sample> samples, double alpha) {
   double scatter = 0;
@@ -29,9 +25,11 @@ bool settles(run_state& run, std::size_t job, std::span<const ec::work::sample> 
              std::uint64_t units) {
   const ec::work::accuracy_model fitted = ec::work::fit_accuracy(samples);
   const bool is_accurate = fitted(static_cast<double>(units)) <= run.jobs[job].accuracy;
+  const std::uint64_t least = run.jobs[job].least_units;
   const bool is_known =
-      fitted.alpha > 0 && uncertainty(samples, fitted.alpha) <= (is_accurate ? 0.25 : 0.05);
-  if (!is_known && 2 * units <= run.team.kind.most_pilot) return false;
+      (is_accurate && least > 0 && units >= least) ||
+      (fitted.alpha > 0 && uncertainty(samples, fitted.alpha) <= (is_accurate ? 0.25 : 0.05));
+  if (!is_known && 2 * units <= run.kind.most_pilot) return false;
   run.model(job).accuracy = fitted;
   run.model(job).pilot = units;
   return true;
@@ -39,36 +37,35 @@ bool settles(run_state& run, std::size_t job, std::span<const ec::work::sample> 
 
 }  // namespace
 
-std::vector<prefix> fit_accuracy_models(run_state& run, executor& runner) {
-  std::vector<prefix> done(run.jobs.size());
+std::vector<ledger> fit_accuracy_models(run_state& run, executor& runner) {
+  std::vector<ledger> done(run.jobs.size());
   std::vector<std::vector<ec::work::sample>> samples(run.jobs.size());
   std::vector<std::size_t> open;
   for (std::size_t job = 0; job < run.jobs.size(); ++job) {
     if (run.jobs[job].accuracy > 0 && !run.model(job).accuracy) open.push_back(job);
   }
   while (!open.empty()) {
-    const std::uint64_t first = done[open[0]].units;
-    const std::uint64_t count =
-        std::max<std::uint64_t>(2, (first > 0 ? first : run.team.kind.least_pilot) / batches);
+    const std::uint64_t first = done[open[0]].units();
+    const std::uint64_t count = first > 0 ? first / pilot_batches : run.cells(open[0]).batch;
     std::vector<stretch> wanted;
     for (const std::size_t job : open) {
-      for (std::size_t b = 0; b < batches; ++b) wanted.push_back({job, first + (b * count), count});
+      for (std::size_t b = 0; b < pilot_batches; ++b) wanted.push_back({job, first + (b * count), count});
     }
     limit_map none;
-    const std::vector<bytes> results = runner.execute("sampling", wanted, none);
+    std::vector<ledger> results = runner.execute("sampling", wanted, none);
     for (std::size_t n = 0; n < wanted.size(); ++n) {
       const std::size_t job = wanted[n].job;
       samples[job].push_back({static_cast<double>(count), error_of(run, job, results[n])});
-      done[job].extend(run.team.kind, count, results[n]);
+      done[job].add(run.kind, std::move(results[n]));
     }
     std::erase_if(
-        open, [&](std::size_t job) { return settles(run, job, samples[job], done[job].units); });
+        open, [&](std::size_t job) { return settles(run, job, samples[job], done[job].units()); });
   }
   return done;
 }
 
-double error_of(const run_state& run, std::size_t job, const bytes& result) {
-  const double error = run.team.kind.error(result);
+double error_of(const run_state& run, std::size_t job, const ledger& done) {
+  const double error = run.kind.error(done.result(run.kind));
   if (error >= 0 && error <= 1e40) return error;
   throw std::runtime_error(
       fmt::format("job {} has an error of {}", shown(run.jobs[job].name), error));

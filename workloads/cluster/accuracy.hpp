@@ -6,22 +6,12 @@
 
 namespace ec::detail::workloads {
 
-/// A job's first units, and their result.
-struct prefix {
-  std::uint64_t units = 0;
-  bytes result{};
-
-  void extend(const packed_workload& kind, std::uint64_t count, const bytes& next) {
-    result = units == 0 ? next : kind.merge(result, next);
-    units += count;
-  }
-};
-
-/// Fits the accuracy models that are missing. What that has run counts towards each job.
-std::vector<prefix> fit_accuracy_models(run_state& run, executor& runner);
+/// Fits the accuracy models that are missing. Returns what that has run of each job, which counts
+/// towards it.
+std::vector<ledger> fit_accuracy_models(run_state& run, executor& runner);
 
 /// The workload's `error`. Throws `std::runtime_error` unless it is a number.
-double error_of(const run_state& run, std::size_t job, const bytes& result);
+double error_of(const run_state& run, std::size_t job, const ledger& done);
 
 /// Rounds up to five significant bits, so that variants that round differently still agree on it.
 /// Throws `std::invalid_argument` past `most_units`.

@@ -2,39 +2,40 @@
 #pragma once
 
 #include <cstdio>
-#include <ec/detail/wire.hpp>
-#include <filesystem>
-#include <map>
 #include <memory>
+#include <unordered_map>
+
+#include "workloads/cluster/ledger.hpp"
 
 namespace ec::detail::workloads {
 
-struct finished_share {
-  std::uint64_t first;
-  std::uint64_t count;
-  bytes result;
-};
-
 class checkpoint {
  public:
-  /// An empty path keeps nothing. Throws `std::runtime_error` for a file that is something else, or
-  /// that another run is using.
-  explicit checkpoint(std::filesystem::path path);
+  /// An empty path keeps nothing. If the options say that it is needed, this throws
+  /// `std::runtime_error` for a file that is something else, or that another run is using, and so
+  /// does `flush` for one that cannot be written. Otherwise they report that, and it keeps nothing.
+  checkpoint(std::filesystem::path path, const ec::work::run_options& options);
 
   /// Shares from earlier runs that lie in this range and do not overlap, in order.
   [[nodiscard]] std::vector<finished_share> within(const std::string& task, std::uint64_t first,
                                                    std::uint64_t end) const;
 
   void add(const std::string& task, const finished_share& share);
+  /// Writes what has been added.
+  void flush();
 
  private:
+  /// Why it cannot be used, or nothing.
+  std::string open();
   void read_line(std::string_view line);
-  void append(const std::string& text);
-  [[noreturn]] void fail(const std::string& why) const;
+  void fail(const std::string& why);
 
   std::filesystem::path path_;
+  const ec::work::run_options& options_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
-  std::map<std::string, std::multimap<std::uint64_t, finished_share>> earlier_;
+  std::string unwritten_;
+  /// By their first units, and then the longest first.
+  std::unordered_map<std::string, std::vector<finished_share>> earlier_;
 };
 
 }  // namespace ec::detail::workloads

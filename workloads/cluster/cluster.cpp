@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "workloads/cluster/accuracy.hpp"
-#include "workloads/cluster/benchmark.hpp"
 
 namespace ec::detail::workloads {
 namespace {
@@ -9,17 +8,18 @@ namespace {
 using namespace ec::work;
 
 /// How many units the job should have in all, given what it has.
-std::uint64_t target_of(const run_state& run, std::size_t job, const prefix& done) {
+std::uint64_t target_of(const run_state& run, std::size_t job, const ledger& done) {
   const packed_job& wanted = run.jobs[job];
   if (wanted.units > 0) return wanted.units;
   // The margins make a further round rare.
   const task_model& model = run.model(job);
-  const std::uint64_t planned = std::max(
-      model.pilot, whole_units(run, job, 1.05 * model.accuracy->units_for(wanted.accuracy)));
-  if (done.units < planned) return planned;
-  const double excess = error_of(run, job, done.result) / wanted.accuracy;
-  if (excess <= 1) return done.units;
-  return whole_units(run, job, 1.02 * excess * excess * static_cast<double>(done.units));
+  const double needed = std::max(1.05 * model.accuracy->units_for(wanted.accuracy),
+                                 static_cast<double>(wanted.least_units));
+  const std::uint64_t planned = std::max(model.pilot, whole_units(run, job, needed));
+  if (done.units() < planned) return planned;
+  const double excess = error_of(run, job, done) / wanted.accuracy;
+  if (excess <= 1) return done.units();
+  return whole_units(run, job, 1.02 * excess * excess * static_cast<double>(done.units()));
 }
 
 /// Each job from its start, to `factor` times its accuracy.
@@ -29,8 +29,9 @@ std::vector<stretch> whole_jobs(const run_state& run, double factor) {
     std::uint64_t units = run.jobs[job].units;
     if (units == 0) {
       const double needed = run.model(job).accuracy->units_for(factor * run.jobs[job].accuracy);
-      units =
-          whole_units(run, job, std::max(needed, static_cast<double>(run.team.kind.least_pilot)));
+      const double least = std::max(static_cast<double>(run.kind.least_pilot),
+                                    static_cast<double>(run.jobs[job].least_units) / factor);
+      units = whole_units(run, job, std::max(needed, least));
     }
     all.push_back({job, 0, units});
   }
@@ -60,8 +61,9 @@ curve_point point_at(run_state& run, const curve_options& wanted, double bound) 
   if (!wanted.measures) return point;
 
   executor runner(run, {});
-  const std::vector<bytes> results = runner.execute("running", all, limits);
-  point.measured_seconds = runner.account().seconds.measured;
+  const double start = now();
+  const std::vector<ledger> results = runner.execute("running", all, limits);
+  point.measured_seconds = now() - start;
   double value = wanted.metric.empty() ? 0 : bound - limits[wanted.metric];
   for (std::size_t job = 0; wanted.metric.empty() && job < all.size(); ++job) {
     if (const double accuracy = run.jobs[job].accuracy; accuracy > 0)
@@ -86,18 +88,17 @@ bool packed_cluster::serve() {
 report<bytes> packed_cluster::run(std::span<const packed_job> jobs, const run_options& options) {
   run_state run(*platforms_, jobs, models, options);
   executor runner(run, options.checkpoint);
-  benchmark(run);
-  std::vector<prefix> done = fit_accuracy_models(run, runner);
+  std::vector<ledger> done = fit_accuracy_models(run, runner);
   limit_map limits = options.limits;
   for (bool is_topping_up = false;; is_topping_up = true) {
     std::vector<stretch> wanted;
     for (std::size_t job = 0; job < jobs.size(); ++job) {
       const std::uint64_t target = target_of(run, job, done[job]);
-      if (target > done[job].units)
-        wanted.push_back({job, done[job].units, target - done[job].units});
+      if (target > done[job].units())
+        wanted.push_back({job, done[job].units(), target - done[job].units()});
     }
     if (wanted.empty()) break;
-    std::vector<bytes> results;
+    std::vector<ledger> results;
     try {
       results = runner.execute("running", wanted, limits);
     } catch (const infeasible&) {
@@ -106,10 +107,11 @@ report<bytes> packed_cluster::run(std::span<const packed_job> jobs, const run_op
       throw;
     }
     for (std::size_t n = 0; n < wanted.size(); ++n)
-      done[wanted[n].job].extend(platforms_->kind, wanted[n].count, results[n]);
+      done[wanted[n].job].add(run.kind, std::move(results[n]));
   }
   report<bytes> made{runner.account()};
-  for (prefix& each : done) made.results.push_back(std::move(each.result));
+  for (const ledger& each : done) made.results.push_back(each.result(run.kind));
+  made.seconds.measured = now() - run.start;
   return made;
 }
 
@@ -119,8 +121,8 @@ curve packed_cluster::trade_off(std::span<const packed_job> jobs, const curve_op
     throw std::invalid_argument("a curve's bound is not a number from 0 to 1e100");
   run_state run(*platforms_, jobs, models, options);
   executor pilots(run, options.checkpoint);
-  benchmark(run);
   fit_accuracy_models(run, pilots);
+  executor(run, {}).benchmark(whole_jobs(run, 1));
   curve made{wanted.metric.empty() ? "error / accuracy" : wanted.metric, {}};
   for (const double bound :
        wanted.bounds.empty() ? default_bounds(run, wanted.metric) : wanted.bounds)

@@ -4,13 +4,25 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
 
+#include "base/cancellation.hpp"
 #include "base/thread.hpp"
 
 namespace ec::detail::workloads {
 namespace {
 
 using ec::work::platform;
+using duration = std::chrono::duration<double>;
+
+/// A rank is dismissed with this tag. Its platforms have those that follow.
+constexpr int dismissal = 0;
+int tag_of(const platform_set::member& one) { return dismissal + 1 + one.index; }
+
+/// In seconds: what a thread that is in no call gets to end in.
+constexpr double moment = 0.25;
 
 struct introduction {
   std::string workload;
@@ -46,82 +58,210 @@ std::string host_name() {
   return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "localhost";
 }
 
+struct platform_set::shared {
+  struct seat {
+    std::optional<share_request> next;
+    bool is_wanted = false;
+    bool has_thread = false;
+    std::atomic<bool> stops = false;
+    std::condition_variable changed;
+  };
+
+  [[nodiscard]] bool is_here(const member& one) const { return !link || one.rank == link->rank; }
+
+  [[nodiscard]] const platform& own_at(std::size_t at) const {
+    return own[static_cast<std::size_t>(members[at].index)];
+  }
+
+  void confine(std::size_t at, std::optional<resource_limit>& limit) const {
+    if (!limit && is_here(members[at])) limit.emplace(own_at(at).resources);
+  }
+
+  /// Runs the share, or has another rank run it, and posts the outcome.
+  void run(std::size_t at, const share_request& share, std::optional<resource_limit>& limit) {
+    const member& on = members[at];
+    arrival made{at, {}, {}};
+    try {
+      confine(at, limit);
+      if (!is_here(on)) link->send(on.rank, tag_of(on), packed(share));
+      made.outcome = is_here(on) ? run_share(kind, own_at(at), share, seats[at].stops)
+                                 : unpacked<share_outcome>(link->receive(on.rank, tag_of(on)));
+    } catch (...) {
+      made.failure = std::current_exception();
+    }
+    const std::scoped_lock lock(mutex);
+    arrivals.push_back(std::move(made));
+    changed.notify_all();
+  }
+
+  /// A platform's thread on the first rank.
+  void drive(std::size_t at) {
+    std::optional<resource_limit> limit;
+    seat& own_seat = seats[at];
+    for (std::unique_lock lock(mutex);; lock.lock()) {
+      own_seat.changed.wait(lock, [&] { return own_seat.next || !own_seat.is_wanted; });
+      if (!own_seat.next) return;
+      const share_request share = *std::exchange(own_seat.next, std::nullopt);
+      lock.unlock();
+      run(at, share, limit);
+    }
+  }
+
+  /// A platform's thread on any other. It ends when the link is closed.
+  void obey(std::size_t at) try {
+    std::optional<resource_limit> limit;
+    confine(at, limit);
+    for (const int tag = tag_of(members[at]);;) {
+      const auto share = unpacked<share_request>(link->receive(0, tag));
+      link->send(0, tag, packed(run_share(kind, own_at(at), share, seats[at].stops)));
+    }
+  } catch (...) {
+    const std::scoped_lock lock(mutex);
+    arrivals.push_back({at, {}, std::current_exception()});
+    link->close();
+  }
+
+  static std::thread launch(const std::shared_ptr<shared>& all, std::size_t at,
+                            void (shared::*body)(std::size_t)) {
+    const auto note = [all, at](bool has_thread) {
+      const std::scoped_lock lock(all->mutex);
+      all->seats[at].has_thread = all->seats[at].is_wanted = has_thread;
+      all->changed.notify_all();
+    };
+    note(true);
+    std::thread made = start_thread([=] { ((*all).*body)(at), note(false); });
+    if (!made.joinable()) note(false);
+    return made;
+  }
+
+  void release(std::size_t at) {
+    const std::scoped_lock lock(mutex);
+    seats[at].is_wanted = false;
+    seats[at].changed.notify_one();
+  }
+
+  packed_workload kind;
+  std::vector<platform> own;
+  std::shared_ptr<channel> link;
+  std::vector<member> members;
+
+  std::mutex mutex;
+  std::vector<seat> seats;
+  std::deque<arrival> arrivals;
+  std::condition_variable changed;
+};
+
 platform_set::platform_set(packed_workload given, const ranks& all, std::vector<platform> own)
-    : kind(std::move(given)),
-      own_(std::move(own)),
-      link_(all.size() > 1 ? all.link().for_threads() : nullptr) {
-  const std::vector<introduction> everyone = all.all_gather(introduce(kind.name, all, own_));
-  for (const auto& [workload, members, complaint] : everyone) {
+    : shared_(std::make_shared<shared>()) {
+  shared_->kind = std::move(given);
+  shared_->own = std::move(own);
+  if (all.size() > 1) shared_->link = all.link().for_threads();
+  const auto everyone = all.all_gather(introduce(kind().name, all, shared_->own));
+  for (const auto& [workload, theirs, complaint] : everyone) {
     if (!complaint.empty()) throw std::invalid_argument(complaint);
     if (workload != everyone[0].workload) {
       throw std::invalid_argument(fmt::format("the ranks have different workloads: '{}' and '{}'",
                                               everyone[0].workload, workload));
     }
-    members_.insert(members_.end(), members.begin(), members.end());
+    shared_->members.insert(members().end(), theirs.begin(), theirs.end());
   }
-  if (members_.empty()) throw std::invalid_argument("a cluster needs a platform");
+  if (members().empty()) throw std::invalid_argument("a cluster needs a platform");
+  shared_->seats = std::vector<shared::seat>(members().size());
+  threads_.resize(members().size());
+  is_busy_.resize(members().size());
 }
 
 platform_set::~platform_set() {
   if (!leads()) return;
-  for (const member& each : members_) {
-    if (!is_here(each)) link_->send(each.rank, each.index, packed(share_request{}));
+  const uncancellable until_dismissed;
+  while (std::ranges::count(is_busy_, true) > 0 && wait(waits_until_ - now())) {
   }
+  rest();
+  if (const auto& link = shared_->link) {
+    for (std::size_t rank = 1; rank < link->size; ++rank) link->send(rank, dismissal, {});
+    link->close();
+  }
+  let_go(now() + moment);
 }
+
+const packed_workload& platform_set::kind() const { return shared_->kind; }
+bool platform_set::leads() const { return !shared_->link || shared_->link->rank == 0; }
+const std::vector<platform_set::member>& platform_set::members() const { return shared_->members; }
 
 void platform_set::serve() {
   if (std::exchange(has_served_, true)) return;
-  on_each([&](std::size_t platform) {
-    const member& own = members_[platform];
-    for (;;) {
-      const auto share = unpacked<share_request>(link_->receive(0, own.index));
-      if (share.count == 0) return;
-      link_->send(0, own.index, packed(run_here(own, share)));
-    }
-  });
-}
-
-void platform_set::on_each(const std::function<void(std::size_t)>& drive) const {
-  std::vector<std::size_t> driven;
-  for (std::size_t i = 0; i < members_.size(); ++i) {
-    if (leads() || is_here(members_[i])) driven.push_back(i);
-  }
-  start_and_join(
-      driven.size(),
-      [&](std::size_t n) {
-        const member& one = members_[driven[n]];
-        std::optional<resource_limit> confined;
-        if (is_here(one)) confined.emplace(own_[static_cast<std::size_t>(one.index)].resources);
-        drive(driven[n]);
-      },
-      !leads());  // The others serve all of theirs until the end.
-}
-
-share_outcome platform_set::run(std::size_t platform, const share_request& share) const {
-  const member& on = members_[platform];
-  const double start = now();
-  if (!is_here(on)) link_->send(on.rank, on.index, packed(share));
-  share_outcome outcome = is_here(on) ? run_here(on, share)
-                                      : unpacked<share_outcome>(link_->receive(on.rank, on.index));
-  outcome.seconds = now() - start;
-  return outcome;
-}
-
-share_outcome platform_set::run_here(const member& on, const share_request& share) const {
-  const auto& meters = own_[static_cast<std::size_t>(on.index)].meters;
-  share_outcome outcome{};
+  const uncancellable until_dismissed;
+  std::exception_ptr failure;
   try {
-    for (const auto& [name, read] : meters) outcome.metrics.push_back(read());
-    outcome.result = kind.run(share.task, share.first, share.count);
-    auto before = outcome.metrics.begin();
-    // A counter that wraps around reads as nothing, rather than as a gain.
-    for (const auto& [name, read] : meters) *before = std::max(0.0, read() - *before), ++before;
-  } catch (const std::exception& failure) {
-    outcome.failure = *failure.what() != 0 ? failure.what() : "an exception with no message";
+    for (std::size_t at = 0; at < members().size(); ++at) {
+      if (!shared_->is_here(members()[at])) continue;
+      threads_[at] = shared::launch(shared_, at, &shared::obey);
+      if (!threads_[at].joinable()) throw error("this needs threads, and no more can be started");
+    }
+    shared_->link->receive(0, dismissal);
   } catch (...) {
-    outcome.failure = "an exception of an unknown type";
+    // If a platform has closed the link, it has said why.
+    const std::optional<arrival> first = wait(0);
+    failure = first ? first->failure : std::current_exception();
   }
-  return outcome;
+  shared_->link->close();
+  let_go(now() + moment);
+  if (failure) std::rethrow_exception(failure);
+}
+
+void platform_set::start(std::size_t platform, share_request share) {
+  shared::seat& seat = shared_->seats[platform];
+  is_busy_[platform] = true;
+  seat.stops = false;
+  if (!threads_[platform].joinable())
+    threads_[platform] = shared::launch(shared_, platform, &shared::drive);
+  if (!threads_[platform].joinable()) {
+    std::optional<resource_limit> limit;
+    shared_->run(platform, share, limit);
+    return;
+  }
+  const std::scoped_lock lock(shared_->mutex);
+  seat.next = std::move(share);
+  seat.changed.notify_one();
+}
+
+std::optional<platform_set::arrival> platform_set::wait(double seconds) {
+  std::unique_lock lock(shared_->mutex);
+  auto& arrivals = shared_->arrivals;
+  if (!shared_->changed.wait_for(lock, duration(seconds), [&] { return !arrivals.empty(); }))
+    return std::nullopt;
+  arrival first = std::move(arrivals.front());
+  arrivals.pop_front();
+  is_busy_[first.platform] = false;
+  return first;
+}
+
+void platform_set::forsake(std::size_t platform, double seconds) {
+  shared_->seats[platform].stops = true;
+  waits_until_ = std::max(waits_until_, now() + seconds);
+}
+
+void platform_set::rest() {
+  for (std::size_t at = 0; at < threads_.size(); ++at) {
+    if (is_busy_[at] || !threads_[at].joinable()) continue;
+    shared_->release(at);
+    threads_[at].join();
+  }
+}
+
+void platform_set::let_go(double deadline) {
+  for (std::size_t at = 0; at < threads_.size(); ++at) {
+    shared_->seats[at].stops = true;
+    shared_->release(at);
+  }
+  for (std::size_t at = 0; at < threads_.size(); ++at) {
+    if (!threads_[at].joinable()) continue;
+    std::unique_lock lock(shared_->mutex);
+    const bool has_ended = shared_->changed.wait_for(
+        lock, duration(deadline - now()), [&] { return !shared_->seats[at].has_thread; });
+    lock.unlock();
+    has_ended ? threads_[at].join() : threads_[at].detach();
+  }
 }
 
 }  // namespace ec::detail::workloads

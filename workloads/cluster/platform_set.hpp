@@ -1,30 +1,15 @@
-// All the platforms of a cluster, as the first rank sees them: each runs a share when asked to.
+// All the platforms of a cluster, as the first rank sees them: each runs a share when asked to, on
+// a thread of its own. A share may never end, so that thread owns all that it uses.
 #pragma once
 
-#include <ec/work/cluster.hpp>
+#include <thread>
 
 #include "base/clock.hpp"
+#include "workloads/cluster/share.hpp"
 
 namespace ec::detail::workloads {
 
 std::string host_name();
-
-struct share_request {
-  bytes task;
-  std::uint64_t first;
-  /// Zero dismisses a platform.
-  std::uint64_t count;
-};
-
-struct share_outcome {
-  bytes result;
-  /// Empty if it succeeded.
-  std::string failure;
-  /// For each of the platform's meters.
-  std::vector<double> metrics;
-  /// As the first rank saw it, so with the round trip.
-  double seconds;
-};
 
 class platform_set : immovable {
  public:
@@ -37,30 +22,44 @@ class platform_set : immovable {
     int index;
   };
 
+  struct arrival {
+    std::size_t platform;
+    share_outcome outcome;
+    /// Of the link to another rank.
+    std::exception_ptr failure;
+  };
+
   platform_set(packed_workload given, const ranks& all, std::vector<ec::work::platform> own);
   ~platform_set();
 
-  [[nodiscard]] bool leads() const { return !link_ || link_->rank == 0; }
-  [[nodiscard]] const std::vector<member>& members() const { return members_; }
+  [[nodiscard]] const packed_workload& kind() const;
+  [[nodiscard]] bool leads() const;
+  [[nodiscard]] const std::vector<member>& members() const;
 
   /// Returns when the first rank's set is destroyed.
   void serve();
 
-  /// Calls `drive(platform)` for each, on a thread that is confined to it, and waits for them all.
-  void on_each(const std::function<void(std::size_t)>& drive) const;
+  /// The platform is busy from now until `wait` returns its outcome.
+  void start(std::size_t platform, share_request share);
+  [[nodiscard]] bool is_busy(std::size_t platform) const { return is_busy_[platform]; }
+  std::optional<arrival> wait(double seconds);
 
-  /// Only from that platform's `drive`.
-  [[nodiscard]] share_outcome run(std::size_t platform, const share_request& share) const;
+  /// Asks its share to end early. The destructor waits for it until `seconds` from now.
+  void forsake(std::size_t platform, double seconds);
 
-  const packed_workload kind;
+  /// Ends the threads of those that are not busy. `start` makes them again.
+  void rest();
 
  private:
-  [[nodiscard]] share_outcome run_here(const member& on, const share_request& share) const;
-  [[nodiscard]] bool is_here(const member& one) const { return !link_ || one.rank == link_->rank; }
+  struct shared;
 
-  std::vector<ec::work::platform> own_;
-  std::shared_ptr<channel> link_;
-  std::vector<member> members_;
+  /// Joins the threads that end by `deadline`, and leaves the others to themselves.
+  void let_go(double deadline);
+
+  std::shared_ptr<shared> shared_;
+  std::vector<std::thread> threads_;
+  std::vector<bool> is_busy_;
+  double waits_until_ = 0;
   bool has_served_ = false;
 };
 

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
+
 #include "base/hash.hpp"
 #include "base/text.hpp"
 
@@ -18,54 +21,62 @@ void check(const packed_job& job, const packed_workload& kind) {
   if (job.accuracy > 0 && !kind.error) refuse("has an accuracy, but its workload has no `error`");
 }
 
+grid grid_of(const packed_job& job, const packed_workload& kind) {
+  const std::uint64_t grain = kind.grain ? kind.grain(job.task) : 1;
+  return {job.units, std::max<std::uint64_t>(2, kind.least_pilot / pilot_batches),
+          std::bit_ceil(std::min(grain, static_cast<std::uint64_t>(most_units)))};
+}
+
 }  // namespace
 
-run_state::run_state(const platform_set& workers, std::span<const packed_job> given,
+run_state::run_state(platform_set& workers, std::span<const packed_job> given,
                      ec::work::models& known, const ec::work::run_options& chosen)
     : team(workers),
+      kind(workers.kind()),
       jobs(given),
       options(chosen),
-      outlooks_(given.size() * platforms()),
-      last_failures_(given.size()) {
+      times(workers, chosen.benchmark_time.count()) {
   if (!team.leads()) throw std::logic_error("only the first rank leads; the others call serve()");
-  for (const packed_job& job : jobs) check(job, team.kind);
+  for (const packed_job& job : jobs) check(job, kind);
   for (const packed_job& job : jobs) {
-    keys_.push_back(fmt::format("{:016x}", hash_of(team.kind.name, job.task)));
+    keys_.push_back(fingerprint_text(hash_of(kind.name, job.task)));
     models_.push_back(&known[keys_.back()]);
     models_.back()->name = job.name;
+    grids_.push_back(grid_of(job, kind));
+    times.add_job(*models_.back(), job.units);
   }
 }
 
-std::optional<share_outcome> run_state::attempt(std::size_t platform, const stretch& units) {
-  share_outcome outcome = team.run(platform, {jobs[units.job].task, units.first, units.count});
-  if (outcome.failure.empty()) return outcome;
-  outlook(platform, units.job).reset();
-  const std::scoped_lock lock(mutex);
-  std::string& said = last_failures_[units.job];
-  said = fmt::format("on {}: {}", team.members()[platform].name, outcome.failure);
-  if (options.on_failure)
-    options.on_failure(fmt::format("job {} failed {}", shown(jobs[units.job].name), said));
-  return std::nullopt;
+ec::work::linear_model run_state::line(std::size_t platform, std::size_t job,
+                                       const std::string* metric) const {
+  const ec::work::platform_model* model = times.outlook(platform, job);
+  if (model == nullptr) return {};
+  if (metric == nullptr) return model->latency;
+  const bool is_metered = model->metrics.contains(*metric) &&
+                          std::ranges::count(team.members()[platform].meters, *metric) != 0;
+  return is_metered ? model->metrics.at(*metric) : ec::work::linear_model();
 }
 
-void run_state::check_placeable(std::size_t job) {
+double run_state::predicted(std::size_t platform, const stretch& units,
+                            const std::string* metric) const {
+  return total_of(line(platform, units.job, metric), static_cast<double>(units.count),
+                  cells(units.job).calls_in(units.first, units.count));
+}
+
+void run_state::fail(std::size_t platform, std::size_t job, const std::string& why) {
+  if (!failed_.emplace(platform, job).second) return;
+  std::string& said = last_failures_[job];
+  said = fmt::format("on {}: {}", team.members()[platform].name, why);
+  if (options.on_failure)
+    options.on_failure(fmt::format("job {} failed {}", shown(jobs[job].name), said));
+}
+
+void run_state::check_placeable(std::size_t job) const {
   for (std::size_t platform = 0; platform < platforms(); ++platform) {
-    if (outlook(platform, job)) return;
+    if (can_run(platform, job)) return;
   }
   throw std::runtime_error(fmt::format("job {} has failed on every platform, last {}",
-                                       shown(jobs[job].name), last_failures_[job]));
-}
-
-void run_state::begin_stage(std::string_view name, double total) {
-  stage_ = name;
-  total_ = total;
-  done_ = 0;
-}
-
-void run_state::advance(double amount) {
-  const std::scoped_lock lock(mutex);
-  done_ += amount;
-  if (options.on_progress) options.on_progress({stage_, done_ < total_ ? done_ / total_ : 1});
+                                       shown(jobs[job].name), last_failures_.at(job)));
 }
 
 }  // namespace ec::detail::workloads

@@ -1,9 +1,10 @@
 // What the stages of one call to a cluster share: the jobs, their models, and what has failed.
 #pragma once
 
-#include <mutex>
+#include <set>
 
-#include "workloads/cluster/platform_set.hpp"
+#include "base/cancellation.hpp"
+#include "workloads/cluster/timings.hpp"
 
 namespace ec::detail::workloads {
 
@@ -16,47 +17,51 @@ struct stretch {
   std::uint64_t count;
 };
 
-class run_state {
+class run_state : immovable {
  public:
   /// Throws `std::invalid_argument` for a bad job.
-  run_state(const platform_set& workers, std::span<const packed_job> given, ec::work::models& known,
+  run_state(platform_set& workers, std::span<const packed_job> given, ec::work::models& known,
             const ec::work::run_options& chosen);
+  ~run_state() { team.rest(); }
 
   [[nodiscard]] std::size_t platforms() const { return team.members().size(); }
   [[nodiscard]] const std::string& key(std::size_t job) const { return keys_[job]; }
   [[nodiscard]] ec::work::task_model& model(std::size_t job) const { return *models_[job]; }
+  [[nodiscard]] const grid& cells(std::size_t job) const { return grids_[job]; }
 
-  /// What a platform is expected to take now. Empty if the job has failed there. Only that
-  /// platform's thread may touch it while shares are running.
-  [[nodiscard]] std::optional<ec::work::platform_model>& outlook(std::size_t platform,
-                                                                 std::size_t job) {
-    return outlooks_[(job * platforms()) + platform];
+  /// The outlook for a metric, or with null for time. Zero if there is none, or the platform has
+  /// no such meter.
+  [[nodiscard]] ec::work::linear_model line(std::size_t platform, std::size_t job,
+                                            const std::string* metric = nullptr) const;
+  [[nodiscard]] double predicted(std::size_t platform, const stretch& units,
+                                 const std::string* metric = nullptr) const;
+  /// The time, at the platform's latest pace.
+  [[nodiscard]] double expected(std::size_t platform, const stretch& units) const {
+    return predicted(platform, units) * times.pace(platform, units.job);
   }
 
-  /// A failure is reported, and rules the platform out for this job.
-  std::optional<share_outcome> attempt(std::size_t platform, const stretch& units);
-
+  [[nodiscard]] bool can_run(std::size_t platform, std::size_t job) const {
+    return !failed_.contains({platform, job});
+  }
+  /// Rules the platform out for this job, and reports that.
+  void fail(std::size_t platform, std::size_t job, const std::string& why);
   /// Throws `std::runtime_error`, with the last failure, if the job has failed everywhere.
-  void check_placeable(std::size_t job);
+  void check_placeable(std::size_t job) const;
 
-  /// Progress is `advance`d from zero to `total`.
-  void begin_stage(std::string_view name, double total);
-  void advance(double amount);
-
-  const platform_set& team;
+  platform_set& team;
+  const packed_workload& kind;
   const std::span<const packed_job> jobs;
   const ec::work::run_options& options;
-  /// For all that the platforms' threads share.
-  std::mutex mutex;
+  const double start = now();
+  timings times;
 
  private:
+  uncancellable until_rested_;
   std::vector<std::string> keys_;
   std::vector<ec::work::task_model*> models_;
-  std::vector<std::optional<ec::work::platform_model>> outlooks_;
-  std::vector<std::string> last_failures_;
-  std::string_view stage_;
-  double total_ = 0;
-  double done_ = 0;
+  std::vector<grid> grids_;
+  std::set<std::pair<std::size_t, std::size_t>> failed_;
+  std::map<std::size_t, std::string> last_failures_;
 };
 
 }  // namespace ec::detail::workloads

@@ -9,36 +9,19 @@ namespace {
 
 using namespace ec::work;
 
-/// A platform without the meter takes none of it.
-linear_model line_of(const platform_model& model, const std::string* metric) {
-  if (metric == nullptr) return model.latency;
-  const auto found = model.metrics.find(*metric);
-  return found != model.metrics.end() ? found->second : linear_model();
-}
-
-double pieces_in(const linear_model& latency, double units) {
-  const double longest = std::max(0.5, 50 * latency.gamma);
-  return std::clamp(std::ceil(latency.beta * units / longest), 1.0, std::min(units, 1e5));
-}
-
 /// Of a metric, or of time.
-limit costs_of(run_state& run, std::span<const stretch> wanted, const std::string* metric) {
-  const auto has_meter = [&](const platform_set::member& each) {
-    return std::ranges::count(each.meters, *metric) != 0;
-  };
-  if (metric != nullptr && std::ranges::none_of(run.team.members(), has_meter))
-    throw std::invalid_argument("no platform has a meter named " + shown(*metric));
+limit costs_of(const run_state& run, std::span<const stretch> wanted, const std::string* metric) {
+  if (metric != nullptr) check_meter(run, *metric);
   const matrix nowhere(run.platforms(), std::vector<double>(wanted.size(), cannot));
   limit made{metric != nullptr ? *metric : "", 0, nowhere, nowhere};
   for (std::size_t j = 0; j < wanted.size(); ++j) {
-    run.check_placeable(wanted[j].job);
-    const auto units = static_cast<double>(wanted[j].count);
+    const auto [job, first, count] = wanted[j];
+    run.check_placeable(job);
     for (std::size_t i = 0; i < run.platforms(); ++i) {
-      const auto& model = run.outlook(i, wanted[j].job);
-      if (!model) continue;
-      const auto [beta, gamma] = line_of(*model, metric);
-      made.work[i][j] = (beta * units) + (gamma * (pieces_in(model->latency, units) - 1));
-      made.setup[i][j] = gamma;
+      if (!run.can_run(i, job)) continue;
+      const double whole = run.predicted(i, wanted[j], metric);
+      made.setup[i][j] = std::min(whole, run.line(i, job, metric).gamma);
+      made.work[i][j] = whole - made.setup[i][j];
     }
   }
   return made;
@@ -55,24 +38,37 @@ double least_sum(const limit& costs) {
   return sum;
 }
 
-void enqueue(const assignment& share, const linear_model& latency, std::vector<assignment>& queue) {
-  auto [job, first, left] = share.units;
-  if (left == 0) return;
-  auto pieces = static_cast<std::uint64_t>(pieces_in(latency, static_cast<double>(left)));
-  for (; pieces > 0; --pieces) {
-    const std::uint64_t count = left / pieces;
-    queue.push_back({share.origin, {job, first, count}});
-    first += count;
-    left -= count;
+/// Each platform gets whole cells. What is left over goes to the one that takes least of the first
+/// limit, so that rounding does not break it, or else to the fastest.
+void divide(const run_state& run, const assignment& whole, const matrix& allocation,
+            const matrix& costs, schedule& into) {
+  const std::size_t j = whole.origin;
+  std::vector<std::size_t> takers;
+  for (std::size_t i = 0; i < run.platforms(); ++i) {
+    if (allocation[i][j] > 0) takers.push_back(i);
+  }
+  std::ranges::stable_sort(takers, std::greater(), [&](std::size_t i) { return costs[i][j]; });
+  const auto [job, first, count] = whole.units;
+  double fraction = 0;
+  std::uint64_t begin = first;
+  for (const std::size_t i : takers) {
+    fraction += allocation[i][j];
+    const auto exact = static_cast<std::uint64_t>(std::round(fraction * static_cast<double>(count)));
+    const std::uint64_t end = i == takers.back() || exact >= count
+                                  ? first + count
+                                  : std::max(begin, run.cells(job).around(first + exact).first);
+    if (end > begin) into.queues[i].push_back({j, {job, begin, end - begin}});
+    begin = end;
   }
 }
 
 }  // namespace
 
-schedule make_schedule(run_state& run, std::span<const stretch> wanted, const limit_map& limits) {
+schedule make_schedule(const run_state& run, std::span<const stretch> wanted,
+                       const limit_map& limits) {
   limit times = costs_of(run, wanted, nullptr);
-  // Searching for longer than a fiftieth of the run would seldom repay itself.
-  const double patience = least_sum(times) / static_cast<double>(run.platforms()) / 50;
+  // Searching for longer than a hundredth of the run would seldom repay itself.
+  const double patience = least_sum(times) / static_cast<double>(run.platforms()) / 100;
   problem posed{std::move(times.work), std::move(times.setup)};
   for (const auto& [metric, most] : limits)
     posed.limits.emplace_back(costs_of(run, wanted, &metric)).most = std::max(most, 0.0);
@@ -81,27 +77,23 @@ schedule make_schedule(run_state& run, std::span<const stretch> wanted, const li
 
   schedule made{std::vector<std::vector<assignment>>(run.platforms()), found.makespan,
                 found.lower_bound, found.totals};
-  for (std::size_t j = 0; j < wanted.size(); ++j) {
-    const auto [job, first, count] = wanted[j];
-    std::size_t last = run.platforms() - 1;
-    while (found.allocation[last][j] == 0) --last;
-    double fraction = 0;
-    std::uint64_t begin = 0;
-    for (std::size_t i = 0; i <= last; ++i) {
-      if (found.allocation[i][j] == 0) continue;
-      fraction += found.allocation[i][j];
-      const auto rounded =
-          static_cast<std::uint64_t>(std::round(fraction * static_cast<double>(count)));
-      const std::uint64_t end = i == last ? count : std::min(count, rounded);
-      enqueue({j, {job, first + begin, end - begin}}, run.outlook(i, job)->latency, made.queues[i]);
-      begin = end;
-    }
-  }
+  const matrix& costs = limits.empty() ? posed.work : posed.limits[0].work;
+  for (std::size_t j = 0; j < wanted.size(); ++j)
+    divide(run, {j, wanted[j]}, found.allocation, costs, made);
   return made;
 }
 
-double least_total(run_state& run, std::span<const stretch> wanted, const std::string& metric) {
+double least_total(const run_state& run, std::span<const stretch> wanted,
+                   const std::string& metric) {
   return least_sum(costs_of(run, wanted, &metric));
+}
+
+void check_meter(const run_state& run, const std::string& metric) {
+  const auto has_meter = [&](const platform_set::member& each) {
+    return std::ranges::count(each.meters, metric) != 0;
+  };
+  if (std::ranges::none_of(run.team.members(), has_meter))
+    throw std::invalid_argument("no platform has a meter named " + shown(metric));
 }
 
 }  // namespace ec::detail::workloads

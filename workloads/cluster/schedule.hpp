@@ -22,11 +22,15 @@ struct schedule {
   std::vector<double> totals;
 };
 
-/// Long shares are cut into pieces of about half a second, so that a failure or a kill loses
-/// little.
-schedule make_schedule(run_state& run, std::span<const stretch> wanted, const limit_map& limits);
+/// Stretches are divided only between cells.
+schedule make_schedule(const run_state& run, std::span<const stretch> wanted,
+                       const limit_map& limits);
 
 /// The least of a metric that any schedule takes.
-double least_total(run_state& run, std::span<const stretch> wanted, const std::string& metric);
+double least_total(const run_state& run, std::span<const stretch> wanted,
+                   const std::string& metric);
+
+/// Throws `std::invalid_argument` unless some platform has it.
+void check_meter(const run_state& run, const std::string& metric);
 
 }  // namespace ec::detail::workloads

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstdio>
 #include <ec/ranks.hpp>
 #include <mutex>
 #include <thread>
@@ -34,11 +35,16 @@ void wait_until(const Test& is_done) {
   }
 }
 
+void check_open(bool is_closed) {
+  if (is_closed) throw std::runtime_error("the link between the ranks has been closed");
+}
+
 /// Calls `start(&request)`, and waits for the request.
 template <class Start>
-void complete(const Start& start) {
+void complete(const Start& start, const bool& is_closed = false) {
   MPI_Request request = MPI_REQUEST_NULL;
   wait_until([&] {
+    check_open(is_closed);
     if (request == MPI_REQUEST_NULL) start(&request);
     int done = 0;
     MPI_Test(&request, &done, MPI_STATUS_IGNORE);
@@ -106,15 +112,18 @@ class mpi_channel final : public channel {
 
   void send(std::size_t to, int tag, const bytes& message) override {
     const int count = as_count(message.size());
-    complete([&](MPI_Request* request) {
-      MPI_Isend(message.data(), count, MPI_BYTE, static_cast<int>(to), tag, own_, request);
-    });
+    complete(
+        [&](MPI_Request* request) {
+          MPI_Isend(message.data(), count, MPI_BYTE, static_cast<int>(to), tag, own_, request);
+        },
+        is_closed_);
   }
 
   bytes receive(std::size_t from, int tag) override {
     MPI_Message found = MPI_MESSAGE_NULL;
     int count = 0;
     wait_until([&] {
+      check_open(is_closed_);
       int has_come = 0;
       MPI_Status status;
       MPI_Improbe(static_cast<int>(from), tag, own_, &has_come, &found, &status);
@@ -128,6 +137,11 @@ class mpi_channel final : public channel {
     return message;
   }
 
+  void close() override {
+    const std::scoped_lock lock(calling);
+    is_closed_ = true;
+  }
+
   std::shared_ptr<channel> for_threads() override {
     if (ask(MPI_Query_thread) < MPI_THREAD_SERIALIZED)
       throw std::logic_error("a cluster needs MPI_Init_thread with MPI_THREAD_SERIALIZED or more");
@@ -136,6 +150,7 @@ class mpi_channel final : public channel {
 
  private:
   MPI_Comm own_ = MPI_COMM_NULL;
+  bool is_closed_ = false;
 };
 
 void initialise() {
@@ -144,6 +159,7 @@ void initialise() {
   // Finalising waits for the other ranks, which may be waiting for one that has failed. Left out,
   // it makes mpirun end them.
   const auto finalise = [](int status, void*) {
+    std::fflush(nullptr);
     if (status == 0 && ask(MPI_Finalized) == 0) MPI_Finalize();
   };
   on_exit(finalise, nullptr);

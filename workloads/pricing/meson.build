@@ -6,8 +6,8 @@ if not (pricing_highway.found() and cpp.has_header('Random123/philox.h', require
   subdir_done()
 endif
 
-read = files('../../include/ec/pricing.hpp', 'host.hpp', 'inputs.hpp', 'scheme.cpp', 'simd.cpp')
-compiled = files('scheme.cpp', 'simd.cpp')
+read = files('../../include/ec/pricing.hpp', 'host.hpp', 'inputs.hpp', 'simd.cpp')
+compiled = files('check.cpp', 'leap.cpp', 'scheme.cpp', 'simd.cpp', 'walk.cpp')
 pricing_places = []
 dependencies = [ecbundle_dep, pricing_highway]
 if 'opencl' in get_option('lib_devices') and ecbundle_opencl_dep.found()
@@ -19,7 +19,7 @@ if 'cuda' in get_option('lib_devices') and ecbundle_cuda_dep.found()
   read += files('cuda.cu')
   # The fast exponential and logarithm are good to 2^-21 on the ranges that paths use.
   compiled += custom_target(input: 'cuda.cu', output: 'cuda.o', depfile: 'cuda.d',
-    command: compile_cuda + ['--use_fast_math'])
+    command: compile_cuda + ['--use_fast_math', '--expt-relaxed-constexpr'])
   dependencies += ecbundle_cuda_dep
   pricing_places += 'cuda'
 endif

@@ -8,7 +8,7 @@ namespace ec::detail::pricing {
 
 // Random123's headers need not be installed where the kernel is built, so its Philox4x32-10 is
 // here.
-inline const opencl_program paths_program(EC_PRICING_SCHEME(EC_PRICING_AS_TEXT) R"(
+inline const opencl_program paths_program("typedef float knots[17];" EC_PRICING_SCHEME(EC_PRICING_AS_TEXT) R"(
   #define EC_PRICING_FUNCTION static
   #define EC_PRICING_UNROLLED _Pragma("unroll")
   typedef float real;
@@ -29,14 +29,17 @@ inline const opencl_program paths_program(EC_PRICING_SCHEME(EC_PRICING_AS_TEXT) 
   kernel void paths(const struct scheme s, ulong first, ulong count, ulong items, global float* sums) {
     const ulong item = get_global_id(0);
     if (item >= items) return;
-    float sum = 0, squares = 0;
+    // Kahan's summation.
+    float4 own = 0, lost = 0;
     for (ulong i = item; i < count; i += items) {
-      const float payoff = payoff_of(&s, first + i);
-      sum += payoff;
-      squares += payoff * payoff;
+      const struct outcome made = outcome_of(&s, first + i);
+      const float4 added =
+          (float4)(made.payoff, made.payoff * made.payoff, made.gap, made.gap * made.gap) + lost;
+      const float4 next = own + added;
+      lost = added - (next - own);
+      own = next;
     }
-    sums[2 * item] = sum;
-    sums[2 * item + 1] = squares;
+    vstore4(own, item, sums);
   })");
 
 inline tally on_opencl(opencl_device& device, const simulation& given, path_range paths) {
@@ -49,20 +52,20 @@ inline tally on_opencl(opencl_device& device, const simulation& given, path_rang
 
 template <class Model>
 EC_VARIANT(simulate)
-EC_REQUIRES(work_in(model, option, paths) >= 1 << 18, ec::opencl({.memory = 1 << 21, .gpu = true}))
+EC_REQUIRES(work_in(model, option, paths) >= 1 << 18, ec::opencl({.memory = 1 << 22, .gpu = true}))
 EC_RANK(-2)
 tally simulate_opencl_gpu(context& ctx, const Model& model, const contract& option,
                           path_range paths) {
-  return on_opencl(ctx.opencl(), prepare(model, option, paths.seed), paths);
+  return on_opencl(ctx.opencl(), prepare(model, option, paths), paths);
 }
 
 /// On the host's own cores it is slower than the SIMD variants.
 template <class Model>
 EC_VARIANT(simulate)
-EC_REQUIRES(ec::opencl(1 << 21))
+EC_REQUIRES(ec::opencl(1 << 22))
 EC_RANK(-3)
 tally simulate_opencl(context& ctx, const Model& model, const contract& option, path_range paths) {
-  return on_opencl(ctx.opencl(), prepare(model, option, paths.seed), paths);
+  return on_opencl(ctx.opencl(), prepare(model, option, paths), paths);
 }
 
 }  // namespace ec::detail::pricing

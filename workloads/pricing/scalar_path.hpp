@@ -18,7 +18,7 @@ namespace ec::detail::pricing::scalar {
 
 using real = float;
 using path_id = std::uint64_t;
-using std::exp, std::fabs, std::fmax, std::log, std::sqrt;
+using std::exp, std::expm1, std::fabs, std::fmax, std::fmin, std::log, std::sqrt;
 
 EC_PRICING_FUNCTION void draw(const scheme* s, path_id path, unsigned block, real* into) {
   const philox4x32_ctr_t counter{

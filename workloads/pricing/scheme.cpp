@@ -1,120 +1,178 @@
 #include "workloads/pricing/scheme.hpp"
 
+#include <bit>
+#include <optional>
 #include <stdexcept>
+#include <string>
 
-#include "base/text.hpp"
+#include "workloads/pricing/aim.hpp"
 
-namespace ec {
+namespace ec::detail::pricing {
 namespace {
 
-using namespace pricing;
+/// The mean of exp(x t) for t from 0 to 1.
+double mean_exp(double x) { return x != 0 ? std::expm1(x) / x : 1; }
 
-void within(const char* name, double value, double least, double most) {
-  using detail::digits_of;
-  if (value >= least && value <= most) return;
-  throw std::invalid_argument(std::string(name) + " is " + digits_of(value) + ", not from " +
-                              digits_of(least) + " to " + digits_of(most));
+/// Expected, until maturity.
+double total_variance(const heston& model, double maturity) {
+  return std::lerp(model.theta, model.v0, mean_exp(-model.kappa * maturity)) * maturity;
 }
 
-bool has_barrier(const contract& option) { return option.payoff >= payoff::barrier; }
+/// Below this, the price follows the rate.
+constexpr double no_variance = 1e-28;
 
-void check_contract(double spot, double rate, const contract& option) {
-  within("spot", spot, 1e-12, 1e12);
-  within("maturity", option.maturity, 0, 100);
-  within("rate", rate, -1, 1);
-  within("rate times maturity", rate * option.maturity, -20, 20);
-  within("strike", option.strike, 0, 1e9 * spot);
-  within("lower", option.lower, 0, 1e9 * spot);
-  within("upper", option.upper, 0, 1e9 * spot);
-  const int barriers = int{option.lower > 0} + int{option.upper > 0};
-  if (!has_barrier(option) && barriers > 0)
-    throw std::invalid_argument("lower and upper are only for barrier options");
-  if (option.payoff == payoff::barrier && barriers != 1)
-    throw std::invalid_argument("a barrier option has either lower or upper");
-  if (option.payoff > payoff::barrier && !(option.lower > 0 && option.lower < option.upper))
-    throw std::invalid_argument("a double barrier has a positive lower, and an upper above it");
+/// With fewer, a path and its coarse twin could be alike in being wrong: a step would overshoot the
+/// variance's mean, or move it by more than its size.
+double fewest_steps(const heston& model, double maturity) {
+  const double variance = total_variance(model, maturity);
+  const double shaken = variance > no_variance ? std::pow(model.xi * maturity, 2) / variance : 0;
+  return std::max(shaken, 8 * model.kappa * maturity);
 }
 
-/// Beyond this, a price is nearly all in paths too rare to be drawn.
-void check_spread(const char* name, double variance, const contract& option) {
-  within(name, variance * option.maturity, 0, 16);
+std::uint32_t whole_steps(double needed, std::uint32_t least) {
+  const double wanted = std::max({1024.0, needed, static_cast<double>(least)});
+  return std::bit_ceil(static_cast<std::uint32_t>(std::min<double>(wanted, most_steps)));
 }
 
-template <class Model>
-detail::pricing::simulation common_part(const Model& model, const contract& option,
-                                        std::uint64_t seed) {
-  check(model, option);
-  const auto level = [&](double barrier, float otherwise) {
-    return barrier > 0 ? static_cast<float>(std::log(barrier / model.spot)) : otherwise;
+/// Of the final price, or of the average, as a multiple of the spot.
+double forward_of(const heston& model, const terms& option) {
+  const double growth = model.rate * option.maturity;
+  return option.is_asian ? mean_exp(growth) : std::exp(growth);
+}
+
+/// These give a price at maturity, as a multiple of the spot or of a digital's one.
+simulation without_paths(double known, double rounding = 0) { return {{}, known, 0, rounding}; }
+
+simulation certain(const heston& model, const terms& option) {
+  const double end = model.rate * option.maturity;
+  const bool is_knocked = end <= option.lower || end >= option.upper;
+  if (is_knocked != option.knocks_in) return without_paths(0);
+  const double gain = option.sign * (forward_of(model, option) - std::exp(option.strike));
+  return without_paths(option.is_digital ? 1 : std::max(gain, 0.0));
+}
+
+/// What no paths can narrow: from nothing to the most that the option could be worth.
+simulation unknown(const heston& model, const terms& option) {
+  const double most = option.sign > 0 ? forward_of(model, option) : std::exp(option.strike);
+  const double half = option.is_digital ? 0.5 : most / 2;
+  return without_paths(half, half);
+}
+
+simulation aimed(const heston& model, const terms& option, std::uint32_t steps) {
+  scheme path{};
+  path.barriers = option.barriers();
+  path.knocks_in = option.knocks_in;
+  const auto [log_bound, rounding] = steps == 1 ? aim_leap(model, option, path.leap)
+                                                : aim_walk(model, option, steps, path.walk);
+  // Squares must not leave the doubles.
+  constexpr double extreme = 300;
+  if (log_bound < -extreme) return without_paths(0, std::exp(log_bound));
+  if (!(log_bound < extreme)) return unknown(model, option);
+  return {path, 0, std::exp(log_bound), rounding * std::exp(log_bound)};
+}
+
+/// Of a call and a put, the one with the lower bound is simulated, and parity gives the other.
+simulation with_parity(const heston& model, const terms& option, std::uint32_t steps) {
+  terms twin = option;
+  twin.sign = -option.sign;
+  const simulation direct = aimed(model, option, steps);
+  simulation other = aimed(model, twin, steps);
+  other.known += option.sign * (forward_of(model, option) - std::exp(option.strike));
+  const auto doubt = [](const simulation& of) { return of.range + (0x1p20 * of.rounding); };
+  return doubt(direct) <= doubt(other) ? direct : other;
+}
+
+simulation at_maturity(const heston& model, terms option, std::uint32_t steps) {
+  if (option.lower >= 0 || option.upper <= 0) {
+    if (!option.knocks_in) return without_paths(0);
+    if (option.is_digital) return without_paths(1);
+    option.lower = -beyond;
+    option.upper = beyond;
+    option.knocks_in = false;
+  }
+  if (total_variance(model, option.maturity) <= no_variance) return certain(model, option);
+  if (fewest_steps(model, option.maturity) > most_steps) return unknown(model, option);
+  return option.barriers() > 0 ? aimed(model, option, steps) : with_parity(model, option, steps);
+}
+
+terms terms_of(const contract& option, double spot) {
+  const auto level = [&](double price, double otherwise) {
+    return price > 0 ? std::log(price / spot) : otherwise;
   };
-  detail::pricing::scheme path{};
-  path.key_low = static_cast<unsigned>(seed);
-  path.key_high = static_cast<unsigned>(seed >> 32U);
-  path.steps = steps(model, option);
-  path.is_asian = option.payoff == payoff::asian;
-  path.is_digital = option.payoff == payoff::digital_double_barrier;
-  path.has_barrier = has_barrier(option);
-  path.knocks_in = has_barrier(option) && option.knock == knock::in;
-  path.drift = static_cast<float>(model.rate * option.maturity / path.steps);
-  path.lower = level(option.lower, -1e6F);
-  path.upper = level(option.upper, 1e6F);
-  path.strike = static_cast<float>(option.strike / model.spot);
-  path.sign = option.side == side::call ? 1 : -1;
-  return {path, std::exp(-model.rate * option.maturity) * (path.is_digital ? 1 : model.spot)};
+  return {.maturity = option.maturity,
+          .sign = option.side == side::call ? 1.0 : -1.0,
+          .strike = level(option.strike, -beyond),
+          .lower = level(option.lower, -beyond),
+          .upper = level(option.upper, beyond),
+          .is_asian = option.payoff == payoff::asian,
+          .is_digital = option.payoff == payoff::digital_double_barrier,
+          .knocks_in = option.payoff >= payoff::barrier && option.knock == knock::in};
+}
+
+/// Aiming takes as long as thousands of steps, and a thread's next call is mostly for the same.
+struct remembered {
+  heston model;
+  terms option;
+  std::uint32_t steps;
+  simulation made;
+};
+constinit thread_local std::optional<remembered> last;
+
+simulation prepared(const heston& model, const contract& given, const path_range& paths,
+                    std::uint32_t steps) {
+  if (paths.steps > most_steps)
+    throw std::invalid_argument("steps is " + std::to_string(paths.steps) + ", and the most is 2^20");
+  const terms option = terms_of(given, model.spot);
+  if (!last || last->model != model || last->option != option || last->steps != steps)
+    last = {model, option, steps, at_maturity(model, option, steps)};
+  simulation made = last->made;
+  made.path.key_low = static_cast<unsigned>(paths.seed);
+  made.path.key_high = static_cast<unsigned>(paths.seed >> 32U);
+  made.path.steps = steps;
+  const double scale = std::exp(-model.rate * option.maturity) * (option.is_digital ? 1 : model.spot);
+  // What is known is a difference of doubles about as large as the forward.
+  made.rounding += made.known != 0 ? 0x1p-46 * (made.known + forward_of(model, option)) : 0;
+  for (double* amount : {&made.known, &made.range, &made.rounding}) *amount *= scale;
+  return made;
 }
 
 }  // namespace
 
-void pricing::check(const black_scholes& model, const contract& option) {
-  check_contract(model.spot, model.rate, option);
-  within("volatility", model.volatility, 0, 10);
-  check_spread("volatility squared times maturity", model.volatility * model.volatility, option);
+tally simulation::in_money(std::uint64_t paths, const sums& of) const {
+  const double all_known = known * static_cast<double>(paths);
+  return {.paths = paths,
+          .sum = all_known + (range * of.payoffs),
+          .squares = (known * (all_known + (2 * range * of.payoffs))) + (range * range * of.squares),
+          .gaps = range * of.gaps,
+          .gap_squares = range * range * of.gap_squares,
+          .range = range,
+          .rounding = rounding};
 }
 
-void pricing::check(const heston& model, const contract& option) {
-  check_contract(model.spot, model.rate, option);
-  within("v0", model.v0, 0, 100);
-  within("theta", model.theta, 0, 100);
-  within("xi", model.xi, 0, 10);
-  within("rho", model.rho, -1, 1);
-  within("kappa", model.kappa, 0, 1e6);
-  // A step must not overshoot the mean.
-  within("kappa times maturity", model.kappa * option.maturity, 0, steps(model, option));
-  check_spread("v0 times maturity", model.v0, option);
-  check_spread("theta times maturity", model.theta, option);
+simulation prepare(const black_scholes& model, const contract& option, const path_range& paths) {
+  check(model, option);
+  const double variance = model.volatility * model.volatility;
+  return prepared({model.spot, model.rate, variance, 0, variance, 0, 0}, option, paths,
+                  steps(model, option, paths.steps));
 }
 
-std::uint32_t pricing::steps(const black_scholes& model, const contract& option) {
-  if (option.payoff == payoff::asian) return 1024;
-  // A step is exact, and so is its bridge, if it cannot reach both barriers: eight deviations
-  // apart.
-  if (option.payoff <= payoff::barrier) return 1;
-  const double deviations = 8 * model.volatility / std::log(option.upper / option.lower);
-  const double needed = std::ceil(deviations * deviations * option.maturity);
-  return needed >= 1 ? static_cast<std::uint32_t>(std::min(needed, 1024.0)) : 1;
+simulation prepare(const heston& model, const contract& option, const path_range& paths) {
+  check(model, option);
+  return prepared(model, option, paths, steps(model, option, paths.steps));
 }
 
-namespace detail::pricing {
+}  // namespace ec::detail::pricing
 
-simulation prepare(const black_scholes& model, const contract& option, std::uint64_t seed) {
-  simulation made = common_part(model, option, seed);
-  const double step = option.maturity / made.path.steps;
-  made.path.variance = static_cast<float>(model.volatility * model.volatility * step);
-  return made;
+namespace ec::pricing {
+
+std::uint32_t steps(const black_scholes& /*model*/, const contract& option, std::uint32_t least) {
+  return option.payoff == payoff::asian ? detail::pricing::whole_steps(0, least) : 1;
 }
 
-simulation prepare(const heston& model, const contract& option, std::uint64_t seed) {
-  simulation made = common_part(model, option, seed);
-  const double step = option.maturity / made.path.steps;
-  made.path.is_heston = 1;
-  made.path.variance = static_cast<float>(model.v0 * step);
-  made.path.kappa = static_cast<float>(model.kappa * step);
-  made.path.theta = static_cast<float>(model.theta * step);
-  made.path.xi = static_cast<float>(model.xi * step);
-  made.path.rho = static_cast<float>(model.rho);
-  made.path.rho_complement = static_cast<float>(std::sqrt(1 - (model.rho * model.rho)));
-  return made;
+std::uint32_t steps(const heston& model, const contract& option, std::uint32_t least) {
+  using namespace detail::pricing;
+  const double needed = fewest_steps(model, option.maturity);
+  return whole_steps(needed <= most_steps ? needed : 0, least);
 }
 
-}  // namespace detail::pricing
-}  // namespace ec
+}  // namespace ec::pricing

@@ -30,9 +30,11 @@ HWY_INLINE real operator-(real a, real b) { return hn::Sub(a.held, b.held); }
 HWY_INLINE real operator*(real a, real b) { return hn::Mul(a.held, b.held); }
 HWY_INLINE real operator/(real a, real b) { return hn::Div(a.held, b.held); }
 HWY_INLINE real fmax(real a, real b) { return hn::Max(a.held, b.held); }
+HWY_INLINE real fmin(real a, real b) { return hn::Min(a.held, b.held); }
 HWY_INLINE real fabs(real a) { return hn::Abs(a.held); }
 HWY_INLINE real sqrt(real a) { return hn::Sqrt(a.held); }
 HWY_INLINE real exp(real a) { return hn::Exp(floats, a.held); }
+HWY_INLINE real expm1(real a) { return hn::Expm1(floats, a.held); }
 HWY_INLINE real log(real a) { return hn::Log(floats, a.held); }
 HWY_INLINE bool all_below(real a, real bound) {
   return hn::AllTrue(floats, hn::Lt(a.held, bound.held));
@@ -80,41 +82,53 @@ HWY_INLINE void draw(const scheme* s, const path_id& path, unsigned block, real*
 #define EC_PRICING_UNROLLED _Pragma("GCC unroll 4")
 EC_PRICING_PATH(EC_PRICING_AS_CODE)
 
-tally in_lanes(const simulation& given, path_range paths) {
-  const scheme own = given.path;
-  double sums[lanes]{};
+sums in_lanes(const scheme own, std::uint64_t first, std::uint64_t count) {
+  // As arrays, which the compiler adds as vectors.
+  double payoffs[lanes]{};
   double squares[lanes]{};
-  for (std::uint64_t done = 0; done < paths.count; done += lanes) {
-    const std::uint64_t first = paths.first + done;
+  double gaps[lanes]{};
+  double gap_squares[lanes]{};
+  const auto add = [](double* to, double* to_squares, const float* values) {
+    for (std::size_t i = 0; i < lanes; ++i) {
+      to[i] += values[i];
+      to_squares[i] += double{values[i]} * values[i];
+    }
+  };
+  for (std::uint64_t done = 0; done < count; done += lanes, first += lanes) {
     const word_vector start = hn::Set(words, static_cast<std::uint32_t>(first));
     const word_vector low = hn::Add(start, hn::Iota(words, 0));
     const word_vector high = hn::Sub(hn::Set(words, static_cast<std::uint32_t>(first >> 32U)),
                                      hn::VecFromMask(words, hn::Lt(low, start)));
-    const auto is_wanted = hn::FirstN(floats, std::min<std::uint64_t>(paths.count - done, lanes));
-    HWY_ALIGN float payoffs[lanes];
-    hn::Store(hn::IfThenElseZero(is_wanted, payoff_of(&own, {low, high}).held), floats, payoffs);
-    for (std::size_t i = 0; i < lanes; ++i) {
-      sums[i] += payoffs[i];
-      squares[i] += double{payoffs[i]} * payoffs[i];
-    }
+    const auto is_wanted = hn::FirstN(floats, std::min<std::uint64_t>(count - done, lanes));
+    const outcome made = outcome_of(&own, {low, high});
+    HWY_ALIGN float values[lanes];
+    hn::Store(hn::IfThenElseZero(is_wanted, made.payoff.held), floats, values);
+    add(payoffs, squares, values);
+    if (own.steps == 1) continue;
+    hn::Store(hn::IfThenElseZero(is_wanted, made.gap.held), floats, values);
+    add(gaps, gap_squares, values);
   }
-  for (std::size_t i = 1; i < lanes; ++i) {
-    sums[0] += sums[i];
-    squares[0] += squares[i];
-  }
-  return given.in_money(paths.count, sums[0], squares[0]);
+  sums block;
+  for (std::size_t i = 0; i < lanes; ++i) block.add({payoffs[i], squares[i], gaps[i], gap_squares[i]});
+  return block;
+}
+
+tally in_lanes(const simulation& given, path_range paths) {
+  return in_blocks(given, paths, [&](std::uint64_t first, std::uint64_t count) {
+    return in_lanes(given.path, first, count);
+  });
 }
 
 }  // namespace
 
 EC_HIGHWAY_VARIANT(simulate)
 tally black_scholes_simd(const black_scholes& model, const contract& option, path_range paths) {
-  return in_lanes(prepare(model, option, paths.seed), paths);
+  return in_lanes(prepare(model, option, paths), paths);
 }
 
 EC_HIGHWAY_VARIANT(simulate)
 tally heston_simd(const heston& model, const contract& option, path_range paths) {
-  return in_lanes(prepare(model, option, paths.seed), paths);
+  return in_lanes(prepare(model, option, paths), paths);
 }
 
 }  // namespace ec::detail::pricing::HWY_NAMESPACE

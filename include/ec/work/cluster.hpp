@@ -10,7 +10,17 @@
 namespace ec {
 namespace detail::workloads {
 
-using packed_workload = ec::work::workload<bytes, bytes>;
+/// A `workload` on bytes. A task is unpacked once for many calls.
+struct packed_workload {
+  std::string name;
+  std::function<std::function<bytes(std::uint64_t, std::uint64_t)>(const bytes& task)> bind;
+  std::function<bytes(const bytes&, const bytes&)> merge;
+  std::uint64_t least_pilot;
+  std::uint64_t most_pilot;
+  std::function<double(const bytes&)> error{};
+  std::function<std::uint64_t(const bytes& task)> grain{};
+};
+
 using packed_job = ec::work::job<bytes>;
 
 class platform_set;
@@ -72,23 +82,26 @@ class cluster {
  private:
   static detail::workloads::packed_workload erased(const workload<Task, Result>& kind) {
     using namespace detail;
-    const auto run = [run = kind.run](const bytes& task, std::uint64_t first, std::uint64_t count) {
-      return packed(run(unpacked<Task>(task), first, count));
+    const auto bind = [run = kind.run](const bytes& task) {
+      return [&run, given = unpacked<Task>(task)](std::uint64_t first, std::uint64_t count) {
+        return packed(run(given, first, count));
+      };
     };
     const auto merge = [merge = kind.merge](const bytes& a, const bytes& b) {
       return packed(merge(unpacked<Result>(a), unpacked<Result>(b)));
     };
-    detail::workloads::packed_workload made{kind.name,      run, merge, {}, kind.least_pilot,
-                                            kind.most_pilot};
+    workloads::packed_workload made{kind.name, bind, merge, kind.least_pilot, kind.most_pilot};
     if (kind.error)
       made.error = [error = kind.error](const bytes& of) { return error(unpacked<Result>(of)); };
+    if (kind.grain)
+      made.grain = [grain = kind.grain](const bytes& of) { return grain(unpacked<Task>(of)); };
     return made;
   }
 
   static std::vector<detail::workloads::packed_job> erased(const std::vector<job<Task>>& jobs) {
     std::vector<detail::workloads::packed_job> all;
-    for (const auto& [name, task, accuracy, units] : jobs)
-      all.push_back({name, detail::packed(task), accuracy, units});
+    for (const auto& [name, task, accuracy, units, least_units] : jobs)
+      all.push_back({name, detail::packed(task), accuracy, units, least_units});
     return all;
   }
 
