@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <numbers>
 
 #include "base/clock.hpp"
 
@@ -52,10 +53,13 @@ job first_job(const position& held, const task& given) {
   return job_for(held, given, bounds.range, given.steps > 1 ? std::max(rough, room) : room);
 }
 
+/// Errors add in squares.
+double left_of(double room, double taken) { return std::sqrt((room - taken) * (room + taken)); }
+
 /// By how much the paths must be multiplied for their errors to come to `error`.
 double growth_for(const tally& so_far, double error) {
   // The bias is itself uncertain, and shows as larger for that.
-  const double scattered = std::pow((so_far.scatter() + (so_far.bias_scatter() / 2)) / error, 2);
+  const double scattered = std::pow(std::hypot(so_far.scatter(), so_far.bias_scatter() / 2) / error, 2);
   return (scattered + std::hypot(scattered, 2 * so_far.unseen() / error)) / 2;
 }
 
@@ -74,13 +78,13 @@ std::variant<job, std::string> next_for(const position& held, task given, const 
                : "its variance is too wild to be simulated";
   }
   const double room = held.accuracy - so_far.rounding;
-  const double sure_bias = std::max(so_far.bias() - so_far.bias_scatter(), 0.0);
-  const bool needs_steps = sure_bias > room / 2;
-  // The bias falls as the steps grow, and work is least when it takes a third of the room.
-  const double bias = needs_steps ? room / 3 : sure_bias;
+  const double sure_bias = std::max(so_far.bias() - (1.5 * so_far.bias_scatter()), 0.0);
+  const bool needs_steps = sure_bias > 0.7 * room;
+  // The bias falls as the steps grow, and work is least when its square is a third of the room's.
+  const double bias = needs_steps ? room / std::numbers::sqrt3 : sure_bias;
   const double steps = given.steps * (needs_steps ? sure_bias / bias : 1);
   const auto had = static_cast<double>(so_far.paths);
-  const double paths = had * std::max(growth_for(so_far, room - bias), 1.125);
+  const double paths = had * std::max(growth_for(so_far, left_of(room, bias)), 1.125);
   if (steps > ec::pricing::most_steps)
     return fmt::format("its bias would take {:.2g} steps a path, and the most is 2^20", steps);
   if (paths * steps > most_work) {
@@ -163,7 +167,7 @@ ec::work::curve price_curve(price_cluster& machines, const std::vector<position>
     const tally& result = done.results[row];
     task given = first_task(portfolio[row], seed);
     given.steps = done.steps[row];
-    const double room = portfolio[row].accuracy - result.bias() - result.rounding;
+    const double room = left_of(portfolio[row].accuracy - result.rounding, result.bias());
     jobs.push_back(job_for(portfolio[row], given, result.range, room));
   }
   return machines.trade_off(jobs, {}, options);

@@ -83,13 +83,14 @@ struct tally {
   /// Of the price's 95% confidence interval, which allows for all of the following, and for
   /// `rounding`. It takes two paths.
   [[nodiscard]] double half_width() const {
-    return std::hypot(scatter(), unseen()) + bias() + rounding;
+    return std::hypot(scatter(), unseen(), bias()) + rounding;
   }
   /// Of the paths that were drawn. It falls with the root of their number.
   [[nodiscard]] double scatter() const { return scatter_of(sum, squares); }
   /// What events too rare to have been drawn could add. It falls with the number of paths.
   [[nodiscard]] double unseen() const { return 4 * range / static_cast<double>(paths); }
-  /// A bound on that of the steps, if it falls at least with the root of their number.
+  /// Of the steps, taken as the mean gap. That is about three times too much, which leaves room
+  /// for a bias that falls more slowly than the steps grow, and for adding it as if it were random.
   [[nodiscard]] double bias() const { return std::abs(gaps) / static_cast<double>(paths); }
   /// How well `bias` is known.
   [[nodiscard]] double bias_scatter() const { return scatter_of(gaps, gap_squares); }

@@ -43,12 +43,20 @@ double forward_of(const heston& model, const terms& option) {
 /// These give a price at maturity, as a multiple of the spot or of a digital's one.
 simulation without_paths(double known, double rounding = 0) { return {{}, known, 0, rounding}; }
 
+/// The call less the put, or the other way round.
+simulation gain_of(const heston& model, const terms& option) {
+  const double forward = forward_of(model, option);
+  const double strike = std::exp(option.strike);
+  return without_paths(option.sign * (forward - strike), 0x1p-46 * std::min(forward, strike));
+}
+
 simulation certain(const heston& model, const terms& option) {
   const double end = model.rate * option.maturity;
   const bool is_knocked = end <= option.lower || end >= option.upper;
   if (is_knocked != option.knocks_in) return without_paths(0);
-  const double gain = option.sign * (forward_of(model, option) - std::exp(option.strike));
-  return without_paths(option.is_digital ? 1 : std::max(gain, 0.0));
+  if (option.is_digital) return without_paths(1);
+  const simulation gain = gain_of(model, option);
+  return without_paths(std::max(gain.known, 0.0), gain.rounding);
 }
 
 /// What no paths can narrow: from nothing to the most that the option could be worth.
@@ -77,7 +85,9 @@ simulation with_parity(const heston& model, const terms& option, std::uint32_t s
   twin.sign = -option.sign;
   const simulation direct = aimed(model, option, steps);
   simulation other = aimed(model, twin, steps);
-  other.known += option.sign * (forward_of(model, option) - std::exp(option.strike));
+  const simulation gain = gain_of(model, option);
+  other.known += gain.known;
+  other.rounding += gain.rounding;
   const auto doubt = [](const simulation& of) { return of.range + (0x1p20 * of.rounding); };
   return doubt(direct) <= doubt(other) ? direct : other;
 }
@@ -130,8 +140,7 @@ simulation prepared(const heston& model, const contract& given, const path_range
   made.path.key_high = static_cast<unsigned>(paths.seed >> 32U);
   made.path.steps = steps;
   const double scale = std::exp(-model.rate * option.maturity) * (option.is_digital ? 1 : model.spot);
-  // What is known is a difference of doubles about as large as the forward.
-  made.rounding += made.known != 0 ? 0x1p-46 * (made.known + forward_of(model, option)) : 0;
+  made.rounding += 0x1p-44 * std::abs(made.known);
   for (double* amount : {&made.known, &made.range, &made.rounding}) *amount *= scale;
   return made;
 }
