@@ -74,6 +74,10 @@ benchmark('pricing', executable('pricing-benchmark', 'pricing.cpp', 'race.cpp',
       dependency('fmt', required: wanted, disabler: true)]),
   timeout: 600)
 
+benchmark('workloads', executable('workloads-benchmark', 'workloads.cpp', '../tests/support/process.cpp',
+    dependencies: [ratios, ecbundle_work_dep, dependency('fmt', required: wanted, disabler: true)]),
+  args: ec_price, timeout: 600)
+
 # scripts/setup installs that Python.
 benchmark('peers', find_program('env'),
   args: [meson.project_source_root() / 'build-python/bin/python', files('peers/main.py'),

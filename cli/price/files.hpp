@@ -18,7 +18,8 @@ struct named_file {
 void check_distinct(const std::vector<named_file>& files);
 
 /// One for this run in the cache, or none if that cannot be written.
-std::filesystem::path default_checkpoint(const std::vector<position>& portfolio, std::uint64_t seed);
+std::filesystem::path default_checkpoint(const std::vector<position>& portfolio,
+                                         std::uint64_t seed);
 
 /// Leaves it if another run has it.
 void remove_checkpoint(const std::filesystem::path& file);

@@ -42,12 +42,14 @@ bool price(price_cluster& machines, const command_line& given) {
   const bool has_checkpoint = !given.checkpoint.empty();
   const ec::work::run_options options{
       .method = given.method,
-      .checkpoint = has_checkpoint ? fs::path(given.checkpoint) : default_checkpoint(portfolio, given.seed),
+      .checkpoint =
+          has_checkpoint ? fs::path(given.checkpoint) : default_checkpoint(portfolio, given.seed),
       .on_progress = [&](const ec::work::progress& reached) { line.show(reached); },
       .on_failure =
           [&](const std::string& what) {
             line.erase();
-            if (warnings.insert(what).second) tell("ec-price: warning: {}\n", ec::detail::printable(what));
+            if (warnings.insert(what).second)
+              tell("ec-price: warning: {}\n", ec::detail::printable(what));
           },
       .needs_checkpoint = has_checkpoint};
   const price_report done = price_all(machines, portfolio, given.seed, options);

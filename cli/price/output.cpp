@@ -51,14 +51,13 @@ void print_table(const std::vector<position>& portfolio, const price_report& don
 }
 
 void print_platforms(const price_report& done) {
-  if (done.resumed > 0)
-    tell("resumed: {} paths were in the checkpoint\n", done.resumed);
+  if (done.resumed > 0) tell("resumed: {} paths were in the checkpoint\n", done.resumed);
   for (const auto& [name, used] : done.platforms) {
     tell("{}: {} paths, predicted {}, actual {}\n", printable(name), used.units,
-               time_text(used.seconds.predicted), time_text(used.seconds.measured));
+         time_text(used.seconds.predicted), time_text(used.seconds.measured));
   }
   tell("in all: predicted {}, actual {}\n", time_text(done.seconds.predicted),
-             time_text(done.seconds.measured));
+       time_text(done.seconds.measured));
 }
 
 void print_shortfalls(const std::vector<position>& portfolio, const price_report& done) {
@@ -74,8 +73,7 @@ void progress_line::show(const ec::work::progress& reached) {
   if (now() < next_) return;
   is_drawn_ = isatty(STDERR_FILENO) != 0;
   next_ = now() + (is_drawn_ ? 0.1 : 2);
-  tell("{:12} {:3.0f}%{}", reached.stage, 100 * reached.fraction,
-             is_drawn_ ? '\r' : '\n');
+  tell("{:12} {:3.0f}%{}", reached.stage, 100 * reached.fraction, is_drawn_ ? '\r' : '\n');
 }
 
 void progress_line::erase() {

@@ -59,7 +59,8 @@ double left_of(double room, double taken) { return std::sqrt((room - taken) * (r
 /// By how much the paths must be multiplied for their errors to come to `error`.
 double growth_for(const tally& so_far, double error) {
   // The bias is itself uncertain, and shows as larger for that.
-  const double scattered = std::pow(std::hypot(so_far.scatter(), so_far.bias_scatter() / 2) / error, 2);
+  const double scattered =
+      std::pow(std::hypot(so_far.scatter(), so_far.bias_scatter() / 2) / error, 2);
   return (scattered + std::hypot(scattered, 2 * so_far.unseen() / error)) / 2;
 }
 
@@ -92,9 +93,11 @@ std::variant<job, std::string> next_for(const position& held, task given, const 
                        paths, steps);
   }
   if (needs_steps) {
-    given.steps = std::bit_ceil(static_cast<std::uint32_t>(std::min(steps, most_growth * given.steps)));
+    given.steps =
+        std::bit_ceil(static_cast<std::uint32_t>(std::min(steps, most_growth * given.steps)));
     given.first = 0;
-    return job{.name = held.id, .task = given, .units = std::min(so_far.paths, rounded_up(paths / 4))};
+    return job{
+        .name = held.id, .task = given, .units = std::min(so_far.paths, rounded_up(paths / 4))};
   }
   given.first = so_far.paths;
   return job{.name = held.id,

@@ -120,7 +120,8 @@ EC_API void check(const black_scholes& model, const contract& option);
 EC_API void check(const heston& model, const contract& option);
 
 /// How many steps a path has, if its range asks for `least`: one, or a power of two from 1,024.
-EC_API std::uint32_t steps(const black_scholes& model, const contract& option, std::uint32_t least = 0);
+EC_API std::uint32_t steps(const black_scholes& model, const contract& option,
+                           std::uint32_t least = 0);
 EC_API std::uint32_t steps(const heston& model, const contract& option, std::uint32_t least = 0);
 
 EC_BUNDLE

@@ -279,7 +279,7 @@ TEST_CASE("the closest pair is found among points at many scales") {
     closest.that_takes(std::tie(points), [&](const auto& call) {
       try {
         CHECK(exact.roundings_in(call(points).distance) < 4);
-      } catch (const ec::declined& why) {
+      } catch (const ec::no_variant& why) {
         CHECK(why.what() == test::has("too clustered"));
       }
     });

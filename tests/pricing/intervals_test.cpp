@@ -78,7 +78,8 @@ TEST_CASE("Black-Scholes intervals are narrow, and hold the closed forms") {
     const double price = test::by_images(model, option);
     // Paths seldom land between a strike and a barrier just past it, but little is paid there.
     const bool is_sliver = price < 1e-10 && std::max(option.lower, option.upper) > 0 &&
-        std::min(std::abs(option.lower - option.strike), std::abs(option.upper - option.strike)) < 0.5;
+                           std::min(std::abs(option.lower - option.strike),
+                                    std::abs(option.upper - option.strike)) < 0.5;
     seen.add(model, option, price, (is_sliver ? 20 : 0.5) * price);
     const tally closely = simulate(model, option, {0, 1 << 20, seen.tried});
     CHECK(std::abs(closely.price() - price) <= 2.2 * closely.half_width());
@@ -147,16 +148,16 @@ TEST_CASE("any option that is taken has an interval that meets what no arbitrage
     if (kind > payoff::barrier || (kind == payoff::barrier && !has_lower))
       option.upper = spot * any({1.000001, 2, 1e9});
     option.knock = static_cast<knock>(random() % 2);
-    const heston model{spot,       rate,
-                       variance(), any({0, 1, 50}),
-                       variance(), any({0, 1e-3, 1, 10}),
-                       any({-1, 0, 1})};
+    const heston model{
+        spot,           rate, variance(), any({0, 1, 50}), variance(), any({0, 1e-3, 1, 10}),
+        any({-1, 0, 1})};
     if (steps(model, option) > 1 << 14) continue;
-    const tally got = n % 2 == 0
-                          ? simulate(model, option, {0, 32})
-                          : simulate(black_scholes{spot, rate, std::sqrt(model.v0)}, option, {0, 32});
+    const tally got =
+        n % 2 == 0 ? simulate(model, option, {0, 32})
+                   : simulate(black_scholes{spot, rate, std::sqrt(model.v0)}, option, {0, 32});
     const double discount = std::exp(-rate * years);
-    double most = option.side == side::put ? option.strike * discount : spot * std::max(discount, 1.0);
+    double most =
+        option.side == side::put ? option.strike * discount : spot * std::max(discount, 1.0);
     if (kind == payoff::digital_double_barrier) most = discount;
     INFO(n, ": ", got.price(), " +- ", got.half_width(), ", within ", got.range);
     CHECK(got.price() + (2 * got.half_width()) >= 0);

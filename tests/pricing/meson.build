@@ -21,7 +21,7 @@ if ec_price.found()
     executable('portfolio-test', 'portfolio_test.cpp', '../../cli/price/portfolio.cpp',
       dependencies: [test_support, ecbundle_pricing_dep, csv_dep, dependency('fmt')]),
     suite: 'tables')
-  test('ec-price', executable('price-test', 'price_test.cpp', dependencies: test_support),
+  test('ec-price', executable('price-test', 'price_test.cpp', dependencies: [test_support, ecbundle_pricing_dep]),
     args: has_ranks ? [] : ['--test-case-exclude=*ranks*'],
     env: any_ranks + {'PRICE': ec_price.full_path(),
       'OPTIONS': meson.project_source_root() / 'examples/pricing/options.csv'},

@@ -26,13 +26,14 @@ template <class Model>
 void check_variants(const Model& model) {
   test::every_variant tested(
       ec::bundle_of<tally(const Model&, const contract&, path_range), simulate>());
-  const contract options[] = {{payoff::european, side::put, 105, 1},
-                              {payoff::asian, side::call, 100, 1},
-                              {payoff::barrier, side::call, 100, 1, 90, 0, knock::in},
-                              {payoff::double_barrier, side::put, 100, 1, 80, 120},
-                              {payoff::double_barrier, side::put, 100, 1, 90, 110, knock::in},
-                              {payoff::digital_double_barrier, side::call, 0, 1, 70, 150, knock::in},
-                              {payoff::digital_double_barrier, side::call, 0, 1, 85, 115}};
+  const contract options[] = {
+      {payoff::european, side::put, 105, 1},
+      {payoff::asian, side::call, 100, 1},
+      {payoff::barrier, side::call, 100, 1, 90, 0, knock::in},
+      {payoff::double_barrier, side::put, 100, 1, 80, 120},
+      {payoff::double_barrier, side::put, 100, 1, 90, 110, knock::in},
+      {payoff::digital_double_barrier, side::call, 0, 1, 70, 150, knock::in},
+      {payoff::digital_double_barrier, side::call, 0, 1, 85, 115}};
   for (const contract& option : options) {
     // Across the carry into the high word of the paths' numbers.
     const path_range paths{0xffff'ffe5, 3 + ((1U << 18U) / steps(model, option)), 0x1234'5678'9abc};

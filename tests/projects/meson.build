@@ -20,6 +20,9 @@ if ecbundle_mapreduce_dep.found()
 endif
 if ec_price.found()
   test('work-example', find_program('work.sh'), kwargs: project_test)
+  if has_ranks
+    test('network', find_program('network.sh'), args: ec_price, kwargs: slow_test)
+  endif
 endif
 if loops_plugin.found()
   test('loops-example', find_program('loops.sh'), kwargs: project_test)

@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstring>
 #include <fstream>
 #include <sstream>
 
@@ -26,7 +28,10 @@ finished run(const std::vector<std::string>& command, const std::vector<std::str
   std::vector<std::string> arguments = command;
   std::vector<std::string> variables = environment;
   for (char* const* each = environ; *each != nullptr; ++each) {
-    if (!std::string_view(*each).starts_with("EC_")) variables.emplace_back(*each);
+    const std::string_view name(*each, std::strcspn(*each, "=") + 1);
+    const auto sets_it = [&](const std::string& given) { return given.starts_with(name); };
+    if (!name.starts_with("EC_") && std::ranges::none_of(environment, sets_it))
+      variables.emplace_back(*each);
   }
   const scratch streams;
   posix_spawn_file_actions_t actions;

@@ -25,8 +25,8 @@ void idealise(team& both, const std::vector<job<int>>& jobs) {
   both.trade_off(jobs, {.bounds = {1}, .measures = false});
   for (auto& [key, task] : both.models()) {
     for (auto& [name, on] : task.platforms) {
-      on.latency = {1e-5, 1e-5};
-      on.benchmarked = 1000;
+      on.latency = {1e-5, 0};
+      on.benchmarked = 10'000;
       for (auto& [metric, line] : on.metrics) line = {name.ends_with("two") ? 9.0 : 1.0, 0};
     }
   }
@@ -60,7 +60,7 @@ TEST_CASE("each unit runs once, within a platform's resources, and is merged in 
     const auto again = both.run(jobs);
     CHECK(both.models() == before);
     CHECK(again.results == done.results);
-    CHECK(again.seconds.predicted == Approx(0.0585).epsilon(0.001));
+    CHECK(again.seconds.predicted == Approx(0.05845).epsilon(0.001));
   }
   SUBCASE("a model that promises too much is made up for") {
     for (auto& [key, task] : both.models()) task.accuracy = {0.1};
@@ -108,7 +108,7 @@ TEST_CASE("a run resumes from its checkpoint, whatever has happened to the last 
   const run_options options{.checkpoint = directory.path() / "run"};
   std::atomic<bool> fails = false;
   team both(test::ranges([&](int, std::uint64_t first) {
-              if (fails && first > 0) throw std::runtime_error("no more");
+              if (fails && first >= 2048) throw std::runtime_error("no more");
             }),
             {}, unequal);
   const std::vector<job<int>> jobs{{"a", 1, 0, 5000}};
@@ -120,7 +120,7 @@ TEST_CASE("a run resumes from its checkpoint, whatever has happened to the last 
   directory.write("run", saved + saved.substr(saved.find('\n') + 1, 30));
   const auto done = both.run(jobs, options);
   CHECK(done.results[0] == range{0, 5000, true});
-  CHECK(done.resumed == 2500);
+  CHECK((done.resumed > 0 && done.resumed <= 2048));
   CHECK(both.run(jobs, options).resumed == 5000);
   CHECK(both.run({{"a", 2, 0, 5000}}, options).resumed == 0);
 
@@ -131,7 +131,7 @@ TEST_CASE("a run resumes from its checkpoint, whatever has happened to the last 
 }
 
 TEST_CASE("metrics are fitted and bounded") {
-  // Each platform counts its own shares.
+  // Each platform counts its own calls.
   std::vector<platform> metered = unequal;
   for (platform& each : metered)
     each.meters["cost <$>"] = [count = 0.0]() mutable { return ++count; };
@@ -144,7 +144,8 @@ TEST_CASE("metrics are fitted and bounded") {
   idealise(both, jobs);
   const auto done = both.run(jobs, {.limits = {{"cost <$>", 12'000}}});
   CHECK(done.metrics.at("cost <$>").predicted == Approx(12'000).epsilon(0.001));
-  CHECK(done.metrics.at("cost <$>").measured == 2);
+  // Calls of 1, 1, 2 and 4 units, and then of 8.
+  CHECK(done.metrics.at("cost <$>").measured == 4 + 499);
   CHECK_THROWS_AS(both.run(jobs, {.limits = {{"cost <$>", 3999}}}), infeasible);
   CHECK_THROWS_AS(both.run(jobs, {.limits = {{"joules", 1}}}), std::invalid_argument);
 

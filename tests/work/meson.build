@@ -10,12 +10,13 @@ endif
 
 has_command = partition_module.found() and not sanitized
 test('work',
-  executable('work-test', ['cluster_test.cpp', 'models_test.cpp', 'partition_test.cpp'] +
+  executable('work-test', ['cluster_test.cpp', 'models_test.cpp', 'partition_test.cpp', 'sharing_test.cpp'] +
       (has_command ? ['command_test.cpp'] : []),
     custom_target(input: 'leasing.hpp', output: 'leasing_bundles.cpp', depfile: 'leasing_bundles.d',
       command: generate),
     cpp_args: '-DSEED=@0@'.format(get_option('test_seed')), dependencies: [test_support, ecbundle_work_dep]),
-  env: five_cores + {'ECBUNDLE': ecbundle.full_path(), 'VERSION_1': meson.current_source_dir() / 'version-1.json'},
+  env: five_cores + {'ECBUNDLE': ecbundle.full_path(), 'VERSION_1': meson.current_source_dir() / 'version-1.json',
+    'CHECKPOINT_1': meson.current_source_dir() / 'version-1.checkpoint'},
   depends: has_command ? partition_module : [], timeout: 300, suite: 'work')
 
 if has_ranks

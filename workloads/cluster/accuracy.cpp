@@ -49,7 +49,8 @@ std::vector<ledger> fit_accuracy_models(run_state& run, executor& runner) {
     const std::uint64_t count = first > 0 ? first / pilot_batches : run.cells(open[0]).batch;
     std::vector<stretch> wanted;
     for (const std::size_t job : open) {
-      for (std::size_t b = 0; b < pilot_batches; ++b) wanted.push_back({job, first + (b * count), count});
+      for (std::size_t b = 0; b < pilot_batches; ++b)
+        wanted.push_back({job, first + (b * count), count});
     }
     limit_map none;
     std::vector<ledger> results = runner.execute("sampling", wanted, none);

@@ -91,8 +91,7 @@ order backlog::take_fresh(std::size_t platform, double seconds) {
     made.is_benchmark |= is_unknown;
     // The others must have something to do meanwhile.
     const bool is_shared = is_unknown && fresh_.size() + 1 < lanes_.size();
-    made.pieces.push_back(
-        front_of(piece, is_shared ? 1 / static_cast<double>(lanes_.size()) : 1));
+    made.pieces.push_back(front_of(piece, is_shared ? 1 / static_cast<double>(lanes_.size()) : 1));
     drop_front(piece, made.pieces.back());
     if (piece.units.count > 0) large_.push_back(piece);
   }
@@ -273,7 +272,8 @@ double backlog::queued_seconds(std::size_t platform) const {
 /// Whole cells, and at least one.
 assignment backlog::front_of(assignment piece, double fraction) const {
   auto& [job, first, count] = piece.units;
-  count = std::min(count, run_.cells(job).around(first + units_in(piece, fraction) - 1).end - first);
+  count =
+      std::min(count, run_.cells(job).around(first + units_in(piece, fraction) - 1).end - first);
   return piece;
 }
 

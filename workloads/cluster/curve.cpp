@@ -30,7 +30,8 @@ class axis {
     for (const double part : {0.05, 0.275, 0.5, 0.725, 0.95}) {
       const double at = std::lerp(low_, high_, part);
       all.push_back(
-          detail::number_in<double>(detail::significant_digits(is_log_ ? std::exp(at) : at, 3)).value_or(0));
+          detail::number_in<double>(detail::significant_digits(is_log_ ? std::exp(at) : at, 3))
+              .value_or(0));
     }
     return all;
   }

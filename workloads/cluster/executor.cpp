@@ -130,7 +130,8 @@ void executor::supply(std::size_t platform, batch& state) {
   const assignment* previous = nullptr;
   for (const assignment& piece : given.pieces) {
     const auto [job, first, count] = piece.units;
-    if (previous == nullptr || previous->units.job != job) share.tasks.push_back(run_.jobs[job].task);
+    if (previous == nullptr || previous->units.job != job)
+      share.tasks.push_back(run_.jobs[job].task);
     previous = &piece;
     const bool is_benchmark = given.is_benchmark && !run_.times.is_timed(platform, job);
     share.parts.push_back({share.tasks.size() - 1, run_.cells(job), first, count,
@@ -167,11 +168,12 @@ double executor::patience(std::size_t platform, const flight& awaited) const {
   for (const auto& [origin, units] : awaited.given.pieces) {
     const double whole = run_.expected(platform, units);
     all += whole;
-    call = std::max(call, whole > 0
-                              ? whole / run_.cells(units.job).calls_in(units.first, units.count)
-                              : std::max(longest_call_, 0.25));
+    call =
+        std::max(call, whole > 0 ? whole / run_.cells(units.job).calls_in(units.first, units.count)
+                                 : std::max(longest_call_, 0.25));
   }
-  return std::max(awaited.least_patience, 0.5 + (4 * std::max(std::min(all, awaited.seconds), call)));
+  return std::max(awaited.least_patience,
+                  0.5 + (4 * std::max(std::min(all, awaited.seconds), call)));
 }
 
 void executor::receive(platform_set::arrival arrived, batch& state) {
@@ -192,7 +194,8 @@ void executor::receive(platform_set::arrival arrived, batch& state) {
       record(platform, piece, outcome, state);
       round_trips_[platform] -= taken.seconds;
       if (!ended->given.is_planned)
-        state.unplanned_seconds[platform] += total_of(run_.line(platform, job), taken.units, taken.calls);
+        state.unplanned_seconds[platform] +=
+            total_of(run_.line(platform, job), taken.units, taken.calls);
       first += static_cast<std::uint64_t>(taken.units);
       count -= static_cast<std::uint64_t>(taken.units);
     }
@@ -203,7 +206,8 @@ void executor::receive(platform_set::arrival arrived, batch& state) {
     const std::string& failure = arrived.outcome[n].failure;
     if (!failure.empty()) run_.fail(platform, ended->given.pieces[n].units.job, failure);
   }
-  if (!ended->is_replaced) state.left.settle(platform, ended->given, undone, arrived.outcome.size());
+  if (!ended->is_replaced)
+    state.left.settle(platform, ended->given, undone, arrived.outcome.size());
   if (run_.options.on_progress) {
     const bool is_benchmark = ended->given.is_benchmark && state.stage == "running";
     run_.options.on_progress(

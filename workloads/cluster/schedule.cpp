@@ -53,7 +53,8 @@ void divide(const run_state& run, const assignment& whole, const matrix& allocat
   std::uint64_t begin = first;
   for (const std::size_t i : takers) {
     fraction += allocation[i][j];
-    const auto exact = static_cast<std::uint64_t>(std::round(fraction * static_cast<double>(count)));
+    const auto exact =
+        static_cast<std::uint64_t>(std::round(fraction * static_cast<double>(count)));
     const std::uint64_t end = i == takers.back() || exact >= count
                                   ? first + count
                                   : std::max(begin, run.cells(job).around(first + exact).first);

@@ -45,7 +45,8 @@ share_outcome run_share(const packed_workload& kind, const ec::work::platform& o
       do {
         const std::uint64_t first = part.first + done.units();
         finished_share cell{first, std::min(end, part.cells.around(first).end) - first, {}};
-        const reading taken = metered(on, cell.count, [&] { cell.result = run(first, cell.count); });
+        const reading taken =
+            metered(on, cell.count, [&] { cell.result = run(first, cell.count); });
         if (made.total.calls == 0 || taken.units < made.smallest.units) made.smallest = taken;
         made.total += taken;
         done.add(kind, std::move(cell));

@@ -37,7 +37,9 @@ tally simulate_threads(context& ctx, const Model& model, const contract& option,
     ctx.parallel_for(blocks.size(), [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
         const std::uint64_t at = done + (i * length);
-        blocks[i] = simulate(model, option, {paths.first + at, std::min(length, paths.count - at), paths.seed, paths.steps});
+        blocks[i] = simulate(
+            model, option,
+            {paths.first + at, std::min(length, paths.count - at), paths.seed, paths.steps});
       }
     });
     total = std::accumulate(blocks.begin(), blocks.end(), total);

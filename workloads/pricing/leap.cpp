@@ -1,6 +1,6 @@
-// Aims a Black-Scholes path of one step. What it pays on average, given where it ends, has a concave
-// logarithm. So if the draws are centred where that times the density peaks, a weighted payoff is
-// largest there too. A knock-in on two barriers has a peak for each, and draws from both.
+// Aims a Black-Scholes path of one step. What it pays on average, given where it ends, has a
+// concave logarithm. So if the draws are centred where that times the density peaks, a weighted
+// payoff is largest there too. A knock-in on two barriers has a peak for each, and draws from both.
 #include "workloads/pricing/aim.hpp"
 
 namespace ec::detail::pricing {
@@ -63,9 +63,11 @@ struct geometry {
     constexpr peak none{0, -HUGE_VAL};
     if (!option.knocks_in) return {peak_with([&](double at) { return log_stays(at); }), none};
     if (width < narrow) return {peak_with([](double) { return 0; }), none};
-    const peak one = peak_with([&](double at) { return -2 * from_near * std::max(at - near, 0.0); });
+    const peak one =
+        peak_with([&](double at) { return -2 * from_near * std::max(at - near, 0.0); });
     if (option.barriers() == 1) return {one, none};
-    const peak other = peak_with([&](double at) { return -2 * from_far * std::max(far - at, 0.0); });
+    const peak other =
+        peak_with([&](double at) { return -2 * from_far * std::max(far - at, 0.0); });
     return one.height >= other.height ? std::pair(one, other) : std::pair(other, one);
   }
 
@@ -121,7 +123,8 @@ aim aim_leap(const heston& model, const terms& option, leap& into) {
     into.jump = single(jump);
     into.odds = single(std::log(odds) - (jump * jump / 2));
   }
-  const double largest = std::abs(boost) + std::abs(into.boost_slope) + (odds * std::abs(into.odds));
+  const double largest =
+      std::abs(boost) + std::abs(into.boost_slope) + (odds * std::abs(into.odds));
   return {main.height + std::log1p(odds), 0x1p-22 * (2 + largest)};
 }
 

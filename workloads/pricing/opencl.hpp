@@ -8,7 +8,8 @@ namespace ec::detail::pricing {
 
 // Random123's headers need not be installed where the kernel is built, so its Philox4x32-10 is
 // here.
-inline const opencl_program paths_program("typedef float knots[17];" EC_PRICING_SCHEME(EC_PRICING_AS_TEXT) R"(
+inline const opencl_program paths_program(
+    "typedef float knots[17];" EC_PRICING_SCHEME(EC_PRICING_AS_TEXT) R"(
   #define EC_PRICING_FUNCTION static
   #define EC_PRICING_UNROLLED _Pragma("unroll")
   typedef float real;

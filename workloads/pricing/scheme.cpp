@@ -70,8 +70,8 @@ simulation aimed(const heston& model, const terms& option, std::uint32_t steps) 
   scheme path{};
   path.barriers = option.barriers();
   path.knocks_in = option.knocks_in;
-  const auto [log_bound, rounding] = steps == 1 ? aim_leap(model, option, path.leap)
-                                                : aim_walk(model, option, steps, path.walk);
+  const auto [log_bound, rounding] =
+      steps == 1 ? aim_leap(model, option, path.leap) : aim_walk(model, option, steps, path.walk);
   // Squares must not leave the doubles.
   constexpr double extreme = 300;
   if (log_bound < -extreme) return without_paths(0, std::exp(log_bound));
@@ -131,7 +131,8 @@ constinit thread_local std::optional<remembered> last;
 simulation prepared(const heston& model, const contract& given, const path_range& paths,
                     std::uint32_t steps) {
   if (paths.steps > most_steps)
-    throw std::invalid_argument("steps is " + std::to_string(paths.steps) + ", and the most is 2^20");
+    throw std::invalid_argument("steps is " + std::to_string(paths.steps) +
+                                ", and the most is 2^20");
   const terms option = terms_of(given, model.spot);
   if (!last || last->model != model || last->option != option || last->steps != steps)
     last = {model, option, steps, at_maturity(model, option, steps)};
@@ -139,7 +140,8 @@ simulation prepared(const heston& model, const contract& given, const path_range
   made.path.key_low = static_cast<unsigned>(paths.seed);
   made.path.key_high = static_cast<unsigned>(paths.seed >> 32U);
   made.path.steps = steps;
-  const double scale = std::exp(-model.rate * option.maturity) * (option.is_digital ? 1 : model.spot);
+  const double scale =
+      std::exp(-model.rate * option.maturity) * (option.is_digital ? 1 : model.spot);
   made.rounding += 0x1p-44 * std::abs(made.known);
   for (double* amount : {&made.known, &made.range, &made.rounding}) *amount *= scale;
   return made;
@@ -149,13 +151,14 @@ simulation prepared(const heston& model, const contract& given, const path_range
 
 tally simulation::in_money(std::uint64_t paths, const sums& of) const {
   const double all_known = known * static_cast<double>(paths);
-  return {.paths = paths,
-          .sum = all_known + (range * of.payoffs),
-          .squares = (known * (all_known + (2 * range * of.payoffs))) + (range * range * of.squares),
-          .gaps = range * of.gaps,
-          .gap_squares = range * range * of.gap_squares,
-          .range = range,
-          .rounding = rounding};
+  return {
+      .paths = paths,
+      .sum = all_known + (range * of.payoffs),
+      .squares = (known * (all_known + (2 * range * of.payoffs))) + (range * range * of.squares),
+      .gaps = range * of.gaps,
+      .gap_squares = range * range * of.gap_squares,
+      .range = range,
+      .rounding = rounding};
 }
 
 simulation prepare(const black_scholes& model, const contract& option, const path_range& paths) {

@@ -57,7 +57,9 @@ double work_in(const Model& model, const contract& option, path_range paths) {
 
 /// On the host, paths are tallied in blocks of this many, and the blocks in order. So the number of
 /// threads leaves no trace.
-inline std::uint64_t block_length(std::uint32_t steps) { return std::max(16U, (1U << 14U) / steps); }
+inline std::uint64_t block_length(std::uint32_t steps) {
+  return std::max(16U, (1U << 14U) / steps);
+}
 
 /// `sum(first, count)` gives a block's sums.
 template <class Sum>
@@ -66,7 +68,8 @@ tally in_blocks(const simulation& given, path_range paths, const Sum& sum) {
   tally total = given.in_money(0, {});
   for (std::uint64_t done = 0; done < paths.count; done += length) {
     const std::uint64_t count = std::min(length, paths.count - done);
-    total = total + given.in_money(count, given.range > 0 ? sum(paths.first + done, count) : sums());
+    total =
+        total + given.in_money(count, given.range > 0 ? sum(paths.first + done, count) : sums());
   }
   return total;
 }

@@ -109,7 +109,8 @@ sums in_lanes(const scheme own, std::uint64_t first, std::uint64_t count) {
     add(gaps, gap_squares, values);
   }
   sums block;
-  for (std::size_t i = 0; i < lanes; ++i) block.add({payoffs[i], squares[i], gaps[i], gap_squares[i]});
+  for (std::size_t i = 0; i < lanes; ++i)
+    block.add({payoffs[i], squares[i], gaps[i], gap_squares[i]});
   return block;
 }
 

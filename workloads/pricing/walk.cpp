@@ -1,5 +1,5 @@
-// Aims a path of many steps, by Esscher's transform: paths are drawn in proportion to a power of the
-// final price, or of the geometric average. A weighted payoff is then at most that power's mean
+// Aims a path of many steps, by Esscher's transform: paths are drawn in proportion to a power of
+// the final price, or of the geometric average. A weighted payoff is then at most that power's mean
 // times the most of the payoff over the power. The power that makes this least is chosen.
 #include <array>
 #include <bit>
@@ -20,7 +20,8 @@ struct moment {
 /// The logarithm is linear in the variance. Its slope follows Riccati's equation back from
 /// maturity, here by the midpoint rule.
 moment moment_of(const heston& model, double maturity, double power, bool is_averaged) {
-  const unsigned count = std::bit_ceil(std::max(128U, static_cast<unsigned>(4 * model.kappa * maturity)));
+  const unsigned count =
+      std::bit_ceil(std::max(128U, static_cast<unsigned>(4 * model.kappa * maturity)));
   const double step = maturity / count;
   const double spread = model.xi * model.xi;
   moment made;
@@ -110,11 +111,12 @@ aim aim_walk(const heston& model, const terms& option, std::uint32_t steps, walk
   into.strike = single(option.strike);
   into.sign = single(option.sign);
   into.power = single(power);
-  std::ranges::transform(moment_of(model, option.maturity, power, option.is_asian).pull, into.pull.begin(),
-                         single);
+  std::ranges::transform(moment_of(model, option.maturity, power, option.is_asian).pull,
+                         into.pull.begin(), single);
   into.boost = single(merit);
   // An error in the price's logarithm, times how steep the payoff is for its bound.
-  const double largest = 1 + std::abs(model.rate * option.maturity) + (option.strike > -beyond ? std::abs(option.strike) : 0);
+  const double largest = 1 + std::abs(model.rate * option.maturity) +
+                         (option.strike > -beyond ? std::abs(option.strike) : 0);
   return {-merit, 0x1p-22 * largest * (1 + (std::sqrt(steps) / 16)) * (1 + std::abs(power))};
 }
 
