@@ -76,7 +76,7 @@ benchmark('pricing', executable('pricing-benchmark', 'pricing.cpp', 'race.cpp',
 
 benchmark('workloads', executable('workloads-benchmark', 'workloads.cpp', '../tests/support/process.cpp',
     dependencies: [ratios, ecbundle_work_dep, dependency('fmt', required: wanted, disabler: true)]),
-  args: ec_price, timeout: 600)
+  args: ec_price.full_path(), depends: ec_price, timeout: 600)
 
 # scripts/setup installs that Python.
 benchmark('peers', find_program('env'),

@@ -69,8 +69,8 @@ bool prices_many(const std::string& program, int options, double most_seconds) {
       {program, "options.csv"}, {"XDG_CACHE_HOME=" + directory.path().string()}, directory.path());
   const double seconds = now() - start;
   fmt::print("{}", ended.err.substr(ended.err.rfind('\n', ended.err.size() - 2) + 1));
-  return bench::judge(fmt::format("ec-price on {} cheap options", options), seconds, most_seconds,
-                      " s") &&
+  return bench::judge(fmt::format("ec-price on {} cheap options", options).c_str(), seconds,
+                      most_seconds, " s") &&
          ended.status == 0;
 }
 

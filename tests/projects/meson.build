@@ -21,7 +21,7 @@ endif
 if ec_price.found()
   test('work-example', find_program('work.sh'), kwargs: project_test)
   if has_ranks
-    test('network', find_program('network.sh'), args: ec_price, kwargs: slow_test)
+    test('network', find_program('network.sh'), args: ec_price.full_path(), kwargs: slow_test)
   endif
 endif
 if loops_plugin.found()

@@ -144,8 +144,8 @@ TEST_CASE("metrics are fitted and bounded") {
   idealise(both, jobs);
   const auto done = both.run(jobs, {.limits = {{"cost <$>", 12'000}}});
   CHECK(done.metrics.at("cost <$>").predicted == Approx(12'000).epsilon(0.001));
-  // Calls of 1, 1, 2 and 4 units, and then of 8.
-  CHECK(done.metrics.at("cost <$>").measured == 4 + 499);
+  // Calls of 1, 1 and 2 units, and then of 4.
+  CHECK(done.metrics.at("cost <$>").measured == 3 + 999);
   CHECK_THROWS_AS(both.run(jobs, {.limits = {{"cost <$>", 3999}}}), infeasible);
   CHECK_THROWS_AS(both.run(jobs, {.limits = {{"joules", 1}}}), std::invalid_argument);
 

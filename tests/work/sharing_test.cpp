@@ -16,7 +16,8 @@ namespace {
 
 std::vector<platform> some_platforms(int count) {
   std::vector<platform> all;
-  for (int n = 1; n <= count; ++n) all.push_back({std::to_string(n), {{"cores", n == 2 ? 2U : 1U}}});
+  for (int n = 1; n <= count; ++n)
+    all.push_back({std::to_string(n), {{"cores", n == 2 ? 2U : 1U}}});
   return all;
 }
 

@@ -23,7 +23,7 @@ grid::cell aligned(std::uint64_t unit, std::uint64_t size) {
 grid::cell grid::around(std::uint64_t unit) const {
   if (units > 0) {
     // The first cells double from one unit, which shows what a call costs in itself.
-    const std::uint64_t size = std::min(size_for(units, 256), std::bit_floor(unit | 1U));
+    const std::uint64_t size = std::min(size_for(units, 512), std::bit_floor(unit | 1U));
     return aligned(unit, std::max(size, grain));
   }
   // Where such a job ends is not known, so each doubling has its own cells.

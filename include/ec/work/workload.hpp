@@ -25,7 +25,7 @@ struct workload {
   std::uint64_t least_pilot = 1 << 10;
   std::uint64_t most_pilot = 1 << 20;
   /// How many units it takes to make a call of `run` worth its fixed cost. Without it, a job is
-  /// some hundreds of calls. It must depend on the task alone.
+  /// about a thousand calls. It must depend on the task alone.
   std::function<std::uint64_t(const Task&)> grain{};
 };
 
