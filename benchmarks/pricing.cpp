@@ -63,10 +63,15 @@ tally run_task(const task& given, std::uint64_t first, std::uint64_t count) {
 
 /// The errors of one model, as fractions: of its latency, and of its accuracy.
 std::pair<double, double> errors_of_a_model(const ec::work::platform& on, const task& priced) {
-  ec::work::cluster<task, tally> alone({"paths", run_task, std::plus(), &tally::half_width}, {},
-                                       {on});
+  ec::work::workload<task, tally> paths{"paths", run_task, std::plus(), &tally::scatter};
+  // As in ec-price.
+  paths.grain = [](const task& given) {
+    return std::visit([&](const auto& model) { return (1U << 22U) / steps(model, given.option); },
+                      given.model);
+  };
+  ec::work::cluster<task, tally> alone(paths, {}, {on});
   // An accuracy that the pilot does not reach, so that it is as long as a real job's.
-  const double rough = run_task(priced, 0, 1 << 12).half_width();
+  const double rough = run_task(priced, 0, 1 << 12).scatter();
   alone.trade_off({{"", priced, rough / 100}}, {.measures = false});
   const ec::work::task_model model = alone.models().begin()->second;
 
@@ -75,7 +80,7 @@ std::pair<double, double> errors_of_a_model(const ec::work::platform& on, const 
   // On paths that the pilot has not seen.
   const tally fresh = run_task(priced, model.pilot, 10 * model.pilot);
   return {(seconds.predicted / seconds.measured) - 1,
-          ((*model.accuracy)(static_cast<double>(fresh.paths)) / fresh.half_width()) - 1};
+          ((*model.accuracy)(static_cast<double>(fresh.paths)) / fresh.scatter()) - 1};
 }
 
 }  // namespace

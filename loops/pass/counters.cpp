@@ -9,7 +9,7 @@ namespace {
 /// The apostrophe keeps a spreadsheet from running it as a formula. Some split at semicolons.
 std::string csv_field(StringRef text) {
   const bool is_formula = text.ltrim().find_first_of("=+-@") == 0;
-  const std::string cell = (is_formula ? "'" : "") + text.str();
+  std::string cell = (is_formula ? "'" : "") + text.str();
   if (text.find_first_of(",;\t\"\r\n") == StringRef::npos) return cell;
   return "\"" + join(split(cell, '"'), "\"\"") + "\"";
 }

@@ -113,7 +113,8 @@ order backlog::take_benchmarks(std::size_t platform, double seconds) {
   lane& own = lanes_[platform];
   const std::size_t most = std::min(own.appetite, (large_.size() / (2 * lanes_.size())) + 1);
   const double enough = run_.options.benchmark_time.count();
-  for (; made.pieces.size() < most && seconds > 0 && skip_timed(platform); seconds -= enough / 2) {
+  while (made.pieces.size() < most && seconds > 0 && skip_timed(platform)) {
+    seconds -= enough / 2;
     assignment& piece = large_[own.timed++];
     made.pieces.push_back(front_of(piece, 1 / static_cast<double>(lanes_.size())));
     drop_front(piece, made.pieces.back());

@@ -62,18 +62,17 @@ void add_block(std::array<State, Lanes>& total, std::array<State, Lanes>& excess
 template <bool Rounds, std::size_t Lanes = 1, class State, class Fold>
 auto in_blocks(const State& identity, std::size_t begin, std::size_t end, const Fold& fold) {
   State total = identity;
-  if constexpr (Rounds) {
+  if (!Rounds || end - begin <= block_length * Lanes) {
+    fold(total, begin, end);
+  } else if constexpr (Rounds) {
     State excess = identity;
     for (std::size_t first = begin; first < end;) {
       const std::size_t last = first + std::min(end - first, block_length * Lanes);
       State block = identity;
       fold(block, first, last);
-      if (last - first == end - begin) return block;
       add_block(total, excess, block);
       first = last;
     }
-  } else {
-    fold(total, begin, end);
   }
   return total;
 }

@@ -88,9 +88,9 @@ auto reduce_within(const Reducer& reducer, const Sequence& from) {
       return in_blocks<in_parts>(lift<domain>(initial), 0, from.size(), fold);
     }
   };
-  const auto state = [&] {
+  auto state = [&] {
     if constexpr (!has_lanes<domain> && Reducer::is_indexed) {
-      const auto found = loop(typename Reducer::hasty{});
+      auto found = loop(typename Reducer::hasty{});
       if (found.index != ~index{0}) [[likely]]
         return found;
     }
