@@ -26,8 +26,8 @@ endif
 lightly_optimised = ['unity=off'] + (get_option('optimization') in ['2', '3'] ? ['optimization=1'] : [])
 moderately_optimised = ['unity=off'] + (get_option('optimization') == '3' ? ['optimization=2'] : [])
 
-relative_to_bindir = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to',
-  get_option('prefix') / get_option('bindir')]
+relative_to = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to']
+relative_to_bindir = relative_to + [get_option('prefix') / get_option('bindir')]
 lib_from_bin = run_command(relative_to_bindir, get_option('prefix') / get_option('libdir'),
   check: true).stdout().strip()
 
@@ -45,14 +45,18 @@ foreach part : ['base', 'dispatch', 'resources', 'planning/runtime', 'scheduling
   subdir(part)
 endforeach
 
-runtime = library('ecbundle', runtime_sources,
+static_runtime = get_option('default_library') == 'static'
+# An installation has the archive too, for `pkg-config --static`. It takes no second compilation.
+runtime = build_target('ecbundle', runtime_sources,
+  target_type: top_level and not static_runtime ? 'both_libraries' : 'library',
   include_directories: private_include,
   # With one, g++ 12's optimiser warns of the standard library's own code.
   cpp_pch: get_option('optimization') == '0' ? ['base/pch/standard.hpp'] : [],
   dependencies: resources_dependencies,
   gnu_symbol_visibility: 'inlineshidden',
   # Workers and fork handlers outlive any dlclose.
-  link_args: '-Wl,-z,nodelete',
+  link_args: ['-Wl,-z,nodelete', '-Wl,--dynamic-list=' + (meson.current_source_dir() / 'base/preemptible.list')],
+  link_depends: 'base/preemptible.list',
   cpp_args: '-fno-semantic-interposition',
   override_options: 'unity=off',
   soversion: '0',
@@ -98,11 +102,7 @@ endforeach
 
 if top_level
   install_subdir('include/ec', install_dir: get_option('includedir'))
-  pkgconfig.generate(runtime,
-    description: 'Predicate dispatch for C++',
-    libraries: '-pthread',
-    variables: {'ecbundle': '${prefix}' / get_option('bindir') / 'ecbundle'},
-  )
+  subdir('packaging')
   foreach part : ['examples', 'tests', 'benchmarks']
     if not get_option(part).disabled()
       subdir(part)

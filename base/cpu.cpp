@@ -94,7 +94,7 @@ bool hardware_has(const feature_info& feature) {
 
 bool is_in_hwcaps(cpu_id feature) {
   switch (feature) {
-#define EC_DETECT(name, foundations, spelling, vector, bit) \
+#define EC_DETECT(name, foundations, spelling, vector, bit, ...) \
   case cpu_id::name: return is_set(getauxval((vector) == 1 ? AT_HWCAP : AT_HWCAP2), bit);
 #define EC_DETECT_SHARED(name, foundations, spelling, leaf, subleaf, reg, x86_bit, ...) \
   EC_DETECT(name, foundations, spelling, __VA_ARGS__)
@@ -115,9 +115,8 @@ std::string cpu_model() {
 
 bool hardware_has(const feature_info& feature) {
   if (!is_in_hwcaps(feature.id)) return false;
-  // These name the length of a vector, in bits.
-  if (!feature.name.starts_with("sve_")) return true;
-  return number_in<int>(feature.name.substr(4)) == 8 * (prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK);
+  const std::optional<int> bits = vector_length(feature.id);
+  return !bits || *bits == 8 * (prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK);
 }
 
 #else

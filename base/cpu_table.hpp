@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <ec/cpu.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -71,18 +72,32 @@ constexpr bool with_foundations(const feature_info& feature, const Test& test) {
   return all_features(feature.foundations, founded) && test(feature);
 }
 
-/// Whether an operating system with this XCR0 saves the registers that an x86 feature adds.
-constexpr bool saves_registers(cpu_id feature, std::uint64_t xcr0) {
-  const auto has = [&](std::uint64_t states) { return (xcr0 & states) == states; };
+/// The bits of XCR0 for the registers that an x86 feature adds, which the operating system must
+/// save.
+constexpr std::uint32_t register_states(cpu_id feature) {
   switch (feature) {
     case cpu_id::avx:
     case cpu_id::sha512:
     case cpu_id::sm3:
-    case cpu_id::sm4: return has(0x6);
-    case cpu_id::avx512f: return has(0xe6);
-    case cpu_id::amx_tile: return has(0x60000);
-    case cpu_id::apxf: return has(0x80000);
-    default: return true;
+    case cpu_id::sm4: return 0x6;
+    case cpu_id::avx512f: return 0xe6;
+    case cpu_id::amx_tile: return 0x60000;
+    case cpu_id::apxf: return 0x80000;
+    default: return 0;
+  }
+}
+
+constexpr bool saves_registers(cpu_id feature, std::uint64_t xcr0) {
+  return (xcr0 & register_states(feature)) == register_states(feature);
+}
+
+/// In bits, for the features of AArch64 that name one.
+constexpr std::optional<int> vector_length(cpu_id feature) {
+  switch (feature) {
+    case cpu_id::sve_128: return 128;
+    case cpu_id::sve_256: return 256;
+    case cpu_id::sve_512: return 512;
+    default: return std::nullopt;
   }
 }
 

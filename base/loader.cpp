@@ -19,6 +19,7 @@ namespace {
 constinit std::atomic<bool> is_turn_taken{false};
 /// By a thread that a fork has left behind.
 constinit bool is_turn_lost = false;
+constinit bool is_whole = true;
 constinit thread_local bool has_turn_for_fork = false;
 
 bool take_turn() {
@@ -38,6 +39,7 @@ const fork_handlers waiting([] { has_turn_for_fork = take_turn(); }, give_turn_a
                             [] {
                               give_turn_after_fork();
                               is_turn_lost = !has_turn_for_fork;
+                              is_whole = _r_debug.r_state == r_debug::RT_CONSISTENT;
                             });
 
 }  // namespace
@@ -69,6 +71,8 @@ bool is_called_by_loader() {
   // As a program starts the loader has no caller, and holds no lock.
   return found.callers > 1;
 }
+
+bool is_loader_whole() { return is_whole; }
 
 void keep_loaded(const void* address) {
   Dl_info library{};

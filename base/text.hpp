@@ -22,7 +22,7 @@ inline std::string_view trim(std::string_view text) {
 
 /// Trimmed; empty if it is not set.
 inline std::string_view environment_variable(const char* name) {
-  const char* value = std::getenv(name);
+  const char* value = secure_getenv(name);
   return trim(value != nullptr ? value : "");
 }
 

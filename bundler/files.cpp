@@ -14,6 +14,8 @@ bool is_source_file(const fs::path& file) {
                              [&](const char* known) { return extension == known; });
 }
 
+bool is_c_file(const fs::path& file) { return file.string().ends_with(".c"); }
+
 std::string read_input(const fs::path& file) {
   constexpr std::size_t most_mebibytes = 1024;
   return detail::files::read_file(file, most_mebibytes);

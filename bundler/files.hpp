@@ -9,6 +9,7 @@ namespace ec::bundler {
 
 /// By its extension. Anything else counts as a header.
 bool is_source_file(const fs::path& file);
+bool is_c_file(const fs::path& file);
 
 /// Throws `file_error`.
 std::string read_input(const fs::path& file);

@@ -15,9 +15,12 @@ endforeach
 
 if not build_tool
   ecbundle = find_program('ecbundle', native: true, required: false)
-  if wanted.enabled() or not ecbundle.found()
-    error('There is no ecbundle on PATH, and building one takes these packages: ' +
+  if wanted.enabled()
+    error('Building the tool takes these packages: ' +
       'libclang-19-dev llvm-19-dev libz3-dev libfmt-dev nlohmann-json3-dev libcli11-dev')
+  elif not ecbundle.found()
+    message('There is no ecbundle on PATH, so the parts that have bundles of their own are left out')
+    ecbundle = disabler()
   endif
   subdir_done()
 endif
@@ -35,9 +38,11 @@ bundler_sources = files(
   'crash_guard.cpp',
   'diagnostics.cpp',
   'emit/emit.cpp',
+  'emit/harmless.cpp',
   'emit/helpers.cpp',
   'emit/layout.cpp',
   'emit/planning.cpp',
+  'emit/sources.cpp',
   'emit/tables.cpp',
   'emit/wrapper.cpp',
   'files.cpp',
@@ -45,6 +50,7 @@ bundler_sources = files(
   'link/extending.cpp',
   'link/fingerprints.cpp',
   'link/helpers.cpp',
+  'link/languages.cpp',
   'link/link.cpp',
   'model.cpp',
   'rank/counterexample.cpp',
@@ -84,5 +90,14 @@ bundler_sources = files(
   'read/tokens.cpp',
   'read/toolchain.cpp',
   'read/unit.cpp',
+  'standalone/built_in_plan.cpp',
+  'standalone/conditions.cpp',
+  'standalone/detection.cpp',
+  'standalone/dispatcher.cpp',
+  'standalone/expressions.cpp',
+  'standalone/prototypes.cpp',
+  'standalone/section.cpp',
+  'standalone/standalone.cpp',
+  'standalone/targets.cpp',
   'syntax.cpp',
 )

@@ -83,6 +83,11 @@ std::size_t bundle::reference() const {
   return static_cast<std::size_t>(last - variants.begin());
 }
 
+const variant* bundle::last_resort() const {
+  const auto last = std::ranges::find_if(variants.rbegin(), variants.rend(), &variant::always_runs);
+  return last != variants.rend() ? &*last : nullptr;
+}
+
 std::optional<std::string> look_up(const std::string& name, const std::vector<namespace_name>& from,
                                    const std::set<std::string>& known) {
   for (std::size_t depth = from.size() + 1; depth-- > 0;) {

@@ -22,6 +22,7 @@ using detail::clause_class;
 using detail::max_variants;
 inline constexpr std::size_t max_annotation_bytes = 8192;
 inline constexpr std::size_t max_clause_depth = 256;
+inline constexpr std::size_t max_clauses = 10'000;
 inline constexpr std::size_t max_parameters = 100;
 
 enum class passing : std::uint8_t { value, lvalue, rvalue };
@@ -34,6 +35,8 @@ struct parameter {
   std::string type;
   /// As the user wrote it, which is valid only beside the declaration.
   std::string written;
+  /// The same, but always, and with its qualifiers and array bounds: "const uint32_t[8]".
+  std::string spelled;
   passing passed = passing::value;
   /// Of a parameter passed by value.
   copying copied = copying::trivial;
@@ -52,6 +55,7 @@ struct function {
   std::string usr;
   std::string result;
   std::string written_result;
+  std::string spelled_result;
   /// Without the `ec::context&`.
   std::vector<parameter> parameters;
   /// By name, a hash for each class that those and the result lead to.
@@ -59,6 +63,8 @@ struct function {
   bool takes_context = false;
   bool is_noexcept = false;
   bool c_linkage = false;
+  /// C declares it. Without `c_linkage`, C++ sees it as well, in a header with no `extern "C"`.
+  bool is_c = false;
   /// It asks for default visibility.
   bool exported = false;
   bool is_template = false;
@@ -136,6 +142,8 @@ struct variant {
   place bundle_name_at;
   /// Whether its file is one of the inputs.
   bool given = false;
+  /// The input in whose parse it was found.
+  std::string found_in;
 
   std::vector<clause> clauses;
   surroundings around;
@@ -147,7 +155,7 @@ struct variant {
   std::set<std::string> resources;
   std::optional<measure> metric;
   std::vector<helper> adapters;
-  /// As in `variant_planning`.
+  /// As in `source_record`.
   detail::fingerprint code = 0;
   detail::fingerprint reach = 0;
   /// It comes from a function that only says what is to be done: an EC_MAPREDUCE or EC_GENERATOR.
@@ -205,8 +213,12 @@ struct bundle {
   [[nodiscard]] std::size_t length_parameter() const;
   /// Of a ranked bundle: the position of the variant that the others are checked against.
   [[nodiscard]] std::size_t reference() const;
+  /// The last variant that always runs, or null.
+  [[nodiscard]] const variant* last_resort() const;
   /// It cannot throw `ec::no_variant` at its caller.
-  [[nodiscard]] bool must_not_fail() const { return declared.is_noexcept || declared.c_linkage; }
+  [[nodiscard]] bool must_not_fail() const {
+    return declared.is_noexcept || declared.c_linkage || declared.is_c;
+  }
 };
 
 /// A function, variable or type of the user's own.
@@ -237,6 +249,11 @@ struct program {
   /// By clang's name for each, which is the same in every file.
   definition_map definitions;
   reach_map reach;
+  /// By qualified name, the bundles and variants as the language that is not the output's sees
+  /// them.
+  std::map<std::string, function> foreign;
+  /// The sources of which anything was said; and whether an error was.
+  std::map<std::string, bool> faulty;
   /// Every file that was read.
   std::set<std::string> dependencies;
 };

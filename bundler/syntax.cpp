@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "bundler/read/tokens.hpp"
+
 namespace ec::bundler {
 namespace {
 
@@ -48,6 +50,40 @@ std::string type_specifier(const std::string& type) {
   return with_suffixes(is_plain_type(type) ? type : "::ec::detail::same<" + type + ">");
 }
 
+std::string declarator(std::string type, std::string_view name) {
+  // It goes before the first bound or list of parameters, and within any "(*".
+  std::size_t at = 0;
+  for (int depth = 0; at < type.size(); ++at) {
+    const char c = type[at];
+    const bool is_operand = c == '(' && (depth > 0 || (at > 0 && is_word_character(type[at - 1])));
+    if (c == '<' || is_operand) {
+      ++depth;
+    } else if (depth > 0) {
+      depth -= c == '>' || c == ')' ? 1 : 0;
+    } else if (c == '[' || c == ')') {
+      break;
+    } else if (c == '(') {
+      const std::string_view inside =
+          std::string_view(type).substr(at + 1, type.find(')', at) - at);
+      if (!inside.starts_with('*') && !inside.starts_with('&') && !inside.ends_with("::*)")) break;
+    }
+  }
+  const bool needs_blank =
+      at > 0 && std::string_view("*& ").find(type[at - 1]) == std::string::npos;
+  return type.insert(at, (needs_blank ? " " : "") + std::string(name));
+}
+
+std::string with_words_replaced(std::string_view code,
+                                const std::map<std::string, std::string, std::less<>>& words) {
+  std::string replaced;
+  while (!code.empty()) {
+    const std::string_view token = next_token(code);
+    const auto found = words.find(token);
+    replaced += found != words.end() ? found->second : token;
+  }
+  return replaced;
+}
+
 std::string function_type(const function& declared, std::string_view name) {
   return fmt::format("{}{}{}", type_specifier(declared.result), name,
                      with_suffixes(declared.parameter_types()));
@@ -62,20 +98,17 @@ std::string observed_parameters(const function& declared) {
 }
 
 std::string open_namespaces(std::span<const namespace_name> namespaces) {
-  if (namespaces.empty()) return {};
-  // The first of a nested name cannot be marked inline, and need not be: it has been declared.
-  std::string text = "namespace " + namespaces.front().name;
-  for (const namespace_name& space : namespaces.subspan(1)) {
-    text += (space.is_inline ? "::inline " : "::") + space.name;
-  }
-  if (namespaces.front().is_inline) {
-    text = fmt::format("inline namespace {} {{}}\n{}", namespaces.front().name, text);
-  }
-  return text + " {\n";
+  std::string text;
+  for (const namespace_name& space : namespaces)
+    text += fmt::format("{}namespace {} {{ ", space.is_inline ? "inline " : "", space.name);
+  if (!text.empty()) text.back() = '\n';
+  return text;
 }
 
 std::string close_namespaces(std::span<const namespace_name> namespaces) {
-  return namespaces.empty() ? "" : "}  // namespace " + namespaces.back().name + "\n";
+  return namespaces.empty() ? ""
+                            : std::string(namespaces.size(), '}') + "  // namespace " +
+                                  namespaces.back().name + "\n";
 }
 
 std::string in_mirror(std::span<const namespace_name> namespaces, const std::string& code) {

@@ -2,6 +2,7 @@
 // both built from these, so what was checked is what runs.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,13 +17,20 @@ bool is_plain_type(std::string_view type);
 /// `type`, wrapped if need be so that a name can follow it.
 std::string type_specifier(const std::string& type);
 
+/// A declaration as C and C++ both write it: "void (*name)(int)", "float name[8]".
+std::string declarator(std::string type, std::string_view name);
+
+/// Words inside literals stay as they are.
+std::string with_words_replaced(std::string_view code,
+                                const std::map<std::string, std::string, std::less<>>& words);
+
 /// "float(int, float)", with `name` between the two parts.
 std::string function_type(const function& declared, std::string_view name = {});
 
 /// The parameters as a clause sees them; agrees with `ec::detail::observed`.
 std::string observed_parameters(const function& declared);
 
-/// "namespace a::inline b {\n" and its closing brace; nothing for the global namespace.
+/// "namespace a { inline namespace b {\n" and its closing braces; nothing for the global namespace.
 std::string open_namespaces(std::span<const namespace_name> namespaces);
 std::string close_namespaces(std::span<const namespace_name> namespaces);
 

@@ -13,7 +13,10 @@ struct generate_options {
   std::vector<std::string> inputs;
   /// Empty for standard output.
   std::string output;
+  /// These three may be empty.
+  std::string details;
   std::string depfile;
+  std::string stamp;
   /// A compile_commands.json, or its directory. Empty to search.
   std::string database;
   /// What followed `--`. If set, the database is not used.
@@ -22,6 +25,11 @@ struct generate_options {
   std::string compiler;
   unsigned jobs = 1;
   bool extend = false;
+  bool standalone = false;
+  /// For that: triples, and a plan file or nothing.
+  std::vector<std::string> targets;
+  std::string plan;
+  bool check = false;
   bool werror = false;
   bool json = false;
 };

@@ -6,11 +6,17 @@
 #include "bundler/emit/emit.hpp"
 #include "bundler/files.hpp"
 #include "bundler/link/fingerprints.hpp"
+#include "bundler/link/languages.hpp"
 #include "bundler/link/link.hpp"
 #include "bundler/rank/rank.hpp"
 #include "bundler/read/database.hpp"
 #include "bundler/read/inputs.hpp"
+#include "bundler/read/reach.hpp"
+#include "bundler/standalone/standalone.hpp"
+#include "bundler/standalone/targets.hpp"
+#include "cli/generated_files.hpp"
 #include "cli/json.hpp"
+#include "planning/runtime/files.hpp"
 
 namespace ec::cli {
 
@@ -43,41 +49,111 @@ std::optional<fs::path> database_file(const generate_options& options) {
   return fs::is_directory(given) ? given / "compile_commands.json" : given;
 }
 
-program read(const generate_options& options, const std::vector<std::string>& files,
-             file_names& names, diagnostics& found) {
-  const auto file = database_file(options);
-  const compile_database database =
-      file ? compile_database(*file, options.output) : compile_database();
-  words command = split_command(options.compiler);
-  if (options.flags) command.insert(command.end(), options.flags->begin(), options.flags->end());
-  const compile_flags wrapper =
-      database.of_output(files).value_or(read_command(fs::current_path(), command));
-  input_files inputs;
-  for (const std::string& each : files) inputs.emplace(each, database.of(each).value_or(wrapper));
-  program whole = read_inputs(inputs, wrapper, options.jobs, found);
-  if (file) whole.dependencies.insert(names.add(*file));
-  return whole;
+/// With no name to go by, a standalone file is C unless a source is not.
+bool is_output_c(const generate_options& options, const std::vector<std::string>& files) {
+  if (!options.standalone && is_c_file(options.output))
+    throw fatal_error(
+        "the full runtime's wrappers are C++; write to a .cpp file, or give --standalone");
+  if (!options.output.empty()) return is_c_file(options.output);
+  return options.standalone && std::ranges::all_of(files, [](const std::string& each) {
+           return is_c_file(each) || is_assembly_file(each) || each.ends_with(".h");
+         });
 }
 
-void write(const generate_options& options, const std::vector<bundle>& ranked,
-           const std::set<std::string>& dependencies, const file_names& names) {
-  if (options.output.empty()) {
-    if (!options.json) fmt::print("{}", emit_wrappers(ranked, fs::current_path(), names));
-    return;
-  }
-  const auto real = [](const fs::path& file) { return fs::weakly_canonical(fs::absolute(file)); };
-  for (const std::string& target : {options.output, options.depfile}) {
-    if (!target.empty() && dependencies.contains(real(target))) {
-      throw fatal_error(fmt::format("'{}' is one of the files read; write to another", target));
+/// Each stage runs only if those before it found no error, of which its own would be echoes.
+class generation {
+ public:
+  generation(const generate_options& options, file_names& names, diagnostics& found)
+      : options_(options), names_(names), found_(found) {
+    const std::vector<std::string> files = check_inputs(options, names, found);
+    if (found.failed()) return;
+    find_flags(files);
+    options.standalone ? make_standalone() : make_wrappers();
+    if (!found.failed() && bundles.empty()) {
+      found.warning({}, options.extend
+                            ? "none of the given files has an EC_VARIANT or an EC_STRATEGY"
+                            : "none of the given files declares a bundle with EC_BUNDLE");
     }
   }
-  const std::string code =
-      emit_wrappers(ranked, real(fs::absolute(options.output).parent_path()), names);
-  if (!options.depfile.empty()) {
-    update_file(options.depfile, emit_depfile(options.output, dependencies, names));
+
+  /// Of several targets, those of the first.
+  std::vector<bundle> bundles;
+  generated_files made;
+
+ private:
+  void find_flags(const std::vector<std::string>& files) {
+    const auto file = database_file(options_);
+    const compile_database database =
+        file ? compile_database(*file, options_.output) : compile_database();
+    if (file) made.dependencies.insert(names_.add(*file));
+    words command = split_command(options_.compiler);
+    if (options_.flags)
+      command.insert(command.end(), options_.flags->begin(), options_.flags->end());
+    const auto listed = database.of_output(files);
+    const auto flags_in = [&](bool is_c) {
+      return listed ? in_language(*listed, is_c)
+                    : read_command(fs::current_path(), command, is_c ? ".c" : "");
+    };
+    wrapper_ = flags_in(is_output_c(options_, files));
+    for (const std::string& each : files) {
+      const compile_flags usual = is_source_file(each) ? flags_in(is_c_file(each)) : wrapper_;
+      inputs_.emplace(each, database.of(each).value_or(usual));
+    }
   }
-  update_file(options.output, code);
-}
+
+  std::vector<bundle> ranked(program whole) {
+    made.dependencies.merge(whole.dependencies);
+    const definition_map definitions = std::move(whole.definitions);
+    const reach_map reach = std::move(whole.reach);
+    if (found_.failed()) return {};
+    join_languages(whole, wrapper_.is_c);
+    std::vector<bundle> all = link(std::move(whole), options_.extend, found_);
+    if (!found_.failed()) rank(all, options_.jobs, found_);
+    if (!found_.failed()) complete_interfaces(all, found_);
+    if (!found_.failed()) add_fingerprints(all, definitions, reach);
+    return all;
+  }
+
+  void make_wrappers() {
+    bundles = ranked(read_inputs(inputs_, wrapper_, options_.jobs, found_));
+    if (found_.failed()) return;
+    wrapper_files files =
+        emit_wrappers(bundles, output_directory(options_), names_, !options_.details.empty());
+    made.output = std::move(files.wrappers);
+    made.details = std::move(files.details);
+  }
+
+  void make_standalone() {
+    const detail::planning::plan_contents plan = read_plan();
+    std::vector<section> sections;
+    for (auto& [family, read] :
+         read_for_targets(options_.targets, inputs_, wrapper_, options_.jobs, found_)) {
+      std::vector<bundle> all = ranked(std::move(read));
+      if (!found_.failed()) check_standalone(all, wrapper_.is_c, found_);
+      sections.push_back(section_of(family, std::move(all)));
+    }
+    if (found_.failed()) return;
+    bundles = sections.front().bundles;
+    made.output =
+        emit_standalone(sections, plan, wrapper_.is_c, output_directory(options_), found_);
+  }
+
+  detail::planning::plan_contents read_plan() try {
+    if (options_.plan.empty()) return {};
+    made.dependencies.insert(names_.add(options_.plan));
+    auto contents = detail::planning::read_plan(options_.plan);
+    if (!contents) throw fatal_error(options_.plan + ": there is no such file");
+    return *std::move(contents);
+  } catch (const detail::planning::bad_plan& failure) {
+    throw fatal_error(fmt::format("{}: {}", options_.plan, failure.what()));
+  }
+
+  const generate_options& options_;
+  file_names& names_;
+  diagnostics& found_;
+  compile_flags wrapper_;
+  input_files inputs_;
+};
 
 }  // namespace
 
@@ -85,33 +161,14 @@ int generate(const generate_options& options) {
   prepare_for_deep_sources();
   file_names names;
   diagnostics found;
-  std::vector<bundle> bundles;
-  std::set<std::string> dependencies;
-  definition_map definitions;
-  reach_map reach;
-
-  // Each stage runs only if those before it found no error, of which its own would be echoes.
-  const std::vector<std::string> files = check_inputs(options, names, found);
-  if (!found.failed()) {
-    program whole = read(options, files, names, found);
-    dependencies = std::move(whole.dependencies);
-    definitions = std::move(whole.definitions);
-    reach = std::move(whole.reach);
-    if (!found.failed()) bundles = link(std::move(whole), options.extend, found);
-  }
-  if (!found.failed()) rank(bundles, options.jobs, found);
-  if (!found.failed()) complete_interfaces(bundles, found);
-  if (!found.failed()) add_fingerprints(bundles, definitions, reach);
-  if (!found.failed() && bundles.empty()) {
-    found.warning({}, options.extend ? "none of the given files has an EC_VARIANT or an EC_STRATEGY"
-                                     : "none of the given files declares a bundle with EC_BUNDLE");
-  }
+  generation run(options, names, found);
   if (options.werror) found.promote_warnings();
+  if (!found.failed() && options.check) check_files(options, run.made, names, found);
 
   fmt::print(stderr, "{}", render(found, names));
-  if (found.failed()) bundles.clear();
-  if (!found.failed()) write(options, bundles, dependencies, names);
-  if (options.json) fmt::print("{}\n", generation_json(bundles, found, names));
+  if (found.failed()) run.bundles.clear();
+  if (!found.failed() && !options.check) write_files(options, run.made, names);
+  if (options.json) fmt::print("{}\n", generation_json(run.bundles, found, names));
   return found.failed() ? 1 : 0;
 }
 

@@ -29,16 +29,45 @@ CLI::App* add_generate(CLI::App& app, generate_options& options) {
       ->add_option("--depfile", options.depfile,
                    "Also write the files that were read, for Ninja or Make")
       ->needs(output);
+  command
+      ->add_option("--stamp", options.stamp,
+                   "Also touch this file, and make it the depfile's target")
+      ->needs(output);
+  auto* details =
+      command
+          ->add_option(
+              "--details", options.details,
+              "Write lines and fingerprints here, so that an edit to a body changes only this")
+          ->needs(output);
+  command
+      ->add_flag("--check", options.check, "Write nothing, and exit 1 unless the output is current")
+      ->needs(output);
+  auto* standalone =
+      command
+          ->add_flag("--standalone", options.standalone,
+                     "Write one file, C or C++ by its extension, that needs nothing of ecbundle's")
+          ->excludes(details);
+  command
+      ->add_option("--target", options.targets,
+                   "An architecture for it to hold, such as aarch64-linux-gnu; may be repeated")
+      ->type_name("TRIPLE")
+      ->allow_extra_args(false)
+      ->needs(standalone);
+  command->add_option("--plan", options.plan, "A plan whose order it follows on that plan's CPUs")
+      ->type_name("FILE")
+      ->needs(standalone);
   command->add_option(
       "-p,--database", options.database,
       "compile_commands.json or its directory (default: here, or above the output)");
   command->add_option("--compiler", options.compiler,
-                      "What compiles FILES, if no database says (default: $CXX, or c++)");
+                      "What compiles FILES, if no database says (default: $CXX or c++; $CC or cc)");
   options.jobs = default_jobs();
   command->add_option("-j,--jobs", options.jobs, "Files to read at once")
       ->check(CLI::Range(1, 256));
-  command->add_flag("--extend", options.extend,
-                    "Add variants and strategies to bundles that another library defines");
+  command
+      ->add_flag("--extend", options.extend,
+                 "Add variants and strategies to bundles that another library defines")
+      ->excludes(standalone);
   command->add_flag("--werror", options.werror, "Make warnings errors");
   command->add_flag("--json", options.json, "Print the ranking and the diagnostics as JSON");
   command->footer(
@@ -73,8 +102,9 @@ void partition(const partition_request& request) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Predicate dispatch for C++: write a function several ways, and call it as one.",
-               "ecbundle");
+  CLI::App app(
+      "Predicate dispatch for C and C++: write a function several ways, and call it as one.",
+      "ecbundle");
   app.set_version_flag("--version", "ecbundle " EC_VERSION);
   app.require_subcommand(1);
   app.footer("Exit status: 0 fine, 1 a problem found or bad input, 2 bad usage.");

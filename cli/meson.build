@@ -3,9 +3,8 @@ if not build_tool
   subdir_done()
 endif
 
-static_runtime = get_option('default_library') == 'static'
 ecbundle = executable('ecbundle', bundler_sources,
-  'generate.cpp', 'json.cpp', 'library.cpp', 'loops.cpp', 'main.cpp', 'resources.cpp',
+  'generate.cpp', 'generated_files.cpp', 'json.cpp', 'library.cpp', 'loops.cpp', 'main.cpp', 'resources.cpp',
   sanitized ? [] : 'operator_delete.cpp',  # A sanitizer has its own.
   include_directories: private_include,
   cpp_args: ['-isystem', llvm_root / 'include'],

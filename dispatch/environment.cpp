@@ -46,6 +46,15 @@ environment_options read_environment() {
       options.disabled.push_back(std::move(item));
     }
   }
+  for (std::string& item : names_in("EC_ENABLE")) {
+    auto& enabled = options.enabled_cpu ? *options.enabled_cpu : options.enabled_cpu.emplace();
+    if (const feature_info* feature = named_feature(item)) {
+      with_foundations(*feature,
+                       [&](const feature_info& each) { return enabled.push_back(each.id), true; });
+    } else {
+      options.malformed_enabled.push_back(std::move(item));
+    }
+  }
   for (const std::string& item : split(environment_variable("EC_SET"), ",")) {
     const auto equals = item.find('=');
     if (equals == 0 || equals == std::string::npos) {
@@ -61,6 +70,11 @@ environment_options read_environment() {
 }
 
 }  // namespace
+
+const char* environment_options::hider_of(cpu_id feature) const {
+  if (std::ranges::count(hidden_cpu, feature) != 0) return "EC_DISABLE";
+  return enabled_cpu && std::ranges::count(*enabled_cpu, feature) == 0 ? "EC_ENABLE" : nullptr;
+}
 
 bool environment_options::hides_resource(std::string_view name) const {
   return std::ranges::any_of(
@@ -78,7 +92,7 @@ static_assert(cpu_table.size() <= std::size(cpu_states));
 bool detect_feature(cpu_id feature) noexcept {
   const auto index = static_cast<std::size_t>(feature);
   const auto is_usable = [](const feature_info& each) -> bool { return cpu_feature(each.id); };
-  const bool present = std::ranges::count(environment().hidden_cpu, feature) == 0 &&
+  const bool present = environment().hider_of(feature) == nullptr &&
                        all_features(cpu_table[index].foundations, is_usable) &&
                        hardware_has(cpu_table[index]);
   __atomic_store_n(&cpu_states[index], present ? 1 : -1, __ATOMIC_RELAXED);

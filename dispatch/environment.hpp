@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ec/cpu.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,12 +16,17 @@ struct environment_options {
   /// The items of EC_DISABLE that are not CPU features.
   std::vector<std::string> disabled;
   std::vector<cpu_id> hidden_cpu;
+  /// What EC_ENABLE names or implies, if it has any item; and those that are no CPU features.
+  std::optional<std::vector<cpu_id>> enabled_cpu;
+  std::vector<std::string> malformed_enabled;
   std::vector<std::pair<std::string, std::string>> settings;
   std::vector<std::string> malformed_settings;
   /// EC_PLAN: a file, or empty for the cache.
   std::string plan_file;
   bool plan_off = false;
 
+  /// "EC_DISABLE" or "EC_ENABLE" if that hides the feature itself, and otherwise null.
+  [[nodiscard]] const char* hider_of(cpu_id feature) const;
   /// Whether EC_DISABLE names this resource, in any letter case.
   [[nodiscard]] bool hides_resource(std::string_view name) const;
 };

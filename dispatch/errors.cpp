@@ -1,4 +1,5 @@
 #include <atomic>
+#include <ec/detail/planning.hpp>
 #include <ec/errors.hpp>
 #include <string>
 #include <utility>
@@ -28,5 +29,7 @@ error::~error() {
 }
 
 const char* error::what() const noexcept { return text_->message.c_str(); }
+
+void detail::refuse_unlinked() { throw error("it is declared, but not linked"); }
 
 }  // namespace ec

@@ -63,6 +63,12 @@ std::string clash(const extension_record& added, const bundle_record& bundle,
              "); build both from the same header";
     }
   }
+  for (const variant_record& each : added.variants) {
+    if (bundle.catches || !each.may_decline) continue;
+    return "its variant '" + std::string(each.qualified_name) + "' (" +
+           place_of(each.source.where) + ") may decline, and " + bundle.id +
+           " is compiled without exceptions";
+  }
   std::vector<std::span<const variant_record>> groups{bundle.variants};
   for (const extension_record* each : earlier) {
     if (extends(*each, bundle)) groups.push_back(each->variants);
@@ -73,8 +79,9 @@ std::string clash(const extension_record& added, const bundle_record& bundle,
     for (const variant_record& old : group) {
       for (const variant_record& fresh : added.variants) {
         if (std::string_view(old.qualified_name) != fresh.qualified_name) continue;
-        return "its variant '" + std::string(fresh.qualified_name) + "' (" + place_of(fresh.where) +
-               ") has the name of one that " + bundle.id + " has (" + place_of(old.where) + ")";
+        return "its variant '" + std::string(fresh.qualified_name) + "' (" +
+               place_of(fresh.source.where) + ") has the name of one that " + bundle.id + " has (" +
+               place_of(old.source.where) + ")";
       }
     }
   }

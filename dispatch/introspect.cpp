@@ -25,7 +25,7 @@ const std::string& variant::name() const { return state_->name; }
 const std::string& variant::id() const { return state_->id; }
 const std::vector<std::string>& variant::traits() const { return state_->traits; }
 const std::vector<std::string>& variant::requirements() const { return state_->requirements; }
-location variant::location() const { return state_->record->where; }
+location variant::location() const { return state_->record->source.where; }
 int variant::rank() const { return state_->record->rank; }
 bool variant::may_decline() const { return state_->record->may_decline; }
 

@@ -8,14 +8,18 @@
 namespace ec::detail {
 namespace {
 
-/// Whether `clause` is a CPU feature that EC_DISABLE hides, itself or by its foundations.
-bool hidden_feature(std::string_view clause) {
+/// If `clause` is a CPU feature that a variable hides, itself or by its foundations, that variable.
+const char* hider_of(std::string_view clause) {
   constexpr std::string_view prefix = "ec::cpu.";
-  if (!clause.starts_with(prefix)) return false;
-  const feature_info* feature = find_feature(clause.substr(prefix.size()));
-  return feature != nullptr && !with_foundations(*feature, [](const feature_info& each) {
-           return std::ranges::count(environment().hidden_cpu, each.id) == 0;
-         });
+  const feature_info* feature =
+      clause.starts_with(prefix) ? find_feature(clause.substr(prefix.size())) : nullptr;
+  const char* hider = nullptr;
+  if (feature != nullptr) {
+    with_foundations(*feature, [&](const feature_info& each) {
+      return (hider = environment().hider_of(each.id)) == nullptr;
+    });
+  }
+  return hider;
 }
 
 thread_local judgement refusal{outcome::unavailable};
@@ -60,12 +64,15 @@ judgement judge(const candidate& tried, arguments args, lease& held, const lease
 }
 
 verdict word(const candidate& tried, judgement judged, std::string note) {
-  verdict said{
-      variant(*tried.variant), judged.result, {}, tried.variant->record->where, std::move(note)};
+  verdict said{variant(*tried.variant),
+               judged.result,
+               {},
+               tried.variant->record->source.where,
+               std::move(note)};
   if (judged.clause != nullptr) {
     said.clause = judged.clause->text;
-    said.where = judged.clause->where;
-    if (hidden_feature(said.clause)) said.note = "hidden by EC_DISABLE";
+    said.where.line += static_cast<unsigned>(judged.clause->line);
+    if (const char* by = hider_of(said.clause)) said.note = std::string("hidden by ") + by;
   } else if (judged.result == outcome::rejected) {
     said.note = *tried.rejection;
   } else if (judged.result == outcome::applicable && tried.variant->preferred) {

@@ -34,7 +34,8 @@ EC_API void put_off(holding* stopwatch = nullptr);
 
 /// Whether it comes from an EC_GENERATOR.
 inline bool is_generator(const variant_record& variant) {
-  return !variant.traits.empty() && variant.traits.back() == generator_trait;
+  const std::span<const char* const> traits = traits_of(variant);
+  return !traits.empty() && traits.back() == generator_trait;
 }
 
 /// Tests the clauses left to right, and resources last. `held` has the variant's resources if it

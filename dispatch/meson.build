@@ -5,6 +5,7 @@ runtime_sources += files(
   'extension.cpp',
   'introspect.cpp',
   'judge.cpp',
+  'jump_table.cpp',
   'lease.cpp',
   'observers.cpp',
   'ranking.cpp',

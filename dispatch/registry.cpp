@@ -33,7 +33,6 @@ std::size_t position_in(const std::vector<std::string>& items, const variant_rec
 
 variant_state describe(const variant_record& record, const bundle_state& bundle,
                        const extension_record* extension) {
-  static constexpr variant_planning unplannable{};
   const environment_options& options = environment();
   const std::size_t preference = position_in(options.preferred, record);
   const bool name_is_taken =
@@ -43,11 +42,12 @@ variant_state describe(const variant_record& record, const bundle_state& bundle,
       .bundle = &bundle,
       .index = bundle.variants.size(),
       .extension = extension,
-      .planning = record.planning != nullptr && bundle.record->planning != nullptr ? record.planning
-                                                                                   : &unplannable,
+      .planning = record.planning != nullptr && bundle.record->planning != nullptr
+                      ? record.planning
+                      : &no_variant_planning,
       .name = extension != nullptr && name_is_taken ? record.qualified_name : record.name,
       .id = record.qualified_name + bundle.id.substr(bundle.name.size()),
-      .traits = {record.traits.begin(), record.traits.end()},
+      .traits = {traits_of(record).begin(), traits_of(record).end()},
       .requirements = {},
       .disabled =
           !record.indispensable && position_in(options.disabled, record) < options.disabled.size(),

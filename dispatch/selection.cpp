@@ -31,6 +31,16 @@ class stopwatches : immovable {
 
 }  // namespace
 
+selection::~selection() = default;
+
+selection::turn::turn(selection& choice, arguments args)
+    : variant(choice.next(args, held)), choice_(choice) {}
+
+selection::turn::~turn() {
+  if (choice_.observed_ != nullptr || choice_.suspended_ != nullptr) [[unlikely]]
+    choice_.end_run();
+}
+
 const variant_record& selection::next(arguments args, lease& held) {
   bundle_state& bundle = state_of(bundle_);
   const bool trace = environment().trace;
@@ -117,6 +127,18 @@ void selection::note_decline(const variant_record& variant, const declined& why)
   const std::scoped_lock lock(runtime_mutex());
   for (const variant_state& each : state_of(bundle_).variants) {
     if (each.record == &variant) each.last_decline = why.what();
+  }
+}
+
+void run_erased(bundle_record& bundle, arguments args, erased_call call, void* result) {
+  for (selection choice(bundle);;) {
+    selection::turn now(choice, args);
+    try {
+      return call(now.variant, now.held, args, result);
+    } catch (const declined& why) {
+      if (!now.variant.may_decline) throw;
+      choice.note_decline(now.variant, why);
+    }
   }
 }
 

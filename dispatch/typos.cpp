@@ -44,10 +44,12 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
     add(*bundle->record);
     for (const extension_record* each : bundle->extensions) add(*each);
   }
+  name_list features;
+  for (const feature_info& feature : cpu_table)
+    features.push_back("cpu." + std::string(feature.name));
   name_list hideable = variants;
   hideable.insert(hideable.end(), resources.begin(), resources.end());
-  for (const feature_info& feature : cpu_table)
-    hideable.push_back("cpu." + std::string(feature.name));
+  hideable.insert(hideable.end(), features.begin(), features.end());
 
   std::set<std::string> warnings;
   const auto unknown = [&](const char* what, const std::string& item, const name_list& known) {
@@ -62,6 +64,8 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
       unknown("EC_DISABLE: unknown name", item, hideable);
     }
   }
+  for (const std::string& item : options.malformed_enabled)
+    unknown("EC_ENABLE: unknown CPU feature", item, features);
   // A program may read settings that no clause names, so only a near miss counts as a typo.
   for (const auto& [name, value] : options.settings) {
     const std::string known = nearest(name, settings);
@@ -96,7 +100,7 @@ void warn_of_typos_once(std::span<bundle_state* const> bundles) {
   if (std::exchange(done, true)) return;
   const environment_options& options = environment();
   if (options.preferred.empty() && options.disabled.empty() && options.settings.empty() &&
-      options.malformed_settings.empty()) {
+      options.malformed_settings.empty() && options.malformed_enabled.empty()) {
     return;
   }
   for (const std::string& warning : find_typos(bundles)) print_line("warning: " + warning);

@@ -2,6 +2,7 @@ runtime_sources += files(
   'cores/cgroup.cpp',
   'cores/context.cpp',
   'cores/cores.cpp',
+  'cores/hwloc.cpp',
   'cores/team.cpp',
   'cores/topology.cpp',
   'cores/workers.cpp',
@@ -30,4 +31,7 @@ if not boost.found() or (cpp.has_header('boost/version.hpp') and
   cpp.has_header('boost/pfr/core.hpp', required: true)
   boost = declare_dependency()
 endif
-resources_dependencies = [dependency('hwloc', version: '>=2.5'), dependency('threads'), dependency('dl'), boost]
+# It is loaded when it is needed, so it must not show in our pkg-config files.
+hwloc = dependency('hwloc', version: '>=2.5')
+hwloc = declare_dependency(compile_args: cpp.has_header('hwloc.h') ? [] : '-I' + hwloc.get_variable('includedir'))
+resources_dependencies = [hwloc, dependency('threads'), dependency('dl'), boost]

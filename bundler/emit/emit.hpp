@@ -5,9 +5,17 @@
 
 namespace ec::bundler {
 
-/// `directory` is where the file will be; it includes the user's headers by relative paths.
-std::string emit_wrappers(const std::vector<bundle>& ranked, const fs::path& directory,
-                          const file_names& names);
+struct wrapper_files {
+  std::string wrappers;
+  /// Empty unless it is asked for: see sources.hpp.
+  std::string details;
+};
+
+/// `directory` is where the wrappers will be; they include the user's headers by relative paths.
+wrapper_files emit_wrappers(const std::vector<bundle>& ranked, const fs::path& directory,
+                            const file_names& names, bool with_details);
+
+std::string include_line(const include& header, const fs::path& directory);
 
 /// In Make's syntax, which Ninja reads too.
 std::string emit_depfile(const std::string& target, const std::set<std::string>& dependencies,

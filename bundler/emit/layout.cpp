@@ -22,13 +22,26 @@ std::string short_name(const variant& named, const bundle& of) {
   return qualified;
 }
 
-/// The name of an operator, too, must give an identifier.
+std::string meaning_of(const clause& part, const function& owner, const surroundings& around) {
+  return fmt::format("{} {} ({}) {}", absolute_prefix(owner.namespaces),
+                     fmt::join(around.declarations, ""), observed_parameters(owner), part.code);
+}
+
+std::string function_for(const variant_layout& owner, std::size_t index, writer& out) {
+  const variant& source = *owner.source;
+  const clause& part = source.clauses[index];
+  if (part.kind == clause_class::configuration && part.as_formula.op == operation::cpu)
+    return fmt::format("::ec::detail::has_feature<::ec::detail::cpu_id::{}>", part.as_formula.key);
+  return out.shared_name(meaning_of(part, source.declared, source.around),
+                         owner.own_function(index));
+}
+
+}  // namespace
+
 std::string identifier(std::string name) {
   std::erase_if(name, [](char c) { return c > 0 && std::isalnum(c) == 0 && c != '_'; });
   return name;
 }
-
-}  // namespace
 
 bool variant_layout::is_direct() const {
   return !source->may_decline && !source->declared.takes_context &&
@@ -41,7 +54,12 @@ bundle_layout lay_out(const bundle& ranked, writer& out) {
                                       identifier(ranked.declared.name)),
                        {}};
   const auto add_measure = [&](const std::optional<measure>& given) {
-    if (given) layout.measure_scopes[&*given] = out.fresh_name(layout.scope + "_axis");
+    if (!given || !ranked.is_plannable()) return;
+    const std::string scope = out.fresh_name(layout.scope + "_axis");
+    const std::string own = absolute_prefix(given->owner.namespaces) + scope + "::value";
+    layout.measure_functions[&*given] = out.shared_name(
+        "measure " + meaning_of(given->expression, given->owner, given->around), own);
+    if (layout.measure_functions[&*given] == own) layout.measure_scopes[&*given] = scope;
   };
   add_measure(ranked.metric);
   add_measure(ranked.key);
@@ -53,8 +71,11 @@ bundle_layout lay_out(const bundle& ranked, writer& out) {
     std::string callee = declared.name + (declared.is_template ? "<>" : "");
     if (!declared.symbol.empty() && !declared.from_header) callee = scope + "_instance";
     if (each.is_description) callee = scope + "::run";
-    layout.variants.push_back(
-        {&each, short_name(each, ranked), scope, prefix + scope, prefix + callee});
+    if (declared.is_c && !declared.from_header) callee = fmt::format("{}::{}", c_namespace, callee);
+    variant_layout& added = layout.variants.emplace_back(
+        variant_layout{&each, short_name(each, ranked), scope, prefix + scope, prefix + callee});
+    for (std::size_t i = 0; i < each.clauses.size(); ++i)
+      added.clause_functions.push_back(function_for(added, i, out));
   }
   return layout;
 }
@@ -70,11 +91,21 @@ std::string declaration(const function& declared, const function& spelling,
     parameters.push_back(type_specifier(as_written ? spelled.written : spelled.type) + " " +
                          declared.parameters[i].name);
   }
-  return fmt::format("{}{}{}{} {}({}){}", declared.c_linkage ? "extern \"C\" " : "", attribute,
-                     declared.exported && !declared.from_header ? "EC_API " : "",
-                     type_specifier(as_written ? spelling.written_result : spelling.result),
-                     declared.name, fmt::join(parameters, ", "),
-                     declared.is_noexcept ? " noexcept" : "");
+  return fmt::format(
+      "{}{}{}{} {}({}){}", declared.c_linkage ? "extern \"C\" " : "", attribute,
+      declared.exported && !declared.from_header ? "__attribute__((visibility(\"default\"))) " : "",
+      type_specifier(as_written ? spelling.written_result : spelling.result), declared.name,
+      fmt::join(parameters, ", "), declared.is_noexcept ? " noexcept" : "");
+}
+
+std::string c_twin(const function& bundle) {
+  function twin = bundle;
+  twin.c_linkage = true;
+  twin.from_header = false;
+  std::vector<std::string> names;
+  for (const parameter& each : bundle.parameters) names.push_back(each.name);
+  return fmt::format("namespace {0} {{\n{1};\n{1} {{ return ::{2}({3}); }}\n}}\n", c_namespace,
+                     declaration(twin, bundle), bundle.name, fmt::join(names, ", "));
 }
 
 }  // namespace ec::bundler

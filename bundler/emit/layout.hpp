@@ -14,9 +14,21 @@ struct variant_layout {
   std::string full_scope;
   /// An expression for the variant itself.
   std::string callee;
+  /// A function for each clause. Variants share those that are alike.
+  std::vector<std::string> clause_functions{};
 
-  [[nodiscard]] std::string clause_function(std::size_t index) const {
+  /// The name that the function of this clause has if it is the variant's own.
+  [[nodiscard]] std::string own_function(std::size_t index) const {
     return fmt::format("{}::clause_{}", full_scope, index);
+  }
+  [[nodiscard]] bool is_adapted() const {
+    return source->declared.takes_context || source->may_decline;
+  }
+  /// A member of `calls` that runs it, given a frame.
+  [[nodiscard]] std::string thunk() const {
+    return fmt::format("calls::{}<{}, {}>",
+                       source->declared.takes_context ? "invoke_with_context" : "invoke", callee,
+                       source->may_decline);
   }
   /// Whether the wrapper can simply jump to it.
   [[nodiscard]] bool is_direct() const;
@@ -31,13 +43,18 @@ struct bundle_layout {
   /// The namespace, beside the bundle, that holds its tables.
   std::string scope;
   std::vector<variant_layout> variants;
-  /// The namespace, beside its owner, that holds each metric and key.
+  /// A function for each metric and key; and for those that share no earlier one, the namespace
+  /// that holds it, beside its owner.
+  std::map<const measure*, std::string> measure_functions{};
   std::map<const measure*, std::string> measure_scopes{};
 
-  [[nodiscard]] std::string measure_function(const measure& of) const {
-    return absolute_prefix(of.owner.namespaces) + measure_scopes.at(&of) + "::value";
+  [[nodiscard]] const std::string& measure_function(const measure& of) const {
+    return measure_functions.at(&of);
   }
 };
+
+/// The name of an operator, too, must give one.
+std::string identifier(std::string name);
 
 bundle_layout lay_out(const bundle& ranked, writer& out);
 
@@ -45,5 +62,11 @@ bundle_layout lay_out(const bundle& ranked, writer& out);
 /// are used as written if they mean the same in the namespace of `declared`.
 std::string declaration(const function& declared, const function& spelling,
                         std::string_view attribute = {});
+
+/// Where a C++ file declares what C defines. A header may have given the name to a C++ function.
+inline constexpr std::string_view c_namespace = "ec_c";
+
+/// For a bundle that is called from C though it lacks C linkage: a function of that name for C.
+std::string c_twin(const function& bundle);
 
 }  // namespace ec::bundler

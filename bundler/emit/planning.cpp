@@ -5,22 +5,11 @@
 
 #include "base/hash.hpp"
 #include "bundler/emit/helpers.hpp"
+#include "bundler/emit/sources.hpp"
 #include "bundler/emit/tables.hpp"
 
 namespace ec::bundler {
 namespace {
-
-std::vector<const helper*> helpers_of(const bundle& of) {
-  std::vector<const helper*> all;
-  if (!of.is_plannable()) return all;
-  const auto add = [&](const std::vector<helper>& some) {
-    for (const helper& each : some) all.push_back(&each);
-  };
-  add(of.adapters);
-  add(of.checks);
-  for (const variant& each : of.variants) add(each.adapters);
-  return all;
-}
 
 std::vector<const measure*> measures_of(const bundle& of) {
   std::vector<const measure*> all;
@@ -36,7 +25,7 @@ std::vector<const measure*> measures_of(const bundle& of) {
 std::string helper_record(const helper& each, const bundle_layout& layout, writer& out) {
   const function& declared = each.declared;
   const std::string identity =
-      fmt::format("{}, {}", string_literal(declared.name), out.location(declared.where));
+      fmt::format("{}, {}.where", string_literal(declared.name), source_of(declared, layout));
   if (!each.obstacle.empty()) {
     return fmt::format("{{{}, {}, {{}}, nullptr}}", identity, string_literal(each.obstacle));
   }
@@ -63,7 +52,7 @@ std::string write_helpers(const std::string& name, const std::vector<helper>& he
   out.line("constexpr ::ec::detail::{}_record {}[] = {{\n    {}}};",
            helpers.front().serves == purpose::adapter ? "adapter" : "check", name,
            fmt::join(records, ",\n    "));
-  return name;
+  return absolute_prefix(layout.source->declared.namespaces) + layout.scope + "::" + name;
 }
 
 std::string measure_record(const std::optional<measure>& given, const bundle_layout& layout) {
@@ -80,28 +69,41 @@ void collect_constants(const formula& part, std::set<std::uint64_t>& into) {
   for (const formula& operand : part.operands) collect_constants(operand, into);
 }
 
-std::string write_landmarks(const std::string& name, const variant& of, writer& out) {
+std::string write_landmarks(const std::string& name, const variant& of, const bundle_layout& layout,
+                            writer& out) {
   std::set<std::uint64_t> constants;
   for (const clause& part : of.clauses) {
     if (part.kind == clause_class::input) collect_constants(part.as_formula, constants);
   }
   if (constants.empty()) return "{}";
-  std::string list;
-  for (const std::uint64_t each : constants) list += fmt::format("{}, ", each);
-  out.line("constexpr ::std::uint64_t {}[] = {{{}}};", name, list.substr(0, list.size() - 2));
-  return name;
+  return write_shared(fmt::format("::std::uint64_t @[] = {{{}}}", fmt::join(constants, ", ")), name,
+                      layout, out);
 }
 
-std::string write_in_place(const bundle& of, writer& out) {
+std::string write_in_place(const bundle_layout& layout, writer& out) {
+  const bundle& of = *layout.source;
   if (of.in_place.empty()) return "{}";
   std::vector<std::string> pairs;
   for (const auto& [output, input] : of.in_place)
     pairs.push_back(fmt::format("{{{}, {}}}", output, input));
-  out.line("constexpr ::ec::detail::in_place_record in_place[] = {{{}}};", fmt::join(pairs, ", "));
-  return "in_place";
+  return write_shared(
+      fmt::format("::ec::detail::in_place_record @[] = {{{}}}", fmt::join(pairs, ", ")), "in_place",
+      layout, out);
 }
 
 }  // namespace
+
+std::vector<const helper*> helpers_of(const bundle& of) {
+  std::vector<const helper*> all;
+  if (!of.is_plannable()) return all;
+  const auto add = [&](const std::vector<helper>& some) {
+    for (const helper& each : some) all.push_back(&each);
+  };
+  add(of.adapters);
+  add(of.checks);
+  for (const variant& each : of.variants) add(each.adapters);
+  return all;
+}
 
 void add_planning_includes(const bundle& of, std::set<include>& into) {
   if (of.is_plain()) into.insert("<ec/detail/plain_signature.hpp>");
@@ -125,6 +127,7 @@ void write_planning_functions(const bundle_layout& layout, writer& out) {
   }
   for (const helper* each : helpers_of(*layout.source)) declare_helper(*each, layout, out);
   for (const measure* each : measures_of(*layout.source)) {
+    if (!layout.measure_scopes.contains(each)) continue;
     out.raw(open_namespaces(each->owner.namespaces));
     out.line("namespace {{ namespace {} {{", layout.measure_scopes.at(each));
     for (const std::string& line : each->around.declarations) out.line("{}", line);
@@ -145,11 +148,11 @@ std::string write_variant_planning(const bundle_layout& layout, std::size_t inde
   const variant& each = source.variants[index];
   const std::string adapters =
       write_helpers(fmt::format("adapters_{}", index), each.adapters, layout, out);
-  const std::string landmarks = write_landmarks(fmt::format("landmarks_{}", index), each, out);
-  out.line(
-      "constexpr ::ec::detail::variant_planning planning_{}{{{:#018x}U, {:#018x}U, {}, {}, {}}};",
-      index, each.code, each.reach, measure_record(each.metric, layout), adapters, landmarks);
-  return fmt::format("&planning_{}", index);
+  const std::string landmarks =
+      write_landmarks(fmt::format("landmarks_{}", index), each, layout, out);
+  const std::string record = fmt::format("::ec::detail::variant_planning @{{{}, {}, {}}}",
+                                         measure_record(each.metric, layout), adapters, landmarks);
+  return "&" + write_shared(record, fmt::format("planning_{}", index), layout, out);
 }
 
 std::string write_planning_record(const bundle_layout& layout, writer& out) {
@@ -157,7 +160,7 @@ std::string write_planning_record(const bundle_layout& layout, writer& out) {
   if (!source.is_verifiable()) return "nullptr";
   std::vector<std::string> names;
   for (const parameter& each : source.declared.parameters) names.push_back(each.name);
-  const std::string parameters = write_strings("parameters", names, out);
+  const std::string parameters = write_strings("parameters", names, layout, out);
   const std::string adapters = write_helpers("adapters", source.adapters, layout, out);
   const std::string checks = write_helpers("checks", source.checks, layout, out);
   const detail::tolerance allowed = source.tolerance.value_or(detail::tolerance{});
@@ -165,20 +168,20 @@ std::string write_planning_record(const bundle_layout& layout, writer& out) {
       source.is_plain()
           ? fmt::format("&::ec::detail::plainly<signature, {}>::value", source.length_parameter())
           : "nullptr";
-  const std::string in_place = write_in_place(source, out);
-  out.line(
-      "constexpr ::ec::detail::planning_record planning{{\n"
+  const std::string in_place = write_in_place(layout, out);
+  const std::string record = fmt::format(
+      "::ec::detail::planning_record @{{\n"
       "    .metric = {},\n    .key = {},\n"
       "    .parameters = {}, .adapters = {}, .checks = {},\n"
       "    .plain = {}, .in_place = {}, .allowed = {{{:#}, {:#}}},\n"
       "    .baseline = \"{}\", .reference = {},\n"
       "    .axes = {:#x}U, .inputs = {:#x}U,\n"
-      "    .load = {}}};",
+      "    .load = {}}}",
       measure_record(source.metric, layout), measure_record(source.key, layout), parameters,
       adapters, checks, plain, in_place, allowed.relative, allowed.absolute,
       fmt::join(source.baseline, ","), source.reference(), source.axes, source.inputs,
       source.is_plannable() ? "::ec::detail::load_plan" : "nullptr");
-  return "&planning";
+  return "&" + write_shared(record, "planning", layout, out);
 }
 
 }  // namespace ec::bundler

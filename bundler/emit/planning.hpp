@@ -5,6 +5,9 @@
 
 namespace ec::bundler {
 
+/// Its adapters and checks, and those of its variants.
+std::vector<const helper*> helpers_of(const bundle& of);
+
 void add_planning_includes(const bundle& of, std::set<include>& into);
 
 /// At global scope, ahead of the bundle: declares its adapters and checks, and defines its metrics.

@@ -5,6 +5,7 @@
 
 #include "bundler/emit/helpers.hpp"
 #include "bundler/emit/planning.hpp"
+#include "bundler/emit/sources.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -14,28 +15,40 @@ std::string_view class_name(clause_class kind) {
   return kind == clause_class::resource ? "resource" : "configuration";
 }
 
-std::string write_clauses(const variant_layout& each, std::size_t index, writer& out) {
-  const std::vector<clause>& clauses = each.source->clauses;
-  if (clauses.empty()) return "{}";
-  out.line("constexpr ::ec::detail::clause_record clauses_{}[] = {{", index);
-  for (std::size_t i = 0; i < clauses.size(); ++i) {
-    out.line("    {{{}, {}, ::ec::detail::clause_class::{},\n     calls::{}<{}>}},",
-             string_literal(clauses[i].text), out.location(clauses[i].where),
-             class_name(clauses[i].kind),
-             clauses[i].kind == clause_class::configuration ? "test_once" : "test",
-             each.clause_function(i));
+std::string write_clauses(const bundle_layout& layout, std::size_t index, writer& out) {
+  const variant_layout& each = layout.variants[index];
+  const place& home = each.source->declared.where;
+  std::string records;
+  for (std::size_t i = 0; i < each.source->clauses.size(); ++i) {
+    const clause& part = each.source->clauses[i];
+    records += fmt::format(
+        "    {{{}, {}, ::ec::detail::clause_class::{},\n     {}<{}>}},\n",
+        string_literal(part.text),
+        part.where.file == home.file ? static_cast<int>(part.where.line - home.line) : 0,
+        class_name(part.kind),
+        part.kind == clause_class::configuration ? "::ec::detail::test_once" : "calls::test",
+        each.clause_functions[i]);
   }
-  out.line("}};");
-  return fmt::format("clauses_{}", index);
+  if (records.empty()) return "{}";
+  return write_shared(fmt::format("::ec::detail::clause_record @[] = {{\n{}}}", records),
+                      fmt::format("clauses_{}", index), layout, out);
 }
 
-/// The last variant that always runs, in a bundle that needs one.
-const variant* indispensable(const bundle& of) {
-  const variant* last = nullptr;
-  for (const variant& each : of.variants) {
-    if (!of.is_extension && of.must_not_fail() && each.always_runs()) last = &each;
-  }
-  return last;
+std::string write_traits(const variant& of, std::size_t index, const bundle_layout& layout,
+                         writer& out) {
+  std::string list;
+  for (const std::string& each : of.traits) list += string_literal(each) + ", ";
+  if (list.empty()) return "nullptr";
+  return write_shared(fmt::format("const char* @[] = {{{}nullptr}}", list),
+                      fmt::format("traits_{}", index), layout, out);
+}
+
+void write_functions(const bundle_layout& layout, writer& out) {
+  if (std::ranges::all_of(layout.variants, &variant_layout::is_adapted)) return;
+  out.line("constexpr signature* functions[] = {{");
+  for (const variant_layout& each : layout.variants)
+    out.line("    {},", each.is_adapted() ? "nullptr" : each.callee);
+  out.line("}};");
 }
 
 std::string write_strategy(const bundle_layout& layout, writer& out) {
@@ -65,13 +78,26 @@ std::string write_layouts(const bundle& of, writer& out) {
 
 }  // namespace
 
+std::string write_shared(std::string definition, const std::string& name,
+                         const bundle_layout& layout, writer& out) {
+  // `calls` and `signature` mean the same wherever the signature is the same.
+  const bool is_typed = definition.find("calls::") != std::string::npos ||
+                        definition.find("signature") != std::string::npos;
+  const std::string own = absolute_prefix(layout.source->declared.namespaces) + layout.scope + "::";
+  const std::string& first = out.shared_name(
+      (is_typed ? layout.source->declared.signature() : "") + definition, own + name);
+  if (first == own + name)
+    out.line("constexpr {};", definition.replace(definition.find('@'), 1, name));
+  return first;
+}
+
 std::string write_strings(const std::string& name, const std::vector<std::string>& strings,
-                          writer& out) {
+                          const bundle_layout& layout, writer& out) {
   if (strings.empty()) return "{}";
   std::vector<std::string> literals;
   for (const std::string& each : strings) literals.push_back(string_literal(each));
-  out.line("constexpr const char* {}[] = {{{}}};", name, fmt::join(literals, ", "));
-  return name;
+  return write_shared(fmt::format("const char* @[] = {{{}}}", fmt::join(literals, ", ")), name,
+                      layout, out);
 }
 
 void write_tables(const bundle_layout& layout, writer& out) {
@@ -80,25 +106,30 @@ void write_tables(const bundle_layout& layout, writer& out) {
   out.line("using signature = {};\nusing calls = ::ec::detail::calls<signature>;",
            function_type(declared));
 
+  write_sources(layout, out);
+  write_functions(layout, out);
+  const variant* indispensable =
+      !source.is_extension && source.must_not_fail() ? source.last_resort() : nullptr;
+
   std::vector<std::string> records;
   std::set<std::string> settings;
   std::set<std::string> resources;
   for (std::size_t i = 0; i < layout.variants.size(); ++i) {
     const variant_layout& each = layout.variants[i];
     const variant& read = *each.source;
-    out.line("constexpr calls::invoker invoke_{} = calls::{}<{}, {}>;", i,
-             read.declared.takes_context ? "invoke_with_context" : "invoke", each.callee,
-             read.may_decline);
-    const std::string clauses = write_clauses(each, i, out);
-    const std::string traits = write_strings(fmt::format("traits_{}", i), read.traits, out);
+    if (each.is_adapted()) out.line("constexpr calls::thunk thunk_{} = {};", i, each.thunk());
+    const std::string clauses = write_clauses(layout, i, out);
+    const std::string traits = write_traits(read, i, layout, out);
     const std::string planning = write_variant_planning(layout, i, out);
-    records.push_back(
-        fmt::format("    {{.name = {}, .qualified_name = {}, .where = {},\n"
-                    "     .rank = {}, .may_decline = {}, .indispensable = {},\n"
-                    "     .clauses = {}, .traits = {}, .invoker = &invoke_{}, .planning = {}}},\n",
-                    string_literal(each.name), string_literal(read.declared.qualified_name()),
-                    out.location(read.declared.where), read.rank, read.may_decline,
-                    &read == indispensable(source), clauses, traits, i, planning));
+    records.push_back(fmt::format(
+        "    {{.name = {}, .qualified_name = {}, .source = {},\n"
+        "     .clauses = {}, .may_decline = {}, .indispensable = {}, .is_adapted = {},\n"
+        "     .rank = {}, .traits = {}, .function = &{}, .planning = {}}},\n",
+        string_literal(each.name), string_literal(read.declared.qualified_name()),
+        source_of(read.declared, layout), clauses, read.may_decline, &read == indispensable,
+        each.is_adapted(), read.rank, traits,
+        each.is_adapted() ? fmt::format("thunk_{}", i) : fmt::format("functions[{}]", i),
+        planning));
     settings.insert(read.settings.begin(), read.settings.end());
     resources.insert(read.resources.begin(), read.resources.end());
   }
@@ -106,9 +137,9 @@ void write_tables(const bundle_layout& layout, writer& out) {
     out.line("constexpr ::ec::detail::variant_record variants[] = {{\n{}}};",
              fmt::join(records, ""));
   const std::string settings_span =
-      write_strings("settings", {settings.begin(), settings.end()}, out);
+      write_strings("settings", {settings.begin(), settings.end()}, layout, out);
   const std::string resources_span =
-      write_strings("resources", {resources.begin(), resources.end()}, out);
+      write_strings("resources", {resources.begin(), resources.end()}, layout, out);
   const std::string shared = fmt::format(
       ".variants = {}, .settings = {}, .resources = {}, .strategy = {},\n    .layouts = {}",
       records.empty() ? "{}" : "variants", settings_span, resources_span,
@@ -125,12 +156,13 @@ void write_tables(const bundle_layout& layout, writer& out) {
   out.line(
       "void publish(::std::uint64_t open, const ::ec::detail::route_set* planned);\n"
       "constinit ::ec::detail::bundle_record record{{\n"
-      "    .abi = {}, .name = {}, .id = {},\n    .signature = {}, .interface_of = {},\n"
-      "    .where = {}, .metric = {}, .address = calls::address<{}{}>,\n"
+      "    .abi = {}, .catches = EC_DETAIL_CATCHES, .name = {}, .id = {},\n    .signature = {}, "
+      ".interface_of = {},\n"
+      "    .where = {}.where, .metric = {}, .address = calls::address<{}{}>,\n"
       "    {},\n    .planning = {}, .publish = publish}};",
       detail::abi_version, string_literal(declared.qualified_name()), string_literal(declared.id()),
       string_literal(declared.signature()), string_literal(source.interface_of),
-      out.location(declared.where),
+      source_of(declared, layout),
       string_literal(source.metric ? source.metric->expression.text : ""),
       absolute_prefix(declared.namespaces), declared.name, shared, planning);
 }

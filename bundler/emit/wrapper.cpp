@@ -3,43 +3,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <bit>
 #include <ranges>
+
+#include "bundler/emit/harmless.hpp"
 
 namespace ec::bundler {
 namespace {
 
 using family = scalar::family;
-
-/// Whether evaluating this is cheap, and can neither trap nor be undefined, for any arguments.
-/// A metric may overflow, since any row of a table will do.
-bool is_harmless(const formula& part, bool is_metric = false) {
-  if (part.type.kind == family::floating || part.type.kind == family::text) return false;
-  const auto right_is_constant_below = [&](std::uint64_t limit) {
-    const formula& right = part.operands[1];
-    return right.op == operation::constant && right.integer > 0 && right.integer < limit;
-  };
-  switch (part.op) {
-    case operation::term: return part.is_plain_read;
-    case operation::cpu: return false;
-    case operation::negate:
-    case operation::add:
-    case operation::subtract:
-    case operation::multiply:
-      if (part.type.kind == family::signed_int && !is_metric) return false;
-      break;
-    case operation::divide:
-    case operation::remainder:
-      if (!right_is_constant_below(INT32_MAX)) return false;
-      break;
-    case operation::shift_left:
-    case operation::shift_right:
-      if (!right_is_constant_below(part.type.bits)) return false;
-      break;
-    default: break;
-  }
-  return std::ranges::all_of(part.operands,
-                             [&](const formula& each) { return is_harmless(each, is_metric); });
-}
 
 bool suits_table(const bundle& of) {
   // Past this, evaluating them all costs more than the branches that it saves.
@@ -119,17 +91,17 @@ branch branch_to(const bundle_layout& layout, std::size_t index) {
   for (std::size_t i = 0; i < each.source->clauses.size(); ++i) {
     const clause& part = each.source->clauses[i];
     texts += (i == 0 ? "" : ", ") + part.text;
-    if (part.kind == clause_class::resource) needs += ", " + each.clause_function(i);
+    if (part.kind == clause_class::resource) needs += ", " + each.clause_functions[i];
     if (part.kind == clause_class::input) {
-      inputs.push_back(each.clause_function(i) + arguments(layout.source->declared, false));
+      inputs.push_back(each.clause_functions[i] + arguments(layout.source->declared, false));
     }
   }
   std::string target = each.callee;
   if (each.source->is_generator) {
     target = fmt::format("{0}::calls::dispatch<{0}::record>", layout.scope);
   } else if (!each.is_direct()) {
-    target = fmt::format("{0}::calls::attempt<{0}::record, {1}, {0}::invoke_{1}, {2}{3}>",
-                         layout.scope, index, each.source->may_decline, needs);
+    target = fmt::format("{0}::calls::attempt<{0}::record, {1}, {0}::{2}, {3}{4}>", layout.scope,
+                         index, each.thunk(), each.source->may_decline, needs);
   } else if (each.source->declared.is_template) {
     target = fmt::format("static_cast<{}::signature*>({})", layout.scope, target);
   }
@@ -177,6 +149,7 @@ class wrapper_writer {
                                    has_rows_ ? "[[gnu::aligned(64)]] " : "[[gnu::aligned(32)]] "));
     has_table_ ? write_lookup() : write_walk();
     out_.line("}}");
+    if (source_.declared.is_c && !source_.declared.c_linkage) out_.raw(c_twin(source_.declared));
   }
 
  private:
@@ -205,34 +178,33 @@ class wrapper_writer {
   }
 
   void write_table() {
-    // Routes past these go by way of the runtime.
-    constexpr std::size_t rows = 24;
     std::uint64_t with_inputs = 0;
     std::uint64_t inverted = 0;
-    out_.line("constexpr signature* targets[] = {{");
+    std::string targets;
     for (std::size_t i = 0; i < branches_.size(); ++i) {
       if (!branches_[i].inputs.empty()) with_inputs |= std::uint64_t{1} << i;
       const auto& compared = branches_[i].only_threshold;
       if (compared && compared->inverted) inverted |= std::uint64_t{1} << i;
-      out_.line("    {},", branches_[i].target);
+      targets += fmt::format("    {},\n", branches_[i].target);
     }
-    out_.line("    // {}\n    {}}};", runtime_comment,
-              has_routes_ ? layout_.scope + "::follow_plan" : runtime_);
+    const bool are_direct = std::ranges::all_of(layout_.variants, &variant_layout::is_direct);
+    if (!are_direct) out_.line("constexpr signature* targets[] = {{\n{}}};", targets);
     out_.line(
-        "constinit ::ec::detail::jump_table<signature, {:#x}, {:#x}, {}> table{{targets[{}]}};",
-        with_inputs, inverted, has_rows_ ? rows : 1, branches_.size());
-    if (has_rows_) out_.line("constinit ::ec::detail::row_map row_of;");
+        "constinit ::ec::detail::jump_table<signature, {}> table{{{:#x}, {:#x}, {},\n    // {}\n   "
+        " {}}};",
+        1U << std::popcount(with_inputs), with_inputs, inverted,
+        are_direct ? "functions" : "targets", runtime_comment,
+        has_routes_ ? layout_.scope + "::follow_plan" : runtime_);
   }
 
   void write_publish() {
     out_.line(
         "void publish(::std::uint64_t open, [[maybe_unused]] const ::ec::detail::route_set* "
         "planned) {{");
-    if (has_rows_)
-      out_.line("  if (planned != nullptr) return table.fill(*planned, targets, row_of);");
     if (has_routes_) out_.line("  routes.store(planned, ::std::memory_order_release);");
-    out_.line("  {};\n}}", has_table_ ? "table.fill(open, targets)"
-                                      : "open_variants.store(open, ::std::memory_order_relaxed)");
+    out_.line("  {};\n}}", has_rows_    ? "table.fill(open, planned)"
+                           : has_table_ ? "table.fill(open, nullptr)"
+                                        : "open_variants.store(open, ::std::memory_order_relaxed)");
   }
 
   /// Tries each set of a route in turn. The static order has one, which takes no search.
@@ -272,9 +244,9 @@ class wrapper_writer {
   void write_lookup() {
     out_.line("  // Which input clauses hold? The table has the {} variant that then applies.",
               has_rows_ ? "best" : "first");
-    out_.line(
-        "  ::std::size_t ec_case = {};",
-        has_rows_ ? fmt::format("{}::row_of({})", layout_.scope, value_of(source_.metric)) : "0");
+    if (has_rows_) out_.line("  const auto ec_table = {}::table.now();", layout_.scope);
+    out_.line("  ::std::size_t ec_case = {};",
+              has_rows_ ? fmt::format("ec_table.row_of({})", value_of(source_.metric)) : "0");
     for (const branch& each : std::views::reverse(branches_)) {
       out_.line("  // {}", each.comment);
       if (const auto& compared = each.only_threshold) {
@@ -285,7 +257,8 @@ class wrapper_writer {
         out_.line("  ec_case = ::ec::detail::push_all(ec_case{});", each.inputs_after(", "));
       }
     }
-    out_.line("  return {}::table[ec_case]{};", layout_.scope, passed_);
+    out_.line("  return {}[ec_case]{};", has_rows_ ? "ec_table" : layout_.scope + "::table",
+              passed_);
   }
 
   const bundle_layout& layout_;

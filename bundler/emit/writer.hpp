@@ -13,7 +13,8 @@ namespace ec::bundler {
 
 class writer {
  public:
-  explicit writer(const file_names& names) : names_(names) {}
+  explicit writer(const file_names& names, bool with_details = false)
+      : has_details(with_details), names_(names) {}
 
   void raw(std::string_view code) {
     lines_ += static_cast<std::size_t>(std::ranges::count(code, '\n'));
@@ -27,6 +28,7 @@ class writer {
 
   /// One line that the compiler and the debugger will attribute to `origin`.
   void line_from(const place& origin, std::string_view code) {
+    if (has_details) return line("{}", code);
     line("#line {} {}\n{}", origin.line, string_literal(names_(origin.file)), code);
     // By macro, so that the text does not depend on the name of the output.
     line("#line {} EC_DETAIL_THIS_FILE", lines_ + 2);
@@ -44,13 +46,22 @@ class writer {
     return name;
   }
 
+  /// The name that `meaning` was first given, which is `name` if that is now.
+  const std::string& shared_name(const std::string& meaning, const std::string& name) {
+    return shared_.try_emplace(meaning, name).first->second;
+  }
+
   [[nodiscard]] std::string text() && { return std::move(text_); }
+
+  /// Line numbers and fingerprints are in another file, and must leave no trace in this one.
+  const bool has_details;
 
  private:
   const file_names& names_;
   std::string text_;
   std::size_t lines_ = 0;
   std::map<std::string, unsigned> uses_;
+  std::map<std::string, std::string> shared_;
 };
 
 }  // namespace ec::bundler

@@ -31,8 +31,9 @@ std::vector<variant> distinct(std::vector<variant> variants, diagnostics& found)
       found.error(again.where, fmt::format("variant '{}' is defined twice; rename one", again.name),
                   {{known.where, "the other is here"}});
     } else if (again.is_defined && !known.is_defined) {
-      entry->second = std::move(each);  // The definition may add a target attribute.
+      std::swap(entry->second, each);  // The definition may add a target attribute.
     }
+    entry->second.given = entry->second.given || each.given;
   }
   std::vector<variant> list;
   for (auto& [key, each] : by_id) list.push_back(std::move(each));
@@ -230,7 +231,10 @@ void check_fallback(const bundle& linked, diagnostics& found) {
   found.error(declared.where,
               fmt::format("bundle '{}' is {}, so it cannot throw ec::no_variant; add an "
                           "unconditional variant that never declines",
-                          declared.name, declared.is_noexcept ? "noexcept" : "extern \"C\""));
+                          declared.name,
+                          declared.is_noexcept ? "noexcept"
+                          : declared.is_c      ? "called from C"
+                                               : "extern \"C\""));
 }
 
 void check(bundle& linked, diagnostics& found) {

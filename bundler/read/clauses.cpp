@@ -187,7 +187,12 @@ std::optional<detail::tolerance> read_tolerance(clause_reader& reader,
   return detail::tolerance{read(probed.items[0]), read(probed.items[1])};
 }
 
-void check_leases(clause_reader& reader, const variant& checked) {
+void check_counts(clause_reader& reader, const variant& checked) {
+  if (checked.clauses.size() > max_clauses) {
+    reader.found.error(checked.declared.where,
+                       fmt::format("variant '{}' has {} clauses, and the limit is {}",
+                                   checked.declared.name, checked.clauses.size(), max_clauses));
+  }
   const auto needs = std::ranges::count(checked.clauses, clause_class::resource, &clause::kind);
   if (std::cmp_greater(needs, detail::max_needs)) {
     reader.found.error(checked.declared.where,
@@ -239,7 +244,7 @@ void clause_reader::read(const probe_result& answers, variant& into) {
       }
     }
   }
-  check_leases(*this, into);
+  check_counts(*this, into);
   note_copies(answers, into.declared);
   check_copies(*this, into);
 }

@@ -37,7 +37,7 @@ void read_search_list(std::string_view verbose, const fs::path& from, compiler_f
 }
 
 void ask(const compile_flags& flags, answer& into) {
-  const auto said = run_compiler(flags, {"-v", "-E", "-dM", "-x", "c++", "-"});
+  const auto said = run_compiler(flags, {"-v", "-E", "-dM", "-x", flags.language(), "-"});
   if (!said || !said->succeeded) return;
   std::map<std::string, std::string> values;
   for (const std::string& line : detail::split(said->out, "\n")) {
@@ -56,9 +56,9 @@ void ask(const compile_flags& flags, answer& into) {
 
 const answer& answer_for(const compile_flags& flags) {
   static std::mutex mutex;
-  static std::map<std::tuple<fs::path, std::string, words, words>, answer> known;
+  static std::map<std::tuple<fs::path, std::string, bool, words, words>, answer> known;
   std::unique_lock held(mutex);
-  answer& found = known[{flags.directory, flags.compiler, flags.flags, flags.others}];
+  answer& found = known[{flags.directory, flags.compiler, flags.is_c, flags.flags, flags.others}];
   held.unlock();
   std::call_once(found.asked, ask, flags, found);
   return found;

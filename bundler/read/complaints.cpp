@@ -64,7 +64,8 @@ diagnostic in_users_terms(const std::vector<remark>& remarks, const std::string&
         "and a generated header needs Meson's 'depends:'";
   }
   if (first.text.find("'EC_") != std::string::npos && first.text.starts_with("unknown type name")) {
-    reworded.text += "; check its spelling, and include <ec/bundle.hpp>";
+    reworded.text +=
+        "; check its spelling, and include <ec/bundle.hpp>, or in C <ec/annotations.h>";
   }
   constexpr std::size_t most_notes = 4;
   for (const remark& said : std::span(remarks).subspan(1)) {

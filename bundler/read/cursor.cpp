@@ -62,6 +62,7 @@ cursor cursor::parent() const {
 
 std::string cursor::qualified_name() const {
   std::string qualified = name();
+  if (qualified.starts_with(c_prefix)) return qualified.replace(0, c_prefix.size(), "ec::");
   for (cursor at = parent(); at.valid() && !at.is(CXCursor_TranslationUnit); at = at.parent()) {
     if (clang_Cursor_isInlineNamespace(at) == 0 && clang_Cursor_isAnonymous(at) == 0) {
       qualified.insert(0, at.name() + "::");
@@ -72,7 +73,9 @@ std::string cursor::qualified_name() const {
 
 std::string cursor::class_name() const {
   const CXType own = type();
-  return own.kind == CXType_Record ? cursor(clang_getTypeDeclaration(own)).qualified_name() : "";
+  const cursor declared = clang_getTypeDeclaration(own);
+  const bool stands_in = own.kind == CXType_Enum && declared.name().starts_with(c_prefix);
+  return own.kind == CXType_Record || stands_in ? declared.qualified_name() : "";
 }
 
 std::vector<cursor> cursor::children() const {

@@ -16,6 +16,10 @@ std::string take(CXString text);
 /// Canonical, and so the same in every file.
 std::string canonical_spelling(CXType type);
 
+/// What clauses in C have in place of "ec::", and is as long. Enumerations stand in for our classes
+/// there. A cursor gives the names that C++ has.
+inline constexpr std::string_view c_prefix = "ec__";
+
 using constant_value = std::variant<std::uint64_t, double>;
 
 class cursor {

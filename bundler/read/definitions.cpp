@@ -61,7 +61,8 @@ void hash_node(const cursor& node, detail::hasher& hash) {
       if (const auto value = node.evaluate()) std::visit([&](auto v) { hash.add(v); }, *value);
       break;
     case CXCursor_StringLiteral:  // But not __FILE__, which depends on where the build is.
-      if (const std::string text = node.name(); !text.ends_with("pp\"")) hash.add(text);
+      if (const std::string text = node.name(); !text.ends_with("pp\"") && !text.ends_with(".c\""))
+        hash.add(text);
       break;
     default: break;
   }

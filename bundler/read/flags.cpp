@@ -238,7 +238,23 @@ bool is_launcher(const std::string& word) {
                             name) != 0;
 }
 
+std::string usual_compiler(bool is_c) {
+  const words usual = split_command(detail::environment_variable(is_c ? "CC" : "CXX"));
+  const auto named = std::ranges::find_if_not(usual, is_launcher);
+  return named != usual.end() ? *named : is_c ? "cc" : "c++";
+}
+
 }  // namespace
+
+compile_flags in_language(compile_flags flags, bool is_c) {
+  flags.is_c = is_c;
+  if (flags.is_assumed) flags.compiler = usual_compiler(is_c);
+  std::erase_if(flags.flags, [&](const std::string& flag) {
+    return (flag.starts_with("-std=") || flag.starts_with("-stdlib=")) &&
+           (flag.find("++") != std::string::npos) == is_c;
+  });
+  return flags;
+}
 
 words compile_flags::only(bool (*wanted)(std::string_view)) const {
   words kept;
@@ -266,12 +282,10 @@ compile_flags read_command(const fs::path& directory, std::span<const std::strin
   // nvcc hands the host's code to the usual compiler.
   if (fs::path(read.compiler).filename() == "nvcc") read.compiler.clear(), read.others.clear();
   if (read.compiler.empty() && std::ranges::count(read.flags, "-target") == 0) {
-    const words usual = split_command(detail::environment_variable("CXX"));
-    const auto named = std::ranges::find_if_not(usual, is_launcher);
-    read.compiler = named != usual.end() ? *named : "c++";
+    read.compiler = usual_compiler(false);
     read.is_assumed = true;
   }
-  return read;
+  return in_language(std::move(read), is_c_file(source));
 }
 
 }  // namespace ec::bundler

@@ -22,6 +22,7 @@ struct compile_flags {
   std::string compiler;
   /// Nothing has said that this compiler will be used.
   bool is_assumed = false;
+  bool is_c = false;
   /// Those that bear on parsing, each in one spelling. An option's value is a word of its own.
   words flags;
   /// Those that only the compiler gets. None of them makes it write a file.
@@ -33,11 +34,18 @@ struct compile_flags {
   /// `flags`, less the options, with their values, for which `wanted` is false.
   [[nodiscard]] words only(bool (*wanted)(std::string_view option)) const;
 
+  /// For the compiler's -x.
+  [[nodiscard]] const char* language() const { return is_c ? "c" : "c++"; }
+
   friend bool operator==(const compile_flags& a, const compile_flags& b) {
-    return a.directory == b.directory && a.compiler == b.compiler && a.flags == b.flags &&
-           a.others == b.others;
+    return a.directory == b.directory && a.compiler == b.compiler && a.is_c == b.is_c &&
+           a.flags == b.flags && a.others == b.others;
   }
 };
+
+/// For a file of that language: without what only the other has, and if the compiler is a guess,
+/// with the usual one.
+compile_flags in_language(compile_flags flags, bool is_c);
 
 /// Splits as a POSIX shell does, without expanding anything.
 words split_command(std::string_view command);

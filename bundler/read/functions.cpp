@@ -83,8 +83,12 @@ bool any_declaration(const marked_function& marked, unsigned (*test)(CXCursor)) 
   return std::ranges::any_of(marked.declarations, [&](const cursor& c) { return test(c) != 0; });
 }
 
+bool is_static(const marked_function& marked) {
+  return clang_Cursor_getStorageClass(marked.declarations.front()) == CX_SC_Static;
+}
+
 bool needs_its_header(const marked_function& marked) {
-  return marked.declarations.front().is(CXCursor_FunctionTemplate) ||
+  return is_static(marked) || marked.declarations.front().is(CXCursor_FunctionTemplate) ||
          any_declaration(marked, clang_Cursor_isFunctionInlined);
 }
 
@@ -98,9 +102,16 @@ std::string obstacle(unit& parsed, const marked_function& marked, role played) {
         return "is in an unnamed namespace, so the generated file cannot reach it; move it out";
       }
     }
-    return "is static, or has a parameter whose type is private to its file, so the generated "
-           "file cannot reach it; remove 'static', or move the type to a header";
+    // The generated file gets a copy of its own.
+    const bool is_copied = played == role::variant && is_static(marked) &&
+                           any_declaration(marked, clang_isCursorDefinition) &&
+                           !is_source_file(parsed.locate(declared.location()).where.file);
+    if (!is_copied) {
+      return "is static, or has a parameter whose type is private to its file, so the generated "
+             "file cannot reach it; remove 'static', or move the type to a header";
+    }
   }
+  if (declared.type().kind == CXType_FunctionNoProto) return "has no prototype; write '(void)'";
   if (clang_Cursor_isVariadic(declared) != 0)
     return "has a '...' parameter, which cannot be passed on";
   if (parameters_of(declared).size() > max_parameters) {
@@ -205,6 +216,7 @@ function describe(unit& parsed, const marked_function& marked, role played) {
   described.namespaces = namespaces_of(declared);
   described.name = declared.name();
   described.usr = declared.usr();
+  described.is_c = parsed.is_c;
   described.is_template = declared.is(CXCursor_FunctionTemplate);
   described.is_defined = any_declaration(marked, clang_isCursorDefinition);
   described.exported =
@@ -229,6 +241,7 @@ void read_signature(const cursor& declared, role played, function& into) {
                      CXCursor_ExceptionSpecificationKind_BasicNoexcept;
   into.result = canonical_spelling(clang_getResultType(type));
   into.written_result = written_spelling(clang_getCursorResultType(declared), into.result);
+  into.spelled_result = take(clang_getTypeSpelling(clang_getCursorResultType(declared)));
   // A description's result is its code.
   if (played == role::bundle) add_layouts(clang_getResultType(type), into.layouts);
   into.takes_context = played == role::variant && starts_with_context(declared);
@@ -236,7 +249,11 @@ void read_signature(const cursor& declared, role played, function& into) {
   for (unsigned i = into.takes_context ? 1 : 0; i < parameters.size(); ++i) {
     const CXType adjusted = clang_getArgType(type, i);
     add_layouts(adjusted, into.layouts);
-    parameter read{parameters[i].name(), canonical_spelling(adjusted), {}, passing_of(adjusted)};
+    parameter read{parameters[i].name(),
+                   canonical_spelling(adjusted),
+                   {},
+                   take(clang_getTypeSpelling(clang_getCursorType(parameters[i]))),
+                   passing_of(adjusted)};
     read.written = written_spelling(clang_getCursorType(parameters[i]), read.type);
     // The members of a parameter pack all have one name.
     if (read.name.empty() ||

@@ -107,9 +107,15 @@ program read_inputs(const input_files& inputs, const compile_flags& wrapper, uns
     found.append(done.found);
     note_response_files(*done.flags, whole, found);
     // An input that was seen under other flags than its own is another job's to report.
+    // But only the file that defines a variant knows what that is compiled for.
+    const bool is_foreign = done.flags->is_c != wrapper.is_c;
     const auto misread = [&](const auto& entity) {
-      return !entity.given && inputs.contains(entity.declared.where.file);
+      const function& declared = entity.declared;
+      if (is_foreign) whole.foreign.emplace(declared.qualified_name(), declared);
+      return !entity.given && inputs.contains(declared.where.file) &&
+             (!declared.is_defined || declared.from_header);
     };
+    if (!done.found.empty()) whole.faulty[done.files.front()] = done.found.failed();
     std::erase_if(done.read.bundles, misread);
     std::erase_if(done.read.variants, misread);
     move_into(whole.bundles, done.read.bundles);

@@ -137,7 +137,7 @@ class scanner {
   [[nodiscard]] std::optional<std::string> scope_opened() const {
     if (head_.size() == 2 && head_[0] == "extern" && head_[1].starts_with('"')) return "";
     const auto keyword = std::ranges::find(head_, "namespace");
-    if (keyword == head_.end()) return std::nullopt;
+    if (flags_.is_c || keyword == head_.end()) return std::nullopt;
     std::string names;
     int depth = 0;
     for (const std::string_view token : std::span(keyword + 1, head_.end())) {
@@ -230,9 +230,9 @@ listing list_declarations(std::span<const std::string> files, const compile_flag
                           const std::set<std::string>& given) {
   std::string includes;
   for (const std::string& file : files) includes += "#include \"" + file + "\"\n";
-  words more{"-E", "-DEC_DETAIL_LISTING", "-idirafter", own_headers(), "-x", "c++", "-"};
+  words more{"-E", "-DEC_DETAIL_LISTING", "-idirafter", own_headers(), "-x", flags.language(), "-"};
   const auto is_standard = [](std::string_view option) { return option.starts_with("-std="); };
-  if (flags.only(is_standard).empty()) more.emplace_back("-std=c++20");
+  if (!flags.is_c && flags.only(is_standard).empty()) more.emplace_back("-std=c++20");
   const compiler_facts* facts = facts_of(flags);
   const auto said = facts != nullptr ? run_compiler(flags, more, includes) : std::nullopt;
   if (!said) throw fatal_error("it cannot be run");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <ranges>
 
 #include "base/cpu_table.hpp"
@@ -19,6 +20,44 @@ namespace {
 constexpr std::string_view preamble = R"(
 struct ec_item { template <class T> ec_item(const T& value) requires requires { value ? 1 : 0; }; };
 )";
+
+constexpr std::string_view c_preamble = R"(
+#pragma clang diagnostic error "-Wimplicit-function-declaration"
+typedef _Bool ec_item;
+enum ec__cpu_feature { ec_feature };
+const char* ec__setting(const char*);
+enum ec__cores_need { ec_cores } ec__cores(__SIZE_TYPE__, ...);
+enum ec__counted_need { ec_counted } ec__resource(const char*, ...);
+static const __SIZE_TYPE__ ec__all = -1;
+)";
+
+std::string c_features() {
+  std::vector<std::string_view> names;
+  for (const auto& feature : detail::cpu_table) names.push_back(feature.name);
+  return fmt::format(
+      "extern const struct ec__cpu_features {{ enum ec__cpu_feature {}; }} ec__cpu;\n",
+      fmt::join(names, ", "));
+}
+
+/// Every token keeps its offset.
+std::string in_c(std::string_view text) {
+  std::string code;
+  while (!text.empty()) {
+    const std::string_view token = next_token(text);
+    const bool is_ours = token == "ec" && text.starts_with("::");
+    if (is_ours && code.ends_with("::")) code.replace(code.size() - 2, 2, "  ");
+    code += is_ours ? c_prefix : token;
+    text.remove_prefix(is_ours ? 2 : 0);
+  }
+  return code;
+}
+
+std::string c_parameters(const function& declared) {
+  std::vector<std::string> list;
+  for (const parameter& each : declared.parameters)
+    list.push_back(declarator(each.spelled, each.name));
+  return list.empty() ? "void" : fmt::format("{}", fmt::join(list, ", "));
+}
 
 bool holds_expressions(const annotation& used) {
   return std::ranges::count(std::array<std::string_view, 5>{"EC_REQUIRES", "EC_RANK", "EC_METRIC",
@@ -40,7 +79,15 @@ std::string first_quoted(const std::string& text) {
   return text.substr(open, text.find('\'', open) - open);
 }
 
-std::string reword(const std::string& complaint, const function& declared) {
+std::string reword(std::string complaint, const function& declared) {
+  boost::replace_all(complaint, c_prefix, "ec::");
+  if (declared.is_c && complaint.find(" undeclared ") != std::string::npos &&
+      first_quoted(complaint).starts_with("ec::")) {
+    return fmt::format("C has ec::cpu, ec::setting, ec::cores and ec::resource, but no '{}'",
+                       first_quoted(complaint));
+  }
+  if (declared.is_c && complaint.starts_with("initializing 'const ec_item'"))
+    return "this value is neither a condition nor a number";
   if (complaint.find("ec_item'") != std::string::npos) {
     return fmt::format("a value of type '{}' is neither a condition nor a number",
                        first_quoted(complaint));
@@ -121,19 +168,27 @@ std::vector<std::vector<cursor>> lists_in(const cursor& probe) {
 
 }  // namespace
 
-probe_file::probe_file() : code_(preamble) {}
+probe_file::probe_file(bool is_c) : is_c_(is_c), code_(is_c ? c_preamble : preamble) {
+  if (is_c) code_ += c_features();
+}
+
+std::string probe_file::prelude() const {
+  return is_c_ ? "" : "#include <ec/bundle.hpp>\n#include <ec/detail/parameters.hpp>\n";
+}
 
 std::size_t probe_file::ask(const marked_function& marked, const function& declared,
                             const std::vector<std::string>& bindings, diagnostics& found) {
   const std::size_t ticket = questions_.size();
   question& asked =
       questions_.emplace_back(question{static_cast<unsigned>(code_.size()), declared, {}});
-  code_ += fmt::format("{}namespace ec_scope_{} {{\n{}\nvoid ec_probe_{}({}) {{\n",
-                       open_namespaces(declared.namespaces), ticket, fmt::join(bindings, "\n"),
-                       ticket, observed_parameters(declared));
-  code_ += "const int ec_copying[] = {true";
+  if (!is_c_) {
+    code_ += fmt::format("{}namespace ec_scope_{} {{\n{}\n", open_namespaces(declared.namespaces),
+                         ticket, fmt::join(bindings, "\n"));
+  }
+  code_ += fmt::format("void ec_probe_{}({}) {{\nconst int ec_copying[] = {{1", ticket,
+                       is_c_ ? c_parameters(declared) : observed_parameters(declared));
   for (const parameter& each : declared.parameters) {
-    code_ += each.passed == passing::value
+    code_ += each.passed == passing::value && !is_c_
                  ? fmt::format(
                        ", __is_constructible({0}, {0}&) + __is_trivially_constructible({0}, {0}&)",
                        type_specifier(each.type))
@@ -146,11 +201,11 @@ std::size_t probe_file::ask(const marked_function& marked, const function& decla
       found.error(used.at.where, std::move(fault));
       continue;
     }
-    code_ += fmt::format("const ::ec_item ec_items_{}[] = {{true, ", asked.annotations.size());
+    code_ += fmt::format("const ec_item ec_items_{}[] = {{1, ", asked.annotations.size());
     asked.annotations.push_back({&used, static_cast<unsigned>(code_.size())});
-    code_ += used.text + "};\n";
+    code_ += (is_c_ ? in_c(used.text) : used.text) + "};\n";
   }
-  code_ += "}}\n" + close_namespaces(declared.namespaces);
+  code_ += (is_c_ ? "}\n" : "}}\n") + close_namespaces(declared.namespaces);
   return ticket;
 }
 
@@ -168,7 +223,7 @@ void probe_file::blame(const probe_complaint& said, diagnostics& found) {
   const auto& [offset, complaint, cause] = said;
   const auto after = std::ranges::upper_bound(questions_, offset, {}, &question::begin);
   if (after == questions_.begin()) {
-    found.error({}, "ecbundle needs C++20; compile with -std=c++20 or later");
+    found.error({}, "these flags or macros keep ecbundle from trying clauses out: " + complaint);
     return;
   }
   question& asked = after[-1];
@@ -215,7 +270,7 @@ std::vector<probe_result> probe_file::answers(unit& parsed, std::size_t round, d
       throw fatal_error(fmt::format("an annotation of '{}' is not a list of expressions",
                                     asked.declared.qualified_name()));
     }
-    // Each list starts with a `true`, so that it is never empty.
+    // Each list starts with a 1, so that it is never empty.
     for (const cursor& flag : std::span(lists.front()).subspan(1)) {
       const constant_value level = flag.evaluate().value_or(std::uint64_t{0});
       results[ticket].copies.push_back(static_cast<copying>(std::get<std::uint64_t>(level)));
@@ -244,7 +299,8 @@ std::map<std::string, cursor> declared_in_round(unit& parsed, std::size_t round)
     if (!at.where.file.empty()) break;
     if (!parsed.is_round(at.file, round)) continue;
     if (each.is(CXCursor_Namespace)) collect(each, declared);
-    if (each.is(CXCursor_VarDecl)) declared.emplace(each.name(), each);
+    if (each.is(CXCursor_VarDecl) || each.is(CXCursor_FunctionDecl))
+      declared.emplace(each.name(), each);
   }
   return declared;
 }

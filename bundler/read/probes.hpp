@@ -1,4 +1,4 @@
-// The C++ through which clang is asked about annotations, and reading its answers.
+// The code through which clang is asked about annotations, and reading its answers.
 #pragma once
 
 #include <map>
@@ -21,7 +21,10 @@ struct probe_result {
 
 class probe_file {
  public:
-  probe_file();
+  explicit probe_file(bool is_c);
+
+  /// What must come before any probe, of any round.
+  [[nodiscard]] std::string prelude() const;
 
   /// Asks about `marked`, seen as `declared` with `bindings` in scope. Returns a ticket.
   std::size_t ask(const marked_function& marked, const function& declared,
@@ -48,6 +51,7 @@ class probe_file {
     bool failed = false;
   };
 
+  bool is_c_;
   std::string code_;
   std::vector<question> questions_;
 };

@@ -56,7 +56,8 @@ struct unit_facts {
 class reader {
  public:
   /// `parsing` may have more flags than the unit's own.
-  reader(const unit_facts& facts, const compile_flags& parsing) : facts_(facts) {
+  reader(const unit_facts& facts, const compile_flags& parsing)
+      : facts_(facts), probes_(parsing.is_c) {
     const std::array<unit::round, 2> rounds{
         [&](unit& parsed) { return ask_about_templates(parsed); },
         [&](unit& parsed) { return ask_about_clauses(parsed); }};
@@ -80,7 +81,7 @@ class reader {
     for (const marked_function& marked : marked_) {
       if (const auto played = check_role(parsed, marked, found)) admit(parsed, marked, *played);
     }
-    std::string code;
+    std::string code = marked_.empty() ? "" : probes_.prelude();
     for (std::size_t t = 0; t < templates_.size(); ++t) {
       const variant& generic = templates_[t].entity;
       for (const std::size_t b : overloads_for(generic)) {
@@ -213,6 +214,10 @@ class reader {
                                                  : purpose::strategy;
       read.target = without_blanks(naming.text);
       read.target_at = naming.locate(0);
+      if (given && parsed.is_c) {
+        return found.error(naming.at.where, fmt::format("{} needs C++; move '{}' to a C++ file",
+                                                        naming.macro, read.declared.name));
+      }
       if (given) helpers_.push_back({&marked, std::move(read)});
       return;
     }
@@ -221,9 +226,16 @@ class reader {
     read.bundle_name = without_blanks(naming.text);
     read.bundle_name_at = naming.locate(0);
     read.given = given;
+    read.found_in = facts_.files.front();
     read.is_generator = naming.macro == "EC_GENERATOR";
     read.is_description = read.is_generator || naming.macro == "EC_MAPREDUCE";
     read.may_decline = marked.find("EC_MAY_DECLINE") != nullptr;
+    if (parsed.is_c && (read.is_description || read.may_decline)) {
+      return found.error(
+          naming.at.where,
+          fmt::format("{} needs C++, and '{}' is read as C",
+                      read.may_decline ? "EC_MAY_DECLINE" : naming.macro, read.declared.name));
+    }
     read.is_reference = marked.find("EC_REFERENCE") != nullptr;
     for (const annotation& used : marked.annotations) {
       if (used.macro != "EC_TRAITS") continue;

@@ -17,7 +17,7 @@ std::string real_literal(double value) {
 }
 
 /// A literal of exactly this type.
-std::string literal(CXType type, const constant_value& value) {
+std::string literal(CXType type, const constant_value& value, bool is_c) {
   const std::string name = canonical_spelling(clang_getUnqualifiedType(type));
   std::string digits;
   if (const auto* real = std::get_if<double>(&value)) {
@@ -25,13 +25,14 @@ std::string literal(CXType type, const constant_value& value) {
   } else {
     const std::uint64_t bits = std::get<std::uint64_t>(value);
     const auto signed_bits = static_cast<std::int64_t>(bits);
-    if (type.kind == CXType_Bool) return bits != 0 ? "true" : "false";
+    if (type.kind == CXType_Bool && !is_c) return bits != 0 ? "true" : "false";
     if (type.kind == CXType_Int && signed_bits >= 0) return std::to_string(bits);
     if (type.kind == CXType_ULong) return fmt::format("{}UL", bits);
     digits = signed_bits == INT32_MIN || signed_bits == INT64_MIN ? fmt::format("{}ULL", bits)
                                                                   : std::to_string(signed_bits);
   }
-  return fmt::format("static_cast<{}>({})", name, digits);
+  return is_c ? fmt::format("(({}){})", name, digits)
+              : fmt::format("static_cast<{}>({})", name, digits);
 }
 
 /// The namespace that an alias stands for.
@@ -91,8 +92,8 @@ struct mover {
           {node.begin(), node.end(), fmt::format("({} /* {} */)", number, node.name())});
       return true;
     }
-    edits.push_back(
-        {node.begin(), node.end(), fmt::format("{} /* {} */", literal(type, *value), node.name())});
+    edits.push_back({node.begin(), node.end(),
+                     fmt::format("{} /* {} */", literal(type, *value, parsed.is_c), node.name())});
     return true;
   }
 

@@ -73,6 +73,11 @@ formula apply(operation op, scalar type, Operands... operands) {
 }
 
 formula converted(formula value, scalar type) {
+  // C makes an int of each condition.
+  if (type == boolean && value.op == operation::convert && value.operands[0].type == boolean)
+    return std::move(value.operands[0]);
+  if (type == boolean && value.op == operation::constant && value.type.kind == family::signed_int)
+    return {.op = operation::constant, .type = boolean, .integer = value.integer != 0 ? 1U : 0U};
   return value.type == type ? std::move(value) : apply(operation::convert, type, std::move(value));
 }
 
@@ -104,6 +109,16 @@ cursor unconverted(const cursor& node) {
 
 bool in_std(const cursor& call) { return call.referenced().qualified_name().starts_with("std::"); }
 
+bool is_feature(const cursor& node) {
+  return node.is(CXCursor_MemberRefExpr) && node.class_name() == "ec::cpu_feature" &&
+         node.referenced().parent().qualified_name() == "ec::cpu_features";
+}
+
+bool is_logical(operation op) {
+  return op == operation::logical_not || op == operation::logical_and ||
+         op == operation::logical_or;
+}
+
 class translator {
  public:
   explicit translator(const probed_annotation& probed) : probed_(probed) {}
@@ -112,10 +127,7 @@ class translator {
   formula truth(const cursor& node) {
     const cursor inner = node.stripped();
     if (is_need(inner)) return availability(inner);
-    if (inner.is(CXCursor_MemberRefExpr) && inner.class_name() == "ec::cpu_feature" &&
-        inner.referenced().parent().qualified_name() == "ec::cpu_features") {
-      return cpu_formula(inner.name());
-    }
+    if (is_feature(inner)) return cpu_formula(inner.name());
     if (auto scalar_value = value(node)) return converted(*std::move(scalar_value), boolean);
     return term(boolean, "bool " + key(inner), shown(inner));
   }
@@ -125,6 +137,7 @@ class translator {
   std::optional<formula> value(const cursor& node) {
     const auto type = scalar_of(node.type());
     if (!type) return std::nullopt;
+    if (is_feature(node)) return converted(cpu_formula(node.name()), *type);
     if (const auto known = node.evaluate()) return constant(*type, *known);
     if (node.is(CXCursor_CXXNullPtrLiteralExpr)) return constant(*type, std::uint64_t{0});
     if (auto understood = structure(node, *type)) return understood;
@@ -165,20 +178,24 @@ class translator {
   std::optional<formula> operator_applied(std::optional<operation> op, const cursor& node,
                                           scalar type) {
     if (!op) return std::nullopt;
-    formula made{.op = *op, .type = type};
+    const bool compares = *op >= operation::equal && *op <= operation::greater_equal;
+    formula made{.op = *op, .type = compares || is_logical(*op) ? boolean : type};
     for (const cursor& child : node.children()) {
       auto operand = value(child);
       // Pointer arithmetic scales by a size, which formulas do not know.
       const bool scales = *op == operation::add || *op == operation::subtract;
       if (!operand || (scales && operand->type.kind == family::pointer)) return std::nullopt;
-      made.operands.push_back(*std::move(operand));
+      const bool is_condition =
+          is_logical(*op) || (*op == operation::choose && made.operands.empty());
+      made.operands.push_back(is_condition ? converted(*std::move(operand), boolean)
+                                           : *std::move(operand));
     }
     // Dividing by a variable is a circuit that takes the solver seconds, so that is left a term.
     const formula& last = made.operands.back();
     const bool divides = *op == operation::divide || *op == operation::remainder;
     if (divides && type.kind != family::floating && !is_fixed(last)) return std::nullopt;
-    if (type == boolean && last.type.kind == family::floating) made.text = shown(node);
-    return made;
+    if (compares && last.type.kind == family::floating) made.text = shown(node);
+    return converted(std::move(made), type);
   }
 
   /// The few library calls whose meaning is needed to see that common clauses leave no hole.
@@ -213,9 +230,9 @@ class translator {
                  formula{.op = operation::constant, .type = text_type, .key = literal});
   }
 
-  formula at_least(const std::string& key, const std::string& text, const cursor& amount) {
+  formula at_least(const std::string& key, const std::string& text, formula amount) {
     return apply(operation::greater_equal, boolean, term(size_type, "free " + key, "free " + text),
-                 conversion(amount, size_type).value());
+                 std::move(amount));
   }
 
   formula availability(const cursor& need) {
@@ -227,15 +244,17 @@ class translator {
     }
     const std::string callee = need.referenced().qualified_name();
     const auto arguments = need.arguments();
+    // C has no default arguments.
+    const auto amount = [&](std::size_t at, std::uint64_t usual) {
+      return at < arguments.size() ? conversion(arguments[at], size_type).value()
+                                   : constant(size_type, usual);
+    };
     if (callee == "ec::cores") {
-      return apply(
-          operation::logical_and, boolean, at_least("cores", "cores", arguments[0]),
-          apply(operation::less_equal, boolean, conversion(arguments[0], size_type).value(),
-                conversion(arguments[1], size_type).value()));
+      return apply(operation::logical_and, boolean, at_least("cores", "cores", amount(0, 0)),
+                   apply(operation::less_equal, boolean, amount(0, 0), amount(1, UINT64_MAX)));
     }
-    if (callee == "ec::resource") {
-      return at_least(key(unconverted(arguments[0])), shown(arguments[0]), arguments[1]);
-    }
+    if (callee == "ec::resource")
+      return at_least(key(unconverted(arguments[0])), shown(arguments[0]), amount(1, 1));
     // Any demand on a kind of device implies the bare one.
     formula bare = term(boolean, "any " + callee, callee + "()");
     const bool has_demands = std::ranges::any_of(

@@ -29,7 +29,7 @@ fs::path cuda_root(const compile_flags& flags) {
 }
 
 words language_arguments(const compile_flags& flags, const fs::path& file) {
-  if (!is_cuda_file(file)) return {"-xc++"};
+  if (!is_cuda_file(file)) return {"-x", flags.language()};
   const fs::path root = cuda_root(flags);
   return {"-xcuda",   "--cuda-host-only",    "-nocudalib", "--cuda-path=" + root.string(),
           "-isystem", root / "include/cccl", "-idirafter", own_headers() / "ec/detail/cuda_shim"};
@@ -58,6 +58,12 @@ words header_arguments(const compile_flags& flags) {
     for (const std::string& each : *list) arguments.insert(arguments.end(), {"-idirafter", each});
   }
   return arguments;
+}
+
+/// Clauses are tried out in C++20, which takes nearly all older code.
+void raise_standard(std::string& flag) {
+  const auto year = flag.starts_with("-std=") ? flag.find("++") : std::string::npos;
+  if (year != std::string::npos && flag[year + 2] != '2') flag.replace(year + 2, 2, "20");
 }
 
 /// Of a few lines, with no headers.
@@ -105,8 +111,9 @@ words clang_arguments(const compile_flags& flags, const fs::path& file) {
     arguments.insert(arguments.end(), more.begin(), more.end());
   };
   add(target_arguments(flags));
-  add({"-std=c++20"});
+  if (!flags.is_c) add({"-std=c++20"});
   add(flags.only([](std::string_view option) { return option != "-include"; }));
+  std::ranges::for_each(arguments, raise_standard);
   // Past the driver, which would pick up a precompiled header made by another compiler.
   for (const std::string& word :
        flags.only([](std::string_view option) { return option == "-include"; }))

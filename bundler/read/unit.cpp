@@ -18,7 +18,7 @@ std::string main_text(std::span<const std::string> files, const std::deque<memor
   for (const std::string& file : files) text += fmt::format("#include \"{}\"\n", file);
   for (std::size_t i = 0; i < rounds.size(); ++i) {
     // The parser reads one token ahead: the assertion keeps that from reaching the #include.
-    text += fmt::format("int ec_round_{};\nstatic_assert(true, \"\");\n#include \"{}\"\n", i,
+    text += fmt::format("int ec_round_{};\n_Static_assert(1, \"\");\n#include \"{}\"\n", i,
                         rounds[i].path());
   }
   return text;
@@ -49,7 +49,7 @@ void on_declaration(CXClientData data, const CXIdxDeclInfo* declaration) {
 
 unit::unit(std::span<const std::string> files, const compile_flags& flags,
            std::span<const round> rounds)
-    : directory_(flags.directory), round_files_(rounds.size()) {
+    : is_c(flags.is_c), directory_(flags.directory), round_files_(rounds.size()) {
   // Not an "unsaved file": the indexer frees those, and then the unit that it returns does again.
   main_file_.write(main_text(files, round_files_));
   if (!parse(clang_arguments(flags, files.front()), rounds) &&

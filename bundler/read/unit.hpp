@@ -54,6 +54,8 @@ class unit {
   /// Whether this is the code that round `index` returned.
   [[nodiscard]] bool is_round(CXFile file, std::size_t index) const;
 
+  const bool is_c;
+
  private:
   bool parse(const std::vector<std::string>& arguments, std::span<const round> rounds);
 

@@ -1,5 +1,5 @@
 // `ec::cpu.avx2` and its kin: true when the CPU has the feature, the operating system has enabled
-// it, and EC_DISABLE does not hide it. A feature of another architecture is false.
+// it, and no variable hides it. A feature of another architecture is false.
 #pragma once
 
 #include <cstdint>

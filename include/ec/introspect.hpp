@@ -116,7 +116,7 @@ class bundle<Result(Params...)> : public any_bundle {
   /// `std::invalid_argument` if it belongs to another bundle.
   Result call(const variant& chosen, Params... args) const {
     detail::selection choice = restricted_to(chosen);
-    return detail::run<Result>(choice, args...);
+    return detail::run<Result, Params...>(choice, args...);
   }
 };
 

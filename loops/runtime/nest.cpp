@@ -36,9 +36,9 @@ void run_with(context& ctx, nest_call& given) {
 void leave_to_program(nest_call& /*given*/) {}
 
 template <auto Variant>
-constexpr call::invoker plainly = call::invoke<Variant, false>;
+constexpr void (*plainly)(nest_call&) = Variant;
 template <auto Run>
-constexpr call::invoker with_context = call::invoke_with_context<run_with<Run>, false>;
+constexpr call::thunk with_context = call::invoke_with_context<run_with<Run>, false>;
 
 constexpr const char* settings[] = {"loops.threshold", "loops.vector", "loops.threads",
                                     "loops.opencl"};
@@ -81,16 +81,33 @@ bool nest_call::suits_vectors() const {
   return length / step >= length % std::min(step, scale * 16);
 }
 
+bundle_record nest::blank_record(const location& where) {
+  return {abi_version,
+          true,
+          "",
+          "",
+          "void (ec::detail::loops::nest_call &)",
+          "",
+          where,
+          metric,
+          []() -> const void* { return nullptr; },
+          {},
+          settings,
+          {},
+          {},
+          {},
+          &planning(),
+          nullptr};
+}
+
 nest::nest(site& given) : at(given), about(unpacked<description>({given.text, given.length})) {
   using enum clause_class;
-  const location where{about.file.c_str(), about.line};
   const auto enough = [&]<offload_kind Which>() {
-    return clause_record{"frequency >= threshold", where, input, call::test<is_worthwhile<Which>>};
+    return clause_record{"frequency >= threshold", 0, input, call::test<is_worthwhile<Which>>};
   };
-  const clause_record avx2{"ec::cpu.avx2", where, configuration,
-                           call::test_once<has_level<cpu_level::avx2>>};
-  const clause_record avx512{"ec::cpu.avx512bw", where, configuration,
-                             call::test_once<has_level<cpu_level::avx512>>};
+  const clause_record avx2{"ec::cpu.avx2", 0, configuration, test_once<has_level<cpu_level::avx2>>};
+  const clause_record avx512{"ec::cpu.avx512bw", 0, configuration,
+                             test_once<has_level<cpu_level::avx512>>};
   const auto [plain, for_avx2, for_avx512] = at.clones;
 
 #ifdef EC_HAS_OPENCL
@@ -100,23 +117,23 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
     };
     add_variant("loop_opencl", 4, {offload_kind::opencl},
                 {enough.operator()<offload_kind::opencl>(),
-                 {"independent, and worth moving", where, input, call::test<can_use_device>},
-                 {"ec::opencl()", where, resource, lease_device}},
+                 {"independent, and worth moving", 0, input, call::test<can_use_device>},
+                 {"ec::opencl()", 0, resource, lease_device}},
                 &with_context<run_on_device>);
     variants_.back().may_decline = true;
   }
 #endif
   std::vector<clause_record> for_threads{
       enough.operator()<offload_kind::threads>(),
-      {"worth waking the workers", where, input, call::test<is_worth_wakeup>},
-      {"iterations are independent", where, input, call::test<can_use_threads>},
-      {"ec::cores(2)", where, resource, call::test<two_cores>}};
+      {"worth waking the workers", 0, input, call::test<is_worth_wakeup>},
+      {"iterations are independent", 0, input, call::test<can_use_threads>},
+      {"ec::cores(2)", 0, resource, call::test<two_cores>}};
   if (plain == nullptr)
     for_threads.insert(for_threads.begin(), for_avx2 != nullptr ? avx2 : avx512);
   add_variant("loop_threads", 3, {offload_kind::threads}, for_threads,
               &with_context<run_on_threads>);
   const clause_record long_enough = enough.operator()<offload_kind::vector>();
-  const clause_record long_rows{"rows are long enough", where, input, call::test<suits_vectors>};
+  const clause_record long_rows{"rows are long enough", 0, input, call::test<suits_vectors>};
   if (for_avx512 != nullptr)
     add_variant("loop_avx512", 2, {offload_kind::vector, for_avx512},
                 {avx512, long_enough, long_rows}, &plainly<run_clone<cpu_level::avx512>>);
@@ -126,31 +143,24 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
   add_variant("loop_original", 0, {}, {}, &plainly<leave_to_program>);
   variants_.back().indispensable = true;
 
-  record.abi = abi_version;
   record.name = about.name.c_str();
   record.id = texts_.emplace_back(about.name + "()").c_str();
-  record.signature = "void (ec::detail::loops::nest_call &)";
-  record.interface_of = "";
-  record.where = where;
-  record.metric = metric;
-  record.address = []() -> const void* { return nullptr; };
   record.variants = variants_;
-  record.settings = settings;
-  record.planning = &planning();
   record.publish = at.publish;
 }
 
 void nest::add_variant(const char* name, int rank, way taken, std::vector<clause_record> clauses,
-                       const void* invoker) {
+                       const void* function) {
   variants_.push_back({.name = name,
                        .qualified_name = texts_.emplace_back(about.name + "::" + name).c_str(),
-                       .where = {about.file.c_str(), about.line},
-                       .rank = rank,
+                       .source = source,
+                       .clauses = clauses_.emplace_back(std::move(clauses)),
                        .may_decline = false,
                        .indispensable = false,
-                       .clauses = clauses_.emplace_back(std::move(clauses)),
-                       .traits = {},
-                       .invoker = invoker,
+                       .is_adapted = taken.kind && taken.kind != offload_kind::vector,
+                       .rank = rank,
+                       .traits = nullptr,
+                       .function = function,
                        .planning = nullptr});
   ways_.push_back(taken);
 }

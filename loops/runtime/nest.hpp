@@ -48,7 +48,8 @@ class nest {
 
   site& at;
   const description about;
-  bundle_record record{};
+  const source_record source{{about.file.c_str(), about.line}};
+  bundle_record record = blank_record(source.where);
   /// Whether a device has been told to build the kernel.
   std::atomic<bool> is_prepared{false};
 
@@ -59,10 +60,11 @@ class nest {
     clone* body = nullptr;
   };
 
+  static bundle_record blank_record(const location& where);
   /// Needs the runtime's lock.
   void set_thresholds();
   void add_variant(const char* name, int rank, way taken, std::vector<clause_record> clauses,
-                   const void* invoker);
+                   const void* function);
 
   std::vector<variant_record> variants_;
   std::vector<way> ways_;

@@ -107,7 +107,7 @@ class planner {
             find_entry(stored->variants, entry.variants[i].name, &variant_entry::name);
         if (known == nullptr || known->code != entry.variants[i].code) continue;
         // Its times may still hold, though something that it could reach has changed.
-        const variant_planning& now = *each.of->variant(i).planning;
+        const source_record& now = each.of->variant(i).record->source;
         entry.variants[i] = *known;
         entry.variants[i].reach = now.reach;
         if (known->is_about(now)) continue;

@@ -106,7 +106,7 @@ void write_absent(const plan_view& plan, html& out) {
     if (!rejected && (plan.tables.empty() || (entry != nullptr && !entry->profiles.empty())))
       continue;
     if (!std::exchange(any, true)) out.add("<table><tr><th>Variant<th>Why it has no curve</tr>\n");
-    const location where = each.variant->record->where;
+    const location where = each.variant->record->source.where;
     out.add("<tr><td>{}<td><b class=\"{}\">{}</b> {} <span>({}:{})</span></tr>\n",
             each.variant->name, rejected ? "bad" : "", rejected ? "Rejected:" : "Not measured:",
             rejected                                        ? entry->rejected

@@ -63,7 +63,7 @@ const variant_entry* plan_view::entry_of(const variant_state& variant) const {
   if (!source.entry) return nullptr;
   const variant_entry* found =
       find_entry(source.entry->variants, variant.record->qualified_name, &variant_entry::name);
-  return found != nullptr && found->is_about(*variant.planning) ? found : nullptr;
+  return found != nullptr && found->is_about(variant.record->source) ? found : nullptr;
 }
 
 std::string plan_view::range_text(const shown_range& range) const {

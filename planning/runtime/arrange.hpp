@@ -8,7 +8,8 @@ namespace ec::detail::planning {
 
 /// `entries` has one for each variant, by its index. Only its profiles for `key` count,
 /// and there must be some.
-std::vector<planned_range> arrange_ranges(const std::vector<candidate>& usual,
-                                          const std::vector<variant_entry>& entries, double key);
+EC_API std::vector<planned_range> arrange_ranges(const std::vector<candidate>& usual,
+                                                 const std::vector<variant_entry>& entries,
+                                                 double key);
 
 }  // namespace ec::detail::planning

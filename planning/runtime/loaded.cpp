@@ -26,7 +26,7 @@ std::string staleness(const bundle_record& bundle, const bundle_entry& entry) {
   for (const variant_record& each : bundle.variants) {
     const variant_entry* known =
         find_entry(entry.variants, each.qualified_name, &variant_entry::name);
-    if (known != nullptr && !known->is_about(*each.planning)) {
+    if (known != nullptr && !known->is_about(each.source)) {
       return "the code or the compiler flags of " + known->name;
     }
   }
@@ -44,7 +44,7 @@ class measured_plan final : public bundle_plan {
       const variant_state& variant = bundle.variants[i];
       const variant_entry* known =
           find_entry(entry.variants, variant.record->qualified_name, &variant_entry::name);
-      if (known == nullptr || !known->is_about(*variant.planning)) continue;
+      if (known == nullptr || !known->is_about(variant.record->source)) continue;
       variants_[i].rejected = known->rejected;
       if (stale || !known->rejected.empty()) continue;
       for (const profile& each : known->profiles) {

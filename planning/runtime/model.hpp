@@ -70,12 +70,12 @@ struct variant_entry {
   /// The ids of the bundles that it calls.
   std::vector<std::string> calls{};
   std::vector<profile> profiles{};
-  /// As in `variant_planning`; and of the binaries in which its times were taken. Zero if unknown.
+  /// As in `source_record`; and of the binaries in which its times were taken. Zero if unknown.
   fingerprint reach = 0;
   fingerprint binary = 0;
 
   /// As far as its sources can tell, this is the same variant.
-  [[nodiscard]] bool is_about(const variant_planning& variant) const {
+  [[nodiscard]] bool is_about(const source_record& variant) const {
     return code == variant.code && (reach == 0 || reach == variant.reach);
   }
 };

@@ -141,7 +141,7 @@ class plain_trial final : public trial {
     for (std::size_t round = 0; round < rounds; ++round) {
       for (const auto& each : batch) {
         auto& call = static_cast<plain_trial&>(*each);
-        signature_.call(variant.invoker, held, call.addresses_.data(), call.result_.address());
+        signature_.call(variant, held, call.addresses_.data(), call.result_.address());
       }
     }
   }

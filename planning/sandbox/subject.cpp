@@ -54,8 +54,8 @@ candidate step_for(bundle_state& bundle, std::size_t variant) {
 subject::subject(const any_bundle& of)
     : state(&of.state()), planning(state->record->planning), entry{of.id()} {
   for (std::size_t i = 0; i < current_ranking(*state).usual.size(); ++i) {
-    entry.variants.push_back({variant(i).record->qualified_name, variant(i).planning->code});
-    entry.variants.back().reach = variant(i).planning->reach;
+    entry.variants.push_back({variant(i).record->qualified_name, variant(i).record->source.code});
+    entry.variants.back().reach = variant(i).record->source.reach;
   }
   if (planning == nullptr) return;
   entry.axes = planning->axes;

@@ -1,7 +1,6 @@
 #include "resources/cores/cgroup.hpp"
 
-#include <fstream>
-
+#include "base/files/file.hpp"
 #include "base/text.hpp"
 
 namespace ec::detail {
@@ -9,11 +8,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> lines_of(const fs::path& file) {
-  std::vector<std::string> lines;
-  std::ifstream in(file);
-  for (std::string line; std::getline(in, line);) lines.push_back(line);
-  return lines;
+std::vector<std::string> lines_of(const fs::path& file) try {
+  return fs::exists(file) ? split(files::read_file(file, 64), "\n") : std::vector<std::string>();
+} catch (const std::runtime_error&) {
+  return {};
 }
 
 /// The numbers on a file's first line. "max" and "-1", which mean no quota, read as 0.

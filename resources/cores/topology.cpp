@@ -1,8 +1,8 @@
 #include "resources/cores/topology.hpp"
 
-#include <hwloc.h>
 #include <sys/stat.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "base/cancellation.hpp"
@@ -11,6 +11,7 @@
 #include "base/openmp.hpp"
 #include "base/runtime_lock.hpp"
 #include "resources/cores/cgroup.hpp"
+#include "resources/cores/hwloc.hpp"
 
 namespace ec::detail {
 namespace {
@@ -23,40 +24,54 @@ int init_hwloc(hwloc_topology_t* into) {
   const bool hides = forks_so_far() != 0 && std::getenv(plugins) == nullptr &&
                      stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 3;
   if (hides) setenv(plugins, "", 1);
-  const int status = hwloc_topology_init(into);
+  const int status = hwloc()->topology_init(into);
   if (hides) unsetenv(plugins);
   return status;
 }
 
 void unload(hwloc_topology_t loaded) {
-  if (const loader_turn turn; turn && loaded != nullptr) hwloc_topology_destroy(loaded);
+  if (const loader_turn turn; turn && loaded != nullptr) hwloc()->topology_destroy(loaded);
 }
 
 /// Null on failure. Finding PCI devices takes several times as long, so it is done apart.
 hwloc_topology_t load(bool with_pci) {
   const loader_turn turn;
   hwloc_topology_t loaded = nullptr;
-  if (!turn || init_hwloc(&loaded) != 0) return nullptr;
-  hwloc_topology_set_flags(loaded, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+  if (!turn || hwloc() == nullptr || init_hwloc(&loaded) != 0) return nullptr;
+  hwloc()->topology_set_flags(loaded, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
   if (with_pci)
-    hwloc_topology_set_type_filter(loaded, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
-  if (hwloc_topology_load(loaded) == 0) return loaded;
-  hwloc_topology_destroy(loaded);
+    hwloc()->topology_set_type_filter(loaded, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
+  if (hwloc()->topology_load(loaded) == 0) return loaded;
+  hwloc()->topology_destroy(loaded);
   return nullptr;
+}
+
+hwloc_obj_t ancestor(hwloc_obj_t of, hwloc_obj_type_t type) {
+  while (of != nullptr && of->type != type) of = of->parent;
+  return of;
 }
 
 hwloc_obj_t enclosing(hwloc_topology_t loaded, hwloc_obj_t core, domain kind) {
   switch (kind) {
-    case domain::machine: return hwloc_get_root_obj(loaded);
-    case domain::package: return hwloc_get_ancestor_obj_by_type(loaded, HWLOC_OBJ_PACKAGE, core);
-    case domain::l3_cache: return hwloc_get_ancestor_obj_by_type(loaded, HWLOC_OBJ_L3CACHE, core);
-    case domain::l2_cache: return hwloc_get_ancestor_obj_by_type(loaded, HWLOC_OBJ_L2CACHE, core);
-    case domain::numa_node:
-      // Memory hangs beside the tree of cores, not in it.
-      return hwloc_get_next_obj_covering_cpuset_by_type(loaded, core->cpuset, HWLOC_OBJ_NUMANODE,
-                                                        nullptr);
+    case domain::machine: return ancestor(core, HWLOC_OBJ_MACHINE);
+    case domain::package: return ancestor(core, HWLOC_OBJ_PACKAGE);
+    case domain::l3_cache: return ancestor(core, HWLOC_OBJ_L3CACHE);
+    case domain::l2_cache: return ancestor(core, HWLOC_OBJ_L2CACHE);
+    case domain::numa_node: break;
   }
-  return nullptr;
+  // Memory hangs beside the tree of cores, not in it.
+  hwloc_obj_t node = hwloc()->first(loaded, HWLOC_OBJ_NUMANODE);
+  while (node != nullptr && hwloc()->bitmap_isincluded(core->cpuset, node->cpuset) == 0)
+    node = node->next_cousin;
+  return node;
+}
+
+bool is_at(const hwloc_obj& device, const std::string& address) {
+  const auto& own = device.attr->pcidev;
+  std::array<unsigned, 4> at{};
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): too large a number is no match.
+  const int parts = std::sscanf(address.c_str(), "%x:%x:%x.%x", at.data(), &at[1], &at[2], &at[3]);
+  return parts == 4 && at == std::array<unsigned, 4>{own.domain, own.bus, own.dev, own.func};
 }
 
 core_info describe(hwloc_topology_t loaded, hwloc_obj_t core) {
@@ -81,10 +96,10 @@ struct pci_topology : immovable {
 topology::topology() : machine_(load(false)) {
   const uncancellable while_reading;
   lazy<openmp>();
-  is_substituted_ = machine_ != nullptr && hwloc_topology_is_thissystem(machine_) == 0;
+  is_substituted_ = machine_ != nullptr && hwloc()->topology_is_thissystem(machine_) == 0;
   if (!is_substituted_) quota_ = cgroup_core_quota();
-  for (hwloc_obj_t core = nullptr;
-       machine_ != nullptr && (core = hwloc_get_next_obj_by_type(machine_, HWLOC_OBJ_PU, core));)
+  for (hwloc_obj_t core = machine_ != nullptr ? hwloc()->first(machine_, HWLOC_OBJ_PU) : nullptr;
+       core != nullptr; core = core->next_cousin)
     cores_.push_back(describe(machine_, core));
   if (!cores_.empty()) return;
   // Without hwloc, nothing is known of what they share.
@@ -100,7 +115,7 @@ topology::~topology() { unload(machine_); }
 std::uint64_t topology::bytes(core_index core, domain kind) const {
   if (cores_[core].in(kind) < 0 || kind == domain::machine || kind == domain::package) return 0;
   hwloc_obj_t unit =
-      hwloc_get_pu_obj_by_os_index(machine_, static_cast<unsigned>(cores_[core].os_id));
+      hwloc()->get_obj_by_depth(machine_, hwloc()->get_type_depth(machine_, HWLOC_OBJ_PU), core);
   const auto* attributes = enclosing(machine_, unit, kind)->attr;
   return kind == domain::numa_node ? attributes->numanode.local_memory : attributes->cache.size;
 }
@@ -109,14 +124,12 @@ const topology& machine() { return lazy<topology>(); }
 
 std::vector<int> cores_near_pci(const std::string& address) {
   hwloc_topology_t loaded = lazy<pci_topology>().loaded;
-  hwloc_obj_t device =
-      loaded != nullptr ? hwloc_get_pcidev_by_busidstring(loaded, address.c_str()) : nullptr;
-  if (device == nullptr) return {};
-  hwloc_const_cpuset_t nearby = hwloc_get_non_io_ancestor_obj(loaded, device)->cpuset;
+  hwloc_obj_t at = loaded != nullptr ? hwloc()->first(loaded, HWLOC_OBJ_PCI_DEVICE) : nullptr;
+  while (at != nullptr && !is_at(*at, address)) at = at->next_cousin;
+  while (at != nullptr && at->cpuset == nullptr) at = at->parent;
   std::vector<int> ids;
-  for (int id = hwloc_bitmap_first(nearby); id >= 0; id = hwloc_bitmap_next(nearby, id)) {
+  for (int id = -1; at != nullptr && (id = hwloc()->bitmap_next(at->cpuset, id)) >= 0;)
     ids.push_back(id);
-  }
   return ids;
 }
 

@@ -1,10 +1,8 @@
 // `bundle::prepare`: choosing now, and building and uploading on a thread of its own.
-#include <unistd.h>
-
 #include <ec/introspect.hpp>
-#include <future>
 
 #include "base/thread.hpp"
+#include "base/wait.hpp"
 #include "dispatch/judge.hpp"
 #include "resources/devices/buffer_state.hpp"
 #include "resources/devices/state.hpp"
@@ -12,17 +10,17 @@
 namespace ec {
 
 struct detail::background_task {
-  std::shared_future<void> ended;
-  /// A forked child has the future, but not the thread.
-  pid_t process = getpid();
+  /// Becomes 1.
+  futex_word ended{0};
+  /// A forked child has the task, but not its thread.
+  decltype(forks_so_far()) forks = forks_so_far();
 
-  [[nodiscard]] bool running() const {
-    return process == getpid() &&
-           ended.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+  [[nodiscard]] bool running() const { return forks == forks_so_far() && (ended & 1U) == 0; }
+  void wait() {
+    if (running()) await(ended, [](std::uint32_t word) { return word == 1; });
   }
-  void wait() const {
-    const uncancellable since_destructors_wait;
-    if (running()) ended.wait();
+  void end() {
+    if ((ended.exchange(1) & sleeper_bit) != 0) futex_wake(&ended);
   }
 };
 
@@ -70,17 +68,16 @@ struct preparation_work {
 std::shared_ptr<background_task> start(preparation_work work) {
   thread_local started_here started;
   std::erase_if(started.tasks, [](const auto& task) { return !task->running(); });
-  std::promise<void> ended;
-  auto task = std::make_shared<background_task>(background_task{ended.get_future()});
-  // If there is no thread, the promise is broken at once, and the call does the work itself.
-  detail::start_background_thread([work = std::move(work), ended = std::move(ended)]() mutable {
+  auto task = std::make_shared<background_task>();
+  const bool has_thread = detail::start_background_thread([work = std::move(work), task]() mutable {
     {
       const std::scoped_lock lock(preparing);
       work.run();
       work = {};  // It may be a buffer's last owner.
     }
-    ended.set_value();
+    task->end();
   });
+  if (!has_thread) task->end();  // The call does the work itself.
   return started.tasks.emplace_back(std::move(task));
 }
 

@@ -69,12 +69,11 @@ void end_with_exception(call_state& call) {
 
 /// False if the variant declined.
 bool run_next(call_state& call, selection& choice, bool& has_started) {
-  lease held;
-  const variant_record& variant = choice.next(call.args, held);
-  const selection::running until_it_ends(choice);
+  selection::turn now(choice, call.args);
+  const variant_record& variant = now.variant;
   has_started = true;
   try {
-    call.invoke(variant, held);
+    call.invoke(variant, now.held);
     return true;
   } catch (const declined& why) {
     if (!variant.may_decline) throw;

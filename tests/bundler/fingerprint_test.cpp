@@ -18,6 +18,16 @@ struct fingerprints {
   std::string b;
 };
 
+/// For each variant that has them: that of its code, and that of its reach.
+std::vector<std::string> fingerprints_in(const std::string& generated) {
+  std::vector<std::string> found;
+  for (std::size_t at = 0; (at = generated.find("}, 0x", at)) != std::string::npos; ++at) {
+    const std::string both = generated.substr(at + 3, generated.find('}', at + 1) - at - 3);
+    if (!both.starts_with("0x0U")) found.push_back(both);
+  }
+  return found;
+}
+
 fingerprints after(const std::string& part, const std::string& with,
                    const std::string& flag = "-O2") {
   const test::workspace files;
@@ -29,8 +39,8 @@ fingerprints after(const std::string& part, const std::string& with,
   }
   const test::finished done = files.ecbundle({"generate", "f.cpp", "g.cpp", "--", "-O2", flag});
   REQUIRE(done.status == 0);
-  const auto first = done.out.find("{0x");
-  return {done.out.substr(first, 41), done.out.substr(done.out.find("{0x", first + 1), 41)};
+  const std::vector<std::string> found = fingerprints_in(done.out);
+  return {found.at(0), found.at(1)};
 }
 
 TEST_CASE("a fingerprint covers what a variant reaches, and nothing else") {
@@ -105,8 +115,8 @@ std::vector<std::string> with_hidden_edits(bool are_made, const std::string& mor
               std::string(".globl in_assembly\nin_assembly: ret") + (are_made ? "; nop" : ""));
   const test::finished done = files.ecbundle({"generate", "-o", "out.cpp", "f.cpp", "g.c", "h.S"});
   REQUIRE_MESSAGE(done.status == 0, done.err);
-  std::vector<std::string> found = files.texts_after("planning_0{0x", "out.cpp");
-  for (std::string& each : found) each = each.substr(19, 20);
+  std::vector<std::string> found = fingerprints_in(files.read("out.cpp"));
+  for (std::string& each : found) each = each.substr(each.find(','));
   REQUIRE(found.size() == std::size(hidden_edits));
   return found;
 }

@@ -1,14 +1,18 @@
 parts = ['compiler', 'diagnostics', 'files', 'fingerprint', 'fuzz', 'ranking', 'targets']
+# These build programs of their own, with no sanitizer.
+parts += sanitized or static_runtime ? [] : ['alike', 'c', 'standalone', 'weight']
 sources = []
 foreach part : parts
   sources += part + '_test.cpp'
 endforeach
 bundler_test = executable('bundler-test', sources, dependencies: test_support)
 foreach part : parts
-  test(part, bundler_test, args: '--source-file=*' + part + '_test.cpp',
+  test(part, bundler_test, args: '--source-file=*/' + part + '_test.cpp',
     env: compilers + {
       'ECBUNDLE': ecbundle.full_path(),
       'ERRORS': meson.current_source_dir() / '../errors',
+      'INCLUDE': include_variable['includedir'],
+      'RUNTIME': runtime.full_path(),
       'PLUGIN': plugin.full_path(),
       'SEED': get_option('test_seed').to_string(),
     },

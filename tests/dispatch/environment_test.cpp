@@ -44,6 +44,17 @@ TEST_CASE("EC_DISABLE hides features, what builds on them, variants and resource
   CHECK(done.err.empty());
 }
 
+TEST_CASE("EC_ENABLE hides the features that it neither names nor implies") {
+  CHECK(call({"EC_ENABLE=cpu.x86_64_v3, cpu.sve"}).out == has("tiny " + wide));
+  CHECK(call({"EC_ENABLE= , "}).out == has("tiny " + wide));
+  CHECK(call({"EC_ENABLE=cpu.avx2,cpu.neon", "EC_DISABLE=cpu.sse2,cpu.neon"}).out ==
+        has("tiny portable"));
+  const auto limited = call({"EC_ENABLE=cpu.x86_64_v2,cpu.crc", "EC_TRACE=1"});
+  CHECK(limited.out == has("tiny portable portable"));
+  CHECK(call({"EC_ENABLE=avx2"}).err == has("EC_ENABLE: unknown CPU feature 'avx2'"));
+  CHECK(limited.err == has("is false: hidden by EC_ENABLE"));
+}
+
 TEST_CASE("EC_DISABLE cannot hide the fallback of a noexcept bundle") {
   CHECK(call({"EC_DISABLE=factorial_step"}).out == has(" 6\n"));
 }

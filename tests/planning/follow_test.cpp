@@ -34,7 +34,7 @@ void give_plan(const ec::any_bundle& bundle,
     const auto given = variants.find(record.variants[i].name);
     if (given == variants.end()) continue;
     entry.variants.push_back({.name = record.variants[i].qualified_name,
-                              .code = record.variants[i].planning->code,
+                              .code = record.variants[i].source.code,
                               .rejected = given->second.empty() ? "it is wrong" : "",
                               .profiles = given->second});
   }

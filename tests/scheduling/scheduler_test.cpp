@@ -40,7 +40,7 @@ void give_plan(const ec::any_bundle& bundle,
   const ec::detail::bundle_record& record = *bundle.state().record;
   ec::detail::planning::bundle_entry entry{record.id, record.planning->axes};
   for (const ec::detail::variant_record& each : record.variants) {
-    entry.variants.push_back({each.qualified_name, each.planning->code});
+    entry.variants.push_back({each.qualified_name, each.source.code});
     for (auto [at, end] = times.equal_range(each.name); at != end; ++at) {
       entry.variants.back().profiles.push_back(
           {.resources = at->second.first, .points = {{0, at->second.second}}});

@@ -80,7 +80,7 @@ class bound_state<Result(Params...), Kept...> final : public call_result<Result>
   }
 
   void invoke(const variant_record& variant, frame& held) override {
-    const auto call = *static_cast<Result (*const*)(frame&, Params&...)>(variant.invoker);
+    const auto call = invoker<Result(Params...)>::of(variant);
     this->keep([&]() -> Result {
       return std::apply([&](auto&... each) -> Result { return call(held, each...); }, kept_);
     });

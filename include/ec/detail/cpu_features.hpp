@@ -1,6 +1,7 @@
 // The CPU features that a clause can name. A feature counts as present only if its foundations do,
 // and ranking relies on exactly those implications. The first foundation is the one that it
-// extends; g++ or clang takes the others for granted in code for it. To add a feature, add a row.
+// extends; g++ or clang takes the others for granted in code for it. To add a feature, add a row:
+// both the runtime's detection and that of a standalone file are made from these.
 #pragma once
 
 // clang-format off
@@ -87,51 +88,52 @@
   X(x86_64_v3, "x86_64_v2,avx2,bmi,bmi2,f16c,fma,lzcnt,movbe",  "x86-64-v3", )      \
   X(x86_64_v4, "x86_64_v3,avx512bw,avx512cd,avx512dq,avx512vl", "x86-64-v4", )
 
-// X(name, foundations, spelling in a target attribute, 1 for AT_HWCAP or 2 for AT_HWCAP2, bit)
-#define EC_DETAIL_ARM_FEATURES(X)                         \
-  X(neon,         "",          "simd",         1, 1)      \
-  X(crc,          "",          "crc",          1, 7)      \
-  X(lse,          "",          "lse",          1, 8)      \
-  X(sha2,         "neon",      "sha2",         1, 6)      \
-  X(sha3,         "sha2",      "sha3",         1, 17)     \
-  X(fp16,         "neon",      "fp16",         1, 10)     \
-  X(rdm,          "neon",      "rdm",          1, 12)     \
-  X(dotprod,      "neon",      "dotprod",      1, 20)     \
-  X(i8mm,         "neon",      "i8mm",         2, 13)     \
-  X(bf16,         "neon",      "bf16",         2, 14)     \
-  X(sve,          "neon,fp16", "sve",          1, 22)     \
-  X(sve2,         "sve",       "sve2",         2, 1)      \
-  X(sve2_aes,     "sve2",      "sve2-aes",     2, 2)      \
-  X(sve2_bitperm, "sve2",      "sve2-bitperm", 2, 4)      \
-  X(sve2_sha3,    "sve2",      "sve2-sha3",    2, 5)      \
-  X(sve2_sm4,     "sve2",      "sve2-sm4",     2, 6)      \
-  X(sve2p1,       "sve2",      "sve2p1",       2, 36)     \
-  X(f32mm,        "sve",       "f32mm",        2, 10)     \
-  X(f64mm,        "sve",       "f64mm",        2, 11)     \
-  X(sve_128,      "sve",       "sve_128",      1, 22)     \
-  X(sve_256,      "sve",       "sve_256",      1, 22)     \
-  X(sve_512,      "sve",       "sve_512",      1, 22)     \
-  X(sme,          "bf16",      "sme",          2, 23)     \
-  X(sme_i16i64,   "sme",       "sme-i16i64",   2, 24)     \
-  X(sme_f64f64,   "sme",       "sme-f64f64",   2, 25)     \
-  X(sme2,         "sme",       "sme2",         2, 37)     \
-  X(sme2p1,       "sme2",      "sme2p1",       2, 38)     \
-  X(fp16fml,      "fp16",      "fp16fml",      1, 23)     \
-  X(fcma,         "neon",      "fcma",         1, 14)     \
-  X(jscvt,        "",          "jscvt",        1, 13)     \
-  X(frintts,      "",          "frintts",      2, 8)      \
-  X(flagm,        "",          "flagm",        1, 27)     \
-  X(rcpc,         "",          "rcpc",         1, 15)     \
-  X(rng,          "",          "rng",          2, 16)     \
-  X(cssc,         "",          "cssc",         2, 34)     \
-  X(mops,         "",          "mops",         2, 43)
+// X(name, foundations, spelling in a target attribute, 1 for AT_HWCAP or 2 for AT_HWCAP2, bit,
+//   macOS's sysctl after "hw.optional.", Windows's number for IsProcessorFeaturePresent or 0)
+#define EC_DETAIL_ARM_FEATURES(X)                                                   \
+  X(neon,         "",          "simd",         1, 1,  "neon",                19)    \
+  X(crc,          "",          "crc",          1, 7,  "armv8_crc32",         31)    \
+  X(lse,          "",          "lse",          1, 8,  "arm.FEAT_LSE",        34)    \
+  X(sha2,         "neon",      "sha2",         1, 6,  "arm.FEAT_SHA256",     30)    \
+  X(sha3,         "sha2",      "sha3",         1, 17, "arm.FEAT_SHA3",       64)    \
+  X(fp16,         "neon",      "fp16",         1, 10, "arm.FEAT_FP16",       67)    \
+  X(rdm,          "neon",      "rdm",          1, 12, "arm.FEAT_RDM",        0)     \
+  X(dotprod,      "neon",      "dotprod",      1, 20, "arm.FEAT_DotProd",    43)    \
+  X(i8mm,         "neon",      "i8mm",         2, 13, "arm.FEAT_I8MM",       66)    \
+  X(bf16,         "neon",      "bf16",         2, 14, "arm.FEAT_BF16",       68)    \
+  X(sve,          "neon,fp16", "sve",          1, 22, "",                    46)    \
+  X(sve2,         "sve",       "sve2",         2, 1,  "",                    47)    \
+  X(sve2_aes,     "sve2",      "sve2-aes",     2, 2,  "",                    49)    \
+  X(sve2_bitperm, "sve2",      "sve2-bitperm", 2, 4,  "",                    51)    \
+  X(sve2_sha3,    "sve2",      "sve2-sha3",    2, 5,  "",                    55)    \
+  X(sve2_sm4,     "sve2",      "sve2-sm4",     2, 6,  "",                    56)    \
+  X(sve2p1,       "sve2",      "sve2p1",       2, 36, "",                    48)    \
+  X(f32mm,        "sve",       "f32mm",        2, 10, "",                    58)    \
+  X(f64mm,        "sve",       "f64mm",        2, 11, "",                    59)    \
+  X(sve_128,      "sve",       "sve_128",      1, 22, "",                    0)     \
+  X(sve_256,      "sve",       "sve_256",      1, 22, "",                    0)     \
+  X(sve_512,      "sve",       "sve_512",      1, 22, "",                    0)     \
+  X(sme,          "bf16",      "sme",          2, 23, "arm.FEAT_SME",        0)     \
+  X(sme_i16i64,   "sme",       "sme-i16i64",   2, 24, "arm.FEAT_SME_I16I64", 0)     \
+  X(sme_f64f64,   "sme",       "sme-f64f64",   2, 25, "arm.FEAT_SME_F64F64", 0)     \
+  X(sme2,         "sme",       "sme2",         2, 37, "arm.FEAT_SME2",       0)     \
+  X(sme2p1,       "sme2",      "sme2p1",       2, 38, "arm.FEAT_SME2p1",     0)     \
+  X(fp16fml,      "fp16",      "fp16fml",      1, 23, "arm.FEAT_FHM",        0)     \
+  X(fcma,         "neon",      "fcma",         1, 14, "arm.FEAT_FCMA",       0)     \
+  X(jscvt,        "",          "jscvt",        1, 13, "arm.FEAT_JSCVT",      44)    \
+  X(frintts,      "",          "frintts",      2, 8,  "arm.FEAT_FRINTTS",    0)     \
+  X(flagm,        "",          "flagm",        1, 27, "arm.FEAT_FlagM",      0)     \
+  X(rcpc,         "",          "rcpc",         1, 15, "arm.FEAT_LRCPC",      45)    \
+  X(rng,          "",          "rng",          2, 16, "",                    0)     \
+  X(cssc,         "",          "cssc",         2, 34, "arm.FEAT_CSSC",       0)     \
+  X(mops,         "",          "mops",         2, 43, "",                    0)
 
 // Both architectures have features of these names. A row has the columns of both.
-#define EC_DETAIL_SHARED_FEATURES(X)                      \
-  X(aes,    "", "aes",    1, 0, ecx, 25,   1, 3)          \
-  X(sha512, "", "sha512", 7, 1, eax, 0,    1, 21)         \
-  X(sm3,    "", "sm3",    7, 1, eax, 1,    1, 18)         \
-  X(sm4,    "", "sm4",    7, 1, eax, 2,    1, 19)
+#define EC_DETAIL_SHARED_FEATURES(X)                                                \
+  X(aes,    "", "aes",    1, 0, ecx, 25,   1, 3,  "arm.FEAT_AES",        30)        \
+  X(sha512, "", "sha512", 7, 1, eax, 0,    1, 21, "arm.FEAT_SHA512",     65)        \
+  X(sm3,    "", "sm3",    7, 1, eax, 1,    1, 18, "",                    0)         \
+  X(sm4,    "", "sm4",    7, 1, eax, 2,    1, 19, "",                    0)
 
 #define EC_DETAIL_CPU_FEATURES(X) \
   EC_DETAIL_X86_FEATURES(X) EC_DETAIL_X86_LEVELS(X) EC_DETAIL_ARM_FEATURES(X) EC_DETAIL_SHARED_FEATURES(X)

@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <ec/detail/api.hpp>
 #include <ec/detail/routes.hpp>
-#include <span>
 
 namespace ec::detail {
 
@@ -27,76 +27,73 @@ inline std::size_t push_below(std::size_t index, std::uint64_t value, std::uint6
 #endif
 }
 
-/// All zero until there is a plan, so it takes no room in the file, and none in memory.
-class row_map {
- public:
-  template <class Number>
-  std::size_t operator()(Number metric) const {
-    return __atomic_load_n(&rows_[metric_bucket(metric)], __ATOMIC_ACQUIRE);
-  }
+/// All zero.
+EC_API extern std::uint8_t only_first_row[bucket_count];
 
-  void set(std::size_t bucket, std::uint8_t row) {
-    __atomic_store_n(&rows_[bucket], row, __ATOMIC_RELEASE);
-  }
-
- private:
-  std::array<std::uint8_t, bucket_count> rows_{};
-};
-
-/// `WithInputs` has a bit for each variant that has input clauses. Bit k of an index says whether
-/// those of the k-th such variant hold; or fail, if it is also in `Inverted`. To follow a plan, a
-/// table has more rows of such slots, and the top bits of an index come from a `row_map`.
+/// The part of a table that the runtime sees, whatever its signature.
+///
+/// Bit k of an index says whether the input clauses of the k-th variant that has any hold; or fail,
+/// if that variant is also in `inverted`. To follow a plan there is a row of such slots for each
+/// route, and the metric gives the top bits of an index. Those rows are the runtime's, so a bundle
+/// with no plan has only its own.
 ///
 /// A call that races with `fill` reads one slot. In any row, old or new, that holds a variant whose
 /// input clauses are true.
-template <class Signature, std::uint64_t WithInputs, std::uint64_t Inverted, std::size_t Rows>
-class jump_table {
+class any_jump_table {
  public:
-  using targets = std::span<Signature* const>;
+  EC_API void fill(std::uint64_t open, const route_set* planned);
 
-  constexpr explicit jump_table(Signature* everywhere) {
-    for (std::size_t i = 0; i < row_size; ++i) slots_[i] = everywhere;
+ protected:
+  /// The masks have a bit for each variant, and `targets` a pointer to a function. `slots` has one
+  /// more after its row, for when no variant applies.
+  constexpr any_jump_table(std::uint64_t with_inputs, std::uint64_t inverted, const void* targets,
+                           void* slots)
+      : own_{only_first_row, slots},
+        with_inputs_(with_inputs),
+        inverted_(inverted),
+        targets_(targets) {}
+
+  table_rows own_;
+  const table_rows* current_ = &own_;
+
+ private:
+  void fill_row(void* row, route order) const;
+
+  std::uint64_t with_inputs_;
+  std::uint64_t inverted_;
+  const void* targets_;
+};
+
+template <class Signature, std::size_t Width>
+class jump_table : public any_jump_table {
+ public:
+  constexpr jump_table(std::uint64_t with_inputs, std::uint64_t inverted, Signature* const* targets,
+                       Signature* otherwise)
+      : any_jump_table(with_inputs, inverted, targets, slots_) {
+    for (Signature*& slot : slots_) slot = otherwise;
   }
 
+  /// For a wrapper that follows no plan by its table.
   Signature* operator[](std::size_t index) const {
     return __atomic_load_n(&slots_[index], __ATOMIC_RELAXED);
   }
 
-  /// `to` has a function for each variant, and then one for when none applies.
-  void fill(std::uint64_t open, targets to) {
-    const std::uint64_t only[] = {open, 0};
-    for (std::size_t row = 0; row < Rows; ++row) fill_row(row, only, to);
-  }
+  struct view {
+    table_rows rows;
 
-  /// Routes for which there is no room take the first row, which leads to the runtime.
-  void fill(const route_set& planned, targets to, row_map& rows) {
-    for (std::size_t row = 0; row < Rows && row < planned.routes.size(); ++row)
-      fill_row(row, planned.routes[row], to);
-    for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {
-      const std::uint8_t row = planned.tables.front().route_of[bucket];
-      rows.set(bucket, row < Rows ? row : 0);
+    template <class Number>
+    [[nodiscard]] std::size_t row_of(Number metric) const {
+      return rows.row_of[metric_bucket(metric)];
     }
-  }
+    Signature* operator[](std::size_t index) const {
+      return __atomic_load_n(static_cast<Signature**>(rows.slots) + index, __ATOMIC_RELAXED);
+    }
+  };
+
+  [[nodiscard]] view now() const { return {*__atomic_load_n(&current_, __ATOMIC_ACQUIRE)}; }
 
  private:
-  static constexpr std::size_t row_size = std::size_t{1} << std::popcount(WithInputs);
-
-  /// `holding` has a bit for each variant whose input clauses hold.
-  static Signature* first_on(route next, std::uint64_t holding, targets to) {
-    while (*next != 0 && (*next & holding) == 0) ++next;
-    return *next == 0 ? to.back() : to[static_cast<std::size_t>(std::countr_zero(*next & holding))];
-  }
-
-  void fill_row(std::size_t row, route order, targets to) {
-    std::uint64_t holding = 0;
-    for (Signature*& slot : std::span(slots_).subspan(row * row_size, row_size)) {
-      __atomic_store_n(&slot, first_on(order, (holding ^ Inverted) | ~WithInputs, to),
-                       __ATOMIC_RELAXED);
-      holding = (holding - WithInputs) & WithInputs;  // The next subset, in order.
-    }
-  }
-
-  std::array<Signature*, Rows * row_size> slots_{};
+  Signature* slots_[Width + 1]{};
 };
 
 }  // namespace ec::detail

@@ -23,8 +23,17 @@ struct plain_type {
 struct plain_signature {
   std::span<const plain_type> parameters;
   plain_type result;
-  void (*call)(const void* invoker, frame& held, arguments args, void* result);
+  erased_call call;
 };
+
+template <class Array>
+void point_at(void* object, void* data, [[maybe_unused]] std::size_t size) {
+  if constexpr (std::is_pointer_v<Array>) {
+    __builtin_memcpy(object, &data, sizeof data);
+  } else {
+    new (object) Array(static_cast<typename Array::pointer>(data), size);
+  }
+}
 
 template <class T>
 consteval plain_type plain_type_of(bool is_length) {
@@ -40,13 +49,7 @@ consteval plain_type plain_type_of(bool is_length) {
     plain_type array = plain_type_of<std::remove_const_t<element>>(false);
     array.is = std::is_pointer_v<T> ? pointer : span;
     array.is_writable = !std::is_const_v<element>;
-    array.point = [](void* object, void* data, [[maybe_unused]] std::size_t size) {
-      if constexpr (std::is_pointer_v<T>) {
-        new (object) T(static_cast<element*>(data));
-      } else {
-        new (object) T(static_cast<element*>(data), size);
-      }
-    };
+    array.point = point_at<std::conditional_t<std::is_pointer_v<T>, void*, T>>;
     return array;
   }
 }
@@ -62,24 +65,12 @@ struct plainly<Result(Params...), Length> {
 
   template <std::size_t... At>
   struct indexed<std::index_sequence<At...>> {
-    static void call(const void* invoker, frame& held, arguments args,
-                     [[maybe_unused]] void* result) {
-      const auto invoke = *static_cast<const typename calls<Result(Params...)>::invoker*>(invoker);
-      if constexpr (std::is_void_v<Result>) {
-        invoke(held,
-               *static_cast<std::remove_reference_t<Params>*>(const_cast<void*>(args[At]))...);
-      } else {
-        new (result) Result(invoke(
-            held, *static_cast<std::remove_reference_t<Params>*>(const_cast<void*>(args[At]))...));
-      }
-    }
-
     static constexpr plain_type parameters[] = {
         plain_type_of<std::remove_cvref_t<Params>>(At == Length)...};
   };
 
   static constexpr plain_signature value{indexed<>::parameters, plain_type_of<Result>(false),
-                                         indexed<>::call};
+                                         invoker<Result(Params...)>::erased};
 };
 
 }  // namespace ec::detail

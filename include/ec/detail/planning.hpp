@@ -11,9 +11,6 @@ class bundle_plan;       // dispatch/plan.hpp
 class trial;             // trial.hpp
 struct plain_signature;  // plain_signature.hpp
 
-/// A hash of source code, and of the flags that it is compiled with.
-using fingerprint = std::uint64_t;
-
 enum class number_kind : std::uint8_t {
   boolean,
   unsigned_integer,
@@ -45,7 +42,7 @@ enum class fit : std::uint8_t { none, by_conversion, exact };
 
 struct adapter_record {
   const char* name;
-  location where;
+  const location& where;
   /// Why the generated file cannot call it, or null.
   const char* obstacle;
   fit fits;
@@ -54,7 +51,7 @@ struct adapter_record {
 
 struct check_record {
   const char* name;
-  location where;
+  const location& where;
   const char* obstacle;
   fit fits;
   /// Takes trials with equal inputs: one that has not run, the reference's and the variant's.
@@ -62,15 +59,14 @@ struct check_record {
 };
 
 struct variant_planning {
-  /// Of its own code and what that names; and of all that it could possibly reach.
-  fingerprint code;
-  fingerprint reach;
   /// Its own, if it has any.
   measure_record metric;
   std::span<const adapter_record> adapters;
   /// The constants in its input clauses: where a predicate is likely to change.
   std::span<const std::uint64_t> landmarks;
 };
+
+inline constexpr variant_planning no_variant_planning{};
 
 /// Negative for the default of each type.
 struct tolerance {
@@ -108,6 +104,9 @@ struct planning_record {
   /// neither a metric nor an adapter of its own, and so can only be verified.
   const bundle_plan* (*load)(const bundle_state&);
 };
+
+/// Throws `ec::error`, for an adapter or a check whose weak symbol nothing defines.
+[[noreturn]] EC_API void refuse_unlinked();
 
 /// Null if the bundle has no plan, usable or not.
 EC_API const bundle_plan* load_plan(const bundle_state& bundle);

@@ -6,13 +6,13 @@
 #include <atomic>
 #include <cstdint>
 #include <ec/detail/api.hpp>
-#include <ec/location.hpp>
+#include <ec/detail/source.hpp>
 #include <span>
 #include <string_view>
 
 namespace ec::detail {
 
-inline constexpr unsigned abi_version = 3;
+inline constexpr unsigned abi_version = 4;
 
 class lease;
 struct bundle_state;
@@ -27,27 +27,56 @@ enum class clause_class : std::uint8_t { input, configuration, resource };
 
 struct clause_record {
   const char* text;
-  location where;
+  /// Counted from its variant's, so that variants can share their clauses.
+  int line;
   clause_class kind;
   /// Evaluates the clause; a resource clause acquires into the lease.
   bool (*test)(arguments, lease*);
 };
 
+/// A span that leaves room for what follows it, since a library may have thousands.
+class clause_list {
+ public:
+  constexpr clause_list() = default;
+  template <class Range>
+  constexpr clause_list(const Range& all)
+      : first_(std::data(all)), size_(static_cast<std::uint16_t>(std::size(all))) {}
+
+  [[nodiscard]] constexpr const clause_record* begin() const { return first_; }
+  [[nodiscard]] constexpr const clause_record* end() const { return first_ + size_; }
+  [[nodiscard]] constexpr const clause_record* data() const { return first_; }
+  [[nodiscard]] constexpr std::size_t size() const { return size_; }
+  constexpr const clause_record& operator[](std::size_t at) const { return first_[at]; }
+
+ private:
+  const clause_record* first_ = nullptr;
+  std::uint16_t size_ = 0;
+};
+
 struct variant_record {
   const char* name;
   const char* qualified_name;
-  location where;
-  int rank;
-  bool may_decline;
+  const source_record& source;
+  [[no_unique_address]] clause_list clauses;
+  bool may_decline : 1;
   /// The fallback of a bundle that cannot throw: EC_DISABLE does not hide it.
-  bool indispensable;
-  std::span<const clause_record> clauses;
-  std::span<const char* const> traits;
-  /// Points to a `calls<signature>::invoker`.
-  const void* invoker;
+  bool indispensable : 1;
+  /// It takes a context or may decline, so `function` points to an `invoker<signature>::thunk`.
+  bool is_adapted : 1;
+  int rank;
+  /// They end with a null. Null for none.
+  const char* const* traits;
+  /// Points to a pointer to it.
+  const void* function;
   /// Null if nothing can be planned.
   const variant_planning* planning;
 };
+
+inline std::span<const char* const> traits_of(const variant_record& variant) {
+  const char* const* end = variant.traits;
+  while (end != nullptr && *end != nullptr) ++end;
+  return {variant.traits, end};
+}
 
 /// The last trait of a variant that comes from an EC_GENERATOR.
 inline constexpr std::string_view generator_trait = "ec::generator";
@@ -67,13 +96,15 @@ struct type_layout {
 struct bundle_record {
   /// Stays the first member in every version.
   unsigned abi;
+  /// Whether the generated file is compiled with exceptions, and so can go on after a decline.
+  bool catches;
   const char* name;
   const char* id;
   /// "float (int, float)"
   const char* signature;
   /// For an EC_INTERFACE, the id of its bundle; otherwise empty.
   const char* interface_of;
-  location where;
+  const location& where;
   const char* metric;
   const void* (*address)();
   /// In static order.

@@ -45,13 +45,21 @@ struct route_table {
   std::array<std::uint8_t, bucket_count> route_of;
 };
 
-/// Immutable, and never freed.
+/// A wrapper's jump table: for each bucket a row, and the slots of all rows.
+struct table_rows {
+  const std::uint8_t* row_of;
+  void* slots;
+};
+
+/// Never freed.
 struct route_set {
   std::span<const route_table> tables;
   /// The first is empty.
   std::span<const route> routes;
   /// For a key that has no table.
   route unplanned;
+  /// For a wrapper that has a table with rows. It is made when that first asks, under the lock.
+  mutable table_rows rows{};
 
   template <class Key, class Metric>
   [[nodiscard]] route find(Key key, Metric metric) const {

@@ -3,14 +3,23 @@
 
 #include <array>
 #include <chrono>
+#include <ec/detail/invoker.hpp>
 #include <ec/detail/lease.hpp>
 #include <ec/detail/parameters.hpp>
-#include <ec/detail/records.hpp>
 #include <ec/errors.hpp>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
+
+// Without exceptions some templates mean something else, so the linker must not mix the two.
+#ifdef __cpp_exceptions
+#define EC_DETAIL_CATCHES true
+#define EC_DETAIL_CATCHING
+#else
+#define EC_DETAIL_CATCHES false
+#define EC_DETAIL_CATCHING [[gnu::abi_tag("no_exceptions")]]
+#endif
 
 namespace ec::detail {
 
@@ -29,15 +38,12 @@ struct decline {
 };
 
 /// One call's walk down the ranking. It allocates only to trace, to note a decline, or to throw.
-class selection {
+class selection : immovable {
  public:
   /// With `only`, no other variant is considered.
   explicit selection(bundle_record& bundle, const variant_record* only = nullptr)
       : bundle_(bundle), only_(only) {}
-
-  /// The best variant that can run and has not declined, with its resources in `held`.
-  /// Throws `ec::no_variant` if there is none.
-  EC_API const variant_record& next(arguments args, lease& held);
+  EC_API ~selection();
 
   EC_API void note_decline(const variant_record& variant, const declined& why);
 
@@ -47,22 +53,24 @@ class selection {
     bounds_ = bounds;
   }
 
-  /// Lives while the variant from `next` runs.
-  class running : immovable {
+  /// Lives while one variant runs: the best that can, and that has not declined.
+  class turn : immovable {
    public:
-    explicit running(selection& choice) : choice_(choice) {}
-    ~running() {
-      if (choice_.observed_ != nullptr || choice_.suspended_ != nullptr) [[unlikely]]
-        choice_.end_run();
-    }
+    /// Throws `ec::no_variant` if there is none.
+    EC_API turn(selection& choice, arguments args);
+    EC_API ~turn();
+
+    lease held;
+    const variant_record& variant;
 
    private:
     selection& choice_;
   };
 
  private:
+  const variant_record& next(arguments args, lease& held);
   void begin_run(const variant_state& chosen, arguments args, strategy_frame* steering);
-  EC_API void end_run() noexcept;
+  void end_run() noexcept;
 
   bundle_record& bundle_;
   const variant_record* only_;
@@ -77,22 +85,27 @@ class selection {
   int exceptions_ = 0;
 };
 
+/// As `run`, for a scalar result or none. It leaves little code to each signature.
+EC_API void run_erased(bundle_record& bundle, arguments args, erased_call call, void* result);
+
 /// Runs variants until one does not decline.
-template <class Result, class... Args>
-Result run(selection& choice, Args&... args) {
-  using invoker = Result (*)(frame&, Args&...);
+template <class Result, class... Params>
+EC_DETAIL_CATCHING Result run(selection& choice, std::type_identity_t<Params>&... args) {
   const auto erased = addresses(args...);
   for (;;) {
-    lease held;
-    const variant_record& variant = choice.next(erased.data(), held);
-    const selection::running until_it_ends(choice);
-    const invoker invoke = *static_cast<const invoker*>(variant.invoker);
-    if (!variant.may_decline) return invoke(held, args...);
-    try {
-      return invoke(held, args...);
-    } catch (const declined& why) {
-      choice.note_decline(variant, why);
+    selection::turn now(choice, erased.data());
+    const auto invoke = invoker<Result(Params...)>::of(now.variant);
+#ifdef __cpp_exceptions
+    if (now.variant.may_decline) {
+      try {
+        return invoke(now.held, args...);
+      } catch (const declined& why) {
+        choice.note_decline(now.variant, why);
+        continue;
+      }
     }
+#endif
+    return invoke(now.held, args...);
   }
 }
 

@@ -31,8 +31,7 @@ class call_trial<Result(Params...)> : public trial {
 
   void run(std::span<const std::unique_ptr<trial>> batch, std::size_t rounds,
            const variant_record& variant, frame& held) const final {
-    const auto invoke =
-        *static_cast<const typename calls<Result(Params...)>::invoker*>(variant.invoker);
+    const auto invoke = invoker<Result(Params...)>::of(variant);
     for (std::size_t round = 0; round < rounds; ++round) {
       for (const auto& each : batch) static_cast<call_trial&>(*each).call(invoke, held, indices);
     }
@@ -163,7 +162,7 @@ struct trials<Result(Params...)> {
   using element = typename decltype(element_probe<Params...>())::type;
 
   template <class Adapter>
-  static consteval adapter_record adapter(const char* name, location where) {
+  static consteval adapter_record adapter(const char* name, const location& where) {
     using owner = decltype(call_adapter<Adapter>(0, 0));
     if constexpr (std::is_object_v<owner>) {
       constexpr fit fits =
@@ -174,7 +173,7 @@ struct trials<Result(Params...)> {
   }
 
   template <class Check>
-  static consteval check_record check(const char* name, location where) {
+  static consteval check_record check(const char* name, const location& where) {
     if constexpr (std::is_void_v<decltype(call_check<Check>(nullptr, nullptr, nullptr))>) {
       return {name, where, nullptr, fit::none, nullptr};
     } else {
@@ -237,8 +236,8 @@ struct trials<Result(Params...)> {
 
 // A lambda for `trials`, which can be called with whatever `function` can. `linked` is false if it
 // is a weak symbol that nothing defines.
-#define EC_DETAIL_CALLER(linked, ...)                                   \
-  [](auto&... args) -> decltype(__VA_ARGS__(args...)) {                 \
-    if (!(linked)) throw ::ec::error("it is declared, but not linked"); \
-    return __VA_ARGS__(args...);                                        \
+#define EC_DETAIL_CALLER(linked, ...)                   \
+  [](auto&... args) -> decltype(__VA_ARGS__(args...)) { \
+    if (!(linked)) ::ec::detail::refuse_unlinked();     \
+    return __VA_ARGS__(args...);                        \
   }

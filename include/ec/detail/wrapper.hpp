@@ -20,12 +20,23 @@
 
 namespace ec::detail {
 
+template <bool (*Clause)()>
+bool test_once(arguments /*args*/, lease* /*held*/) {
+  return Clause();
+}
+
+template <cpu_id Feature>
+bool has_feature() {
+  return cpu_feature(Feature);
+}
+
 template <class Signature>
 struct calls;
 
 template <class Result, class... Params>
 struct calls<Result(Params...)> {
-  using invoker = Result (*)(frame&, Params&...);
+  using invoker = detail::invoker<Result(Params...)>;
+  using thunk = typename invoker::thunk;
 
   /// Hands an argument to a variant. One that may decline gets a copy of what was passed by
   /// value, so that the next variant still has the original.
@@ -59,11 +70,6 @@ struct calls<Result(Params...)> {
     }
   }
 
-  template <bool (*Clause)()>
-  static bool test_once(arguments /*args*/, lease* /*held*/) {
-    return Clause();
-  }
-
   template <auto Strategy>
   static std::string_view choose(arguments args) {
     return apply<Strategy>(args, std::index_sequence_for<Params...>{});
@@ -82,24 +88,26 @@ struct calls<Result(Params...)> {
   /// Leaves the whole decision to the runtime.
   template <bundle_record& Bundle>
   [[gnu::noinline]] static Result dispatch(Params... args) {
-    selection choice(Bundle);
-    return run<Result>(choice, args...);
+    return enter(args..., Bundle);
   }
 
   /// Runs a variant whose other clauses hold, and falls back if it cannot have its resources or
   /// declines. Out of line, so that the wrapper needs no stack frame for its other variants.
-  template <bundle_record& Bundle, std::size_t Index, invoker Invoke, bool MayDecline,
-            auto... Needs>
+  template <bundle_record& Bundle, std::size_t Index, thunk Invoke, bool MayDecline, auto... Needs>
   [[gnu::noinline]] static Result attempt(Params... args) {
     if constexpr (MayDecline) {
-      selection choice(Bundle);
+#ifdef __cpp_exceptions
+      std::optional<selection> choice;
       try {
         lease held;
         if ((acquire(Needs(args...), held) && ...)) return Invoke(held, args...);
       } catch (const declined& why) {
-        choice.note_decline(Bundle.variants[Index], why);
+        choice.emplace(Bundle).note_decline(Bundle.variants[Index], why);
       }
-      return run<Result>(choice, args...);
+      return run<Result, Params...>(choice ? *choice : choice.emplace(Bundle), args...);
+#else
+      static_assert(!MayDecline, "a variant may decline, so this file needs -fexceptions");
+#endif
     } else {
       if (lease held; (acquire(Needs(args...), held) && ...)) [[likely]] {
         return Invoke(held, args...);
@@ -109,6 +117,23 @@ struct calls<Result(Params...)> {
   }
 
  private:
+  /// One for all bundles of this signature. For most, `dispatch` is then a jump to it.
+  EC_DETAIL_CATCHING [[gnu::noinline]] static Result enter(
+      std::conditional_t<std::is_trivially_copy_constructible_v<Params>, Params, Params&>... args,
+      bundle_record& bundle) {
+    [[maybe_unused]] const void* const erased[] = {__builtin_addressof(args)..., nullptr};
+    if constexpr (std::is_void_v<Result>) {
+      run_erased(bundle, erased, invoker::erased, nullptr);
+    } else if constexpr (std::is_scalar_v<Result>) {
+      std::remove_cv_t<Result> result{};
+      run_erased(bundle, erased, invoker::erased, &result);
+      return result;
+    } else {
+      selection choice(bundle);
+      return run<Result, Params...>(choice, args...);
+    }
+  }
+
   template <auto Function, std::size_t... At>
   static auto apply([[maybe_unused]] arguments args, std::index_sequence<At...> /*indices*/) {
     return Function(argument_at<Params>(args[At])...);
