@@ -20,7 +20,15 @@ check_stats build/app
 expect "no work to do" ninja -C build
 libraries=$(ldd build/app)
 [[ $libraries == *libecbundle* ]] || fail "the runtime is not linked"
-! grep -E '^\s*lib(LLVM|clang|z3|mpi|OpenCL|cuda|xrt)' <<<"$libraries" || fail "it links a heavy library"
+! grep -E '^\s*lib(LLVM|clang|z3|hwloc|udev|mpi|OpenCL|cuda|xrt)' <<<"$libraries" || fail "it links a heavy library"
+
+# pkg-config's flags are all that a C compiler needs to link it.
+read -ra shared < <(pkg-config --libs ecbundle)
+read -ra static < <(pkg-config --static --libs ecbundle)
+gcc build/app.p/*.o "${shared[@]}" -o by-gcc
+LD_LIBRARY_PATH=$(pkg-config --variable=libdir ecbundle) check_stats ./by-gcc
+gcc -static build/app.p/*.o "${static[@]}" -o static
+check_stats ./static
 
 # A changed flag regenerates.
 meson configure build -Dcpp_args=-DEXTRA

@@ -11,6 +11,10 @@ git -C "$upstream" init -q -b main
 git -C "$upstream" add -A
 git -C "$upstream" -c user.name=test -c user.email=test@example.com commit -qm test
 
+# With no tool at all, there is still the runtime.
+PATH=/usr/bin:/bin meson setup bare "$upstream" -Dtool=disabled
+expect "Linking target libecbundle.so" ninja -C bare -n
+
 cp -r "$SOURCE_ROOT/examples/stats" app
 mkdir app/subprojects
 cat > app/subprojects/ecbundle.wrap <<END
