@@ -11,6 +11,7 @@ test('adapters', find_program('adapters.sh'), args: ecbundle, kwargs: project_te
 test('tutorial', find_program('tutorial.sh'), kwargs: project_test)
 test('system-macros', find_program('system_macros.sh'), kwargs: project_test)
 test('cmake', find_program('cmake.sh'), kwargs: project_test)
+test('c-library', find_program('c_library.sh'), kwargs: project_test)
 test('devices-example', find_program('devices.sh'), kwargs: project_test)
 if not get_option('examples').disabled()
   test('scheduling-example', find_program('scheduling.sh'), args: scheduling_example, kwargs: project_test)
