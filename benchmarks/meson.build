@@ -10,6 +10,8 @@ ratios = declare_dependency(
 if host_machine.cpu_family() == 'x86_64'
   call_sources = files('call/callees.hpp', 'call/callees.cpp')
   benchmark('call', executable('call-benchmark', 'call/main.cpp', 'call/highway.cpp', call_sources,
+      'call/alone.cpp', custom_target(input: ['call/alone.hpp', 'call/alone.cpp'], output: 'alone_bundles.cpp',
+        depfile: 'alone_bundles.d', command: generate + ['--standalone']),
       custom_target(input: call_sources, output: 'call_bundles.cpp', depfile: 'call_bundles.d',
         command: generate),
       # At two nanoseconds, where the linker happens to put a function would otherwise decide.
@@ -17,6 +19,10 @@ if host_machine.cpu_family() == 'x86_64'
       dependencies: [ratios, dependency('libhwy', required: wanted, disabler: true),
         dependency('volk', required: wanted, disabler: true)]),
     timeout: 300)
+
+  benchmark('shipping', executable('shipping-benchmark', 'shipping.cpp', '../tests/support/process.cpp',
+      dependencies: [ratios, dependency('fmt', required: wanted, disabler: true)]),
+    args: [ecbundle, meson.project_source_root(), runtime.full_path()], timeout: 300)
 endif
 
 benchmark('generate',

@@ -6,6 +6,7 @@
 #include <ec/introspect.hpp>
 #include <thread>
 
+#include "benchmarks/call/alone.hpp"
 #include "benchmarks/call/callees.hpp"
 #include "benchmarks/ratios.hpp"
 #include "planning/runtime/loaded.hpp"
@@ -48,7 +49,7 @@ bool give_plan(double key) {
     const std::string_view name = each.name;
     const std::size_t curve = name.ends_with("small") ? 0 : name.ends_with("avx2") ? 1 : 2;
     entry.variants.push_back({.name = each.qualified_name,
-                              .code = each.planning->code,
+                              .code = each.source.code,
                               .profiles = {{.key = key, .points = curves.at(curve)}}});
   }
   install_plan(bundle.state(), entry);
@@ -96,6 +97,11 @@ int main(int argc, char** argv) {
   benchmark::RegisterBenchmark("bundle_third", call<callees::bundled, 32>);
   benchmark::RegisterBenchmark("bundle_leasing", call<callees::leasing>);
   benchmark::RegisterBenchmark("bundle_chained", call<callees::chained, 100>);
+  benchmark::RegisterBenchmark("alone_by_cpu", call<alone_by_cpu>);
+  benchmark::RegisterBenchmark("alone_first", call<alone_bundled, 8>);
+  benchmark::RegisterBenchmark("alone_second", call<alone_bundled, 100>);
+  benchmark::RegisterBenchmark("alone_third", call<alone_bundled, 32>);
+  benchmark::RegisterBenchmark("alone_chained", call<alone_chained, 100>);
   benchmark::RegisterBenchmark("planned_first", call<callees::planned, 4>);
   benchmark::RegisterBenchmark("planned_second", call<callees::planned, 100>);
   benchmark::RegisterBenchmark("planned_third", call<callees::planned, 5000>);
@@ -117,6 +123,12 @@ int main(int argc, char** argv) {
                      {"bundle_second", "volk"},
                      {"bundle_chained", "direct", 1.5},
                      {"bundle_chained", "highway", 1},
+                     {"alone_by_cpu", "target_clones", 1.05},
+                     {"alone_by_cpu", "direct"},
+                     {"alone_first", "direct", 1.4},
+                     {"alone_second", "direct", 1.4},
+                     {"alone_third", "direct", 1.4},
+                     {"alone_chained", "direct", 1.4},
                      {"planned_first", "direct", 1.6},
                      {"planned_second", "direct", 1.6},
                      {"planned_third", "direct", 1.6},
