@@ -55,8 +55,8 @@ runtime = build_target('ecbundle', runtime_sources,
   dependencies: resources_dependencies,
   gnu_symbol_visibility: 'inlineshidden',
   # Workers and fork handlers outlive any dlclose.
-  link_args: ['-Wl,-z,nodelete', '-Wl,--dynamic-list=' + (meson.current_source_dir() / 'base/preemptible.list')],
-  link_depends: 'base/preemptible.list',
+  # Its calls bind within it, since a lookup costs each program's start 900 instructions.
+  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   cpp_args: '-fno-semantic-interposition',
   override_options: 'unity=off',
   soversion: '0',

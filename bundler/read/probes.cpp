@@ -102,8 +102,12 @@ std::string reword(std::string complaint, const function& declared) {
   if (complaint.starts_with("use of undeclared identifier") &&
       complaint.find("did you mean") == std::string::npos) {
     std::vector<std::string> names;
-    for (const parameter& each : declared.parameters) names.push_back(each.name);
-    if (names.empty()) return fmt::format("{}; '{}' has no parameters", complaint, declared.name);
+    for (const parameter& each : declared.parameters)
+      if (!each.name.starts_with("ec_argument_")) names.push_back(each.name);
+    if (names.empty()) {
+      return fmt::format("{}; '{}' has no {}parameters", complaint, declared.name,
+                         declared.parameters.empty() ? "" : "named ");
+    }
     return fmt::format("{}{} (the parameters of '{}' are: {})", complaint,
                        detail::suggestion(first_quoted(complaint), names), declared.name,
                        fmt::join(names, ", "));

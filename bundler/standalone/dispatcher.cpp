@@ -110,7 +110,7 @@ class dispatcher_writer {
   std::string test_for(const variant& each, const std::vector<std::string>& clauses,
                        bool are_harmless) {
     const std::string all = are_harmless && clauses.size() > 1
-                                ? fmt::format("(({}) != 0)", fmt::join(clauses, ") != 0) & (("))
+                                ? fmt::format("((({}) != 0))", fmt::join(clauses, ") != 0) & (("))
                                 : fmt::format("({})", fmt::join(clauses, ") && ("));
     const auto named = [&](const std::string& name) {
       return function_for(name, "unsigned", all + " ? 1U : 0U", each.declared, each.around,

@@ -116,7 +116,7 @@ TEST_CASE_FIXTURE(project, "odd file names stay text") {
   write("a b#$\\x.cpp", "#include \"f.hpp\"\nEC_VARIANT(f) EC_REQUIRES(ec::cpu.avx) int odd();\n");
   REQUIRE(generate({"a b#$\\x.cpp"}).status == 0);
   CHECK(read("out.d") == has(R"(a\ b\#$$\x.cpp)"));
-  CHECK(read("out.cpp") == has(R"(#line 2 "a b#$\\x.cpp")"));
+  CHECK(read("out.cpp") == has(R"({"a b#$\\x.cpp", 2})"));
 }
 
 TEST_CASE_FIXTURE(project, "bad files exit 1, and bad usage 2") {

@@ -29,7 +29,7 @@ struct library : building {
       #ifdef __cplusplus
       }
       #endif
-    )");
+)");
     write("lib.c", R"(
       #include "lib.h"
       EC_VARIANT(by_cpu) int plain(void) { return 0; }

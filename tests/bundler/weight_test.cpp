@@ -16,7 +16,7 @@ struct program : building {
       #include <string>
       EC_BUNDLE EC_METRIC(n) std::string f(int n);
       EC_VARIANT(f) EC_REQUIRES(n > 0) std::string some(int n) { return "some" + std::to_string(n); }
-      EC_VARIANT(f) EC_REQUIRES(n > 9, ec::cores(1)) std::string many(int) { return "many"; }
+      EC_VARIANT(f) EC_REQUIRES(n > 9, ec::cores(1)) std::string many([[maybe_unused]] int n) { return "many"; }
       EC_ADAPTER(f) int any(std::size_t size, std::mt19937_64&);
       #ifdef DECLINES
       EC_VARIANT(f) EC_MAY_DECLINE std::string shy(int) { return ""; }

@@ -10,6 +10,7 @@ EC_VARIANT(f) EC_REQUIRES(count = 1) int g(struct point p, int count);
 EC_VARIANT(f) EC_MAY_DECLINE int h(struct point p, int count);
 EC_ADAPTER(f) int i(int size);
 EC_BUNDLE int old();
+// error 3:15: declared only in a source file
 // error 4:27: did you mean 'count'?
 // error 5:35: unknown CPU feature 'avx22'; did you mean 'avx2'?
 // error 6:27: but no 'ec::opencl'

@@ -82,7 +82,7 @@ void timings::fit(std::size_t platform, record& seen) const {
   const auto line = [&](double in_total, double in_smallest) {
     const ec::work::sample mean{total.units / total.calls, in_total / total.calls};
     // Calls of much the same size cannot tell a fixed cost from noise.
-    if (4 * seen.smallest.units > mean.units) return ec::work::fit_linear({{mean}});
+    if (3 * seen.smallest.units > mean.units) return ec::work::fit_linear({{mean}});
     // The smallest call is one reading, and a cold one. Alone, it must not explain a long run.
     const double least = in_smallest > 1.5 * mean.value ? 0 : std::min(in_smallest, mean.value);
     if (least * mean.units <= mean.value * seen.smallest.units)
