@@ -6,14 +6,13 @@
 
 namespace ec::detail {
 
-#define EC_HWLOC_FUNCTIONS(X)                                                          \
-  X(topology_init)                                                                     \
-  X(topology_set_flags)                                                                \
-  X(topology_set_type_filter)                                                          \
-  X(topology_load)                                                                     \
-  X(topology_destroy)                                                                  \
-  X(topology_is_thissystem) X(get_type_depth) X(get_obj_by_depth) X(bitmap_isincluded) \
-      X(bitmap_next)
+// clang-format off
+#define EC_HWLOC_FUNCTIONS(X) \
+  X(topology_init) X(topology_set_flags) X(topology_set_type_filter) \
+  X(topology_load) X(topology_destroy) X(topology_is_thissystem) \
+  X(get_type_depth) X(get_obj_by_depth) X(bitmap_isincluded) \
+  X(bitmap_next)
+// clang-format on
 
 struct hwloc_library {
 #define EC_MEMBER(name) decltype(&hwloc_##name) name;
