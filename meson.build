@@ -89,7 +89,10 @@ subdir('planning')
 subdir('bundler')
 subdir('cli')
 generate_with_warnings = [ecbundle, 'generate', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@', '@INPUT@']
-generate = generate_with_warnings + (get_option('werror') ? ['--werror'] : [])
+strictly = get_option('werror') ? ['--werror'] : []
+generate = generate_with_warnings + strictly
+generate_with_header = [ecbundle, 'generate', '-o', '@OUTPUT0@', '--header', '@OUTPUT1@',
+  '--depfile', '@DEPFILE@', '@INPUT@', strictly]
 
 back_ends = {}
 foreach part : ['opencl', 'cuda', 'xrt', 'devices']

@@ -100,6 +100,19 @@ inline bool names(std::string_view name, std::string_view qualified) {
   return qualified.empty() || qualified.ends_with("::");
 }
 
+/// "a::filter::run" for "a::filter<b::c>::run<4>".
+inline std::string without_arguments(std::string_view qualified) {
+  std::string bare;
+  int depth = 0;
+  for (const char c : qualified) {
+    const bool is_operator = bare.ends_with("operator") || bare.ends_with("operator<");
+    if (c == '<' && (depth > 0 || !is_operator)) ++depth;
+    if (depth == 0) bare += c;
+    if (c == '>' && depth > 0) --depth;
+  }
+  return bare;
+}
+
 /// Levenshtein distance.
 inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);

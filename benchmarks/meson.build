@@ -12,8 +12,8 @@ if host_machine.cpu_family() == 'x86_64'
   benchmark('call', executable('call-benchmark', 'call/main.cpp', 'call/highway.cpp', call_sources,
       'call/alone.cpp', custom_target(input: ['call/alone.hpp', 'call/alone.cpp'], output: 'alone_bundles.cpp',
         depfile: 'alone_bundles.d', command: generate + ['--standalone']),
-      custom_target(input: call_sources, output: 'call_bundles.cpp', depfile: 'call_bundles.d',
-        command: generate),
+      custom_target(input: call_sources, output: ['call_bundles.cpp', 'call_bundles.hpp'], depfile: 'call_bundles.d',
+        command: generate_with_header),
       # At two nanoseconds, where the linker happens to put a function would otherwise decide.
       cpp_args: ['-falign-functions=64', '-falign-loops=64'],
       dependencies: [ratios, dependency('libhwy', required: wanted, disabler: true),

@@ -3,6 +3,7 @@
 // aside.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -77,6 +78,15 @@ struct formula {
     return op == operation::constant && type == scalar{} && integer != 0;
   }
 };
+
+/// Whether it is made of nothing but CPU features.
+inline bool is_of_cpu_alone(const formula& whole) {
+  const bool joins = whole.op == operation::logical_not || whole.op == operation::logical_and ||
+                     whole.op == operation::logical_or;
+  return joins ? std::ranges::all_of(whole.operands, is_of_cpu_alone)
+               : whole.op == operation::cpu ||
+                     (whole.op == operation::constant && whole.type == scalar{});
+}
 
 inline formula cpu_formula(std::string feature) {
   return {.op = operation::cpu, .type = {}, .key = std::move(feature)};

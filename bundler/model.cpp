@@ -34,7 +34,39 @@ bool is_number(std::string_view type) {
 
 }  // namespace
 
-std::string function::qualified_name() const { return prefix_of(namespaces) + name; }
+std::string membership::qualifiers() const {
+  return (is_const ? " const" : "") + (reference.empty() ? "" : " " + reference);
+}
+
+std::string membership::object_type(std::string_view of_class) const {
+  return (is_const ? "const " : "") + std::string(of_class) + (reference == "&&" ? " &&" : " &");
+}
+
+std::vector<template_parameter> function::all_template_parameters() const {
+  std::vector<template_parameter> all = member.template_parameters;
+  all.insert(all.end(), template_parameters.begin(), template_parameters.end());
+  return all;
+}
+
+std::vector<namespace_name> function::scopes() const {
+  std::vector<namespace_name> all = namespaces;
+  for (const std::string& each : member.classes) all.push_back({each});
+  return all;
+}
+
+std::string function::qualified_name() const {
+  return (is_member() ? member.type + "::" : prefix_of(namespaces)) + name +
+         (is_instance ? arguments : "");
+}
+
+std::string function::family_name() const { return prefix_of(scopes()) + name; }
+
+bool function::is_meant_by(const std::string& written) const {
+  std::string own = qualified_name();
+  std::erase(own, ' ');
+  return written == detail::without_arguments(written) || detail::names(written, own) ||
+         (is_instance && (detail::names(written, listed_as) || detail::names(listed_as, written)));
+}
 
 std::string function::parameter_types() const {
   std::string list;
@@ -45,9 +77,21 @@ std::string function::parameter_types() const {
 std::string function::signature() const { return result + " " + parameter_types(); }
 
 bool bundle::is_plannable() const {
+  if (declared.is_generic) return false;
   return is_extension || metric || !adapters.empty() ||
          std::ranges::any_of(
              variants, [](const variant& each) { return each.metric || !each.adapters.empty(); });
+}
+
+std::vector<const measure*> bundle::measures() const {
+  std::vector<const measure*> all;
+  if (!is_plannable()) return all;
+  if (metric) all.push_back(&*metric);
+  if (key) all.push_back(&*key);
+  for (const variant& each : variants) {
+    if (each.metric) all.push_back(&*each.metric);
+  }
+  return all;
 }
 
 std::size_t bundle::length_parameter() const {

@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,54 @@ struct parameter {
   passing passed = passing::value;
   /// Of a parameter passed by value.
   copying copied = copying::trivial;
+  /// On a template parameter. `type` is then as written.
+  bool is_dependent = false;
+
+  [[nodiscard]] bool is_pack() const { return spelled.ends_with("..."); }
+};
+
+struct template_parameter {
+  enum class form : std::uint8_t { type, value, other };
+
+  /// Made up if the user gave none.
+  std::string name;
+  /// "std::integral T"
+  std::string declaration;
+  form is = form::type;
+  bool is_pack = false;
+  bool has_default = false;
+  /// In an instance, as code. Empty unless it is one type or an integer.
+  std::string value{};
+
+  /// It stands for an `auto` among the function's parameters.
+  [[nodiscard]] bool is_invented() const { return name.find(':') != std::string::npos; }
+};
+
+/// `<name>` for a system header, or else a real path.
+using include = std::string;
+
+/// Empty for a free function.
+struct membership {
+  /// Their own names, outermost first.
+  std::vector<std::string> classes;
+  /// Canonical; but of a template as written, its qualified name.
+  std::string type;
+  /// clang's name for the class as written.
+  std::string usr;
+  include header;
+  /// Of all those classes.
+  std::vector<template_parameter> template_parameters;
+  /// It is not static, and so its first parameter is its object.
+  bool has_object = false;
+  bool is_const = false;
+  /// "&", "&&" or nothing.
+  std::string reference;
+  bool is_public = true;
+
+  /// " const &"
+  [[nodiscard]] std::string qualifiers() const;
+  /// "const of_class &"
+  [[nodiscard]] std::string object_type(std::string_view of_class) const;
 };
 
 struct namespace_name {
@@ -50,7 +99,11 @@ struct namespace_name {
 struct function {
   place where;
   std::vector<namespace_name> namespaces;
+  membership member;
   std::string name;
+  /// What follows that to name an instance of a function template: "<float>", or "<>".
+  std::string arguments;
+  std::vector<template_parameter> template_parameters;
   /// Its key in `program::definitions`.
   std::string usr;
   std::string result;
@@ -67,24 +120,42 @@ struct function {
   bool is_c = false;
   /// It asks for default visibility.
   bool exported = false;
+  /// Or a member of one.
   bool is_template = false;
+  /// Such a function as written, where others are its instances.
+  bool is_generic = false;
+  /// One of a bundle's EC_INSTANCES. Its arguments are part of its name.
+  bool is_instance = false;
+  /// Then, its name as that list has it, with no blanks.
+  std::string listed_as;
+  bool is_inline = false;
   /// For an explicit specialisation, whose name is like "kernel<4>": its name for the linker.
   std::string symbol;
   bool is_defined = false;
   /// The generated file includes the header that declares it, instead of declaring it again.
   bool from_header = false;
 
+  [[nodiscard]] bool is_member() const { return !member.classes.empty(); }
+  /// Without the object.
+  [[nodiscard]] std::span<const parameter> declared_parameters() const {
+    return std::span(parameters).subspan(member.has_object ? 1 : 0);
+  }
+  /// Those of its classes, and then its own.
+  [[nodiscard]] std::vector<template_parameter> all_template_parameters() const;
+  /// Its namespaces, and then its classes.
+  [[nodiscard]] std::vector<namespace_name> scopes() const;
   /// Without inline namespaces.
   [[nodiscard]] std::string qualified_name() const;
+  /// The same with no template arguments, which is how annotations name it.
+  [[nodiscard]] std::string family_name() const;
+  /// Whether a name that has led to its family means it: one with arguments means one instance.
+  [[nodiscard]] bool is_meant_by(const std::string& written) const;
   /// "(int, float)"
   [[nodiscard]] std::string parameter_types() const;
   [[nodiscard]] std::string id() const { return qualified_name() + parameter_types(); }
   /// "float (int, float)"
   [[nodiscard]] std::string signature() const;
 };
-
-/// `<name>` for a system header, or else a real path.
-using include = std::string;
 
 /// What generated code needs in order to mean the same by an expression as the user's file did.
 struct surroundings {
@@ -102,7 +173,14 @@ struct clause {
   clause_class kind = clause_class::input;
   bool is_bool = true;
   formula as_formula;
+  /// Canonical, for a resource clause or a measure.
+  std::string type{};
 };
+
+inline clause cpu_clause(const std::string& feature, const place& where) {
+  return {where, "ec::cpu." + feature, "::ec::cpu." + feature, clause_class::configuration,
+          false, cpu_formula(feature)};
+}
 
 /// An EC_METRIC or EC_PLAN_KEY, and the function whose parameters it is over.
 struct measure {
@@ -163,7 +241,17 @@ struct variant {
   bool is_generator = false;
   /// Once that is lowered, the statement that the generated file defines it with.
   std::string body;
+  /// For a clone of EC_TARGETS, its target attribute; and if a source file has the body, a copy of
+  /// that and of what it needs.
+  std::string target;
+  std::string copied;
+  /// If it is a template that was fitted to one of EC_INSTANCES, the id of that.
+  std::string instance;
 
+  /// The function that it calls: of a clone, the one that was written.
+  [[nodiscard]] std::string written_name() const {
+    return declared.name.substr(0, target.empty() ? std::string::npos : declared.name.rfind('.'));
+  }
   [[nodiscard]] const char* noun() const {
     return is_generator ? "generator" : is_description ? "description" : "variant";
   }
@@ -197,6 +285,14 @@ struct bundle {
   std::set<std::string> unbindable{};
   /// Another library defines it, and all of the above is to be added to that.
   bool is_extension = false;
+  /// For a template, a member or an inline function: as `definition_head` gives it.
+  std::string head{};
+  /// For one of EC_INSTANCES: what holds within that definition for it alone.
+  std::string condition{};
+  /// Of a template: two instances can have one signature.
+  bool needs_arguments = false;
+  /// Of a template as written: it has variants, for the instances that are in no table.
+  bool is_walked = false;
   /// As in `planning_record`.
   detail::fingerprint axes = 0;
   detail::fingerprint inputs = 0;
@@ -204,6 +300,10 @@ struct bundle {
   /// The CPU features that the generated file is compiled for.
   std::set<std::string> baseline{};
 
+  /// Whether its definition belongs in the generated header, if there is one.
+  [[nodiscard]] bool is_for_header() const { return declared.is_template || declared.is_inline; }
+  /// Its metric and key, and the metrics of its variants, if it is plannable.
+  [[nodiscard]] std::vector<const measure*> measures() const;
   /// Whether a plan can have anything to say about it.
   [[nodiscard]] bool is_plannable() const;
   /// It has no adapter, and the default one can serve it.

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bundler/read/tokens.hpp"
+#include <boost/algorithm/string/replace.hpp>
 
 namespace ec::bundler {
 namespace {
@@ -73,15 +73,36 @@ std::string declarator(std::string type, std::string_view name) {
   return type.insert(at, (needs_blank ? " " : "") + std::string(name));
 }
 
-std::string with_words_replaced(std::string_view code,
-                                const std::map<std::string, std::string, std::less<>>& words) {
+std::set<std::string, std::less<>> tokens_in(std::string_view code) {
+  std::set<std::string, std::less<>> all;
+  while (!code.empty()) all.emplace(next_token(code));
+  return all;
+}
+
+bool ends_in_qualifier(std::string_view code) {
+  code = code.substr(0, code.find_last_not_of(' ') + 1);
+  if (code.ends_with("template")) return ends_in_qualifier(code.substr(0, code.size() - 8));
+  return (code.ends_with('.') && !code.ends_with("...")) || code.ends_with("->") ||
+         code.ends_with("::");
+}
+
+std::string renamed(std::string_view code, const renaming& words) {
   std::string replaced;
   while (!code.empty()) {
     const std::string_view token = next_token(code);
     const auto found = words.find(token);
-    replaced += found != words.end() ? found->second : token;
+    replaced += found != words.end() && !ends_in_qualifier(replaced) ? found->second : token;
   }
   return replaced;
+}
+
+std::string as_written(std::string code) {
+  boost::replace_all(code, "(&ec_self)", "this");
+  for (const char* added : {"typename ec_class::", "ec_class::template ",
+                            "ec_class::", "ec_self.template ", "ec_self."})
+    boost::replace_all(code, added, "");
+  boost::replace_all(code, object_name, "*this");
+  return code;
 }
 
 std::string function_type(const function& declared, std::string_view name) {
@@ -152,7 +173,7 @@ std::string description_call(const function& declared) {
   std::vector<std::string> names;
   for (const parameter& each : declared.parameters) names.push_back(each.name);
   return fmt::format("{}{}{}({})", absolute_prefix(declared.namespaces), declared.name,
-                     declared.is_template ? "<>" : "", fmt::join(names, ", "));
+                     declared.arguments, fmt::join(names, ", "));
 }
 
 }  // namespace ec::bundler

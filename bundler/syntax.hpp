@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "bundler/model.hpp"
+#include "bundler/read/tokens.hpp"
 
 namespace ec::bundler {
 
@@ -20,9 +21,23 @@ std::string type_specifier(const std::string& type);
 /// A declaration as C and C++ both write it: "void (*name)(int)", "float name[8]".
 std::string declarator(std::string type, std::string_view name);
 
-/// Words inside literals stay as they are.
-std::string with_words_replaced(std::string_view code,
-                                const std::map<std::string, std::string, std::less<>>& words);
+/// Its words and other tokens.
+std::set<std::string, std::less<>> tokens_in(std::string_view code);
+
+/// Whether a name after this would be that of a member: it ends in ".", "->" or "::".
+bool ends_in_qualifier(std::string_view code);
+
+using renaming = std::map<std::string, std::string, std::less<>>;
+
+/// The names of members, and words inside literals, stay as they are.
+std::string renamed(std::string_view code, const renaming& words);
+
+/// What the code of a member's clause calls its object, and its class.
+inline constexpr std::string_view object_name = "ec_self";
+inline constexpr std::string_view class_name = "ec_class";
+
+/// Such code as the user wrote it.
+std::string as_written(std::string code);
 
 /// "float(int, float)", with `name` between the two parts.
 std::string function_type(const function& declared, std::string_view name = {});

@@ -13,7 +13,8 @@ struct generate_options {
   std::vector<std::string> inputs;
   /// Empty for standard output.
   std::string output;
-  /// These three may be empty.
+  /// These four may be empty.
+  std::string header;
   std::string details;
   std::string depfile;
   std::string stamp;

@@ -54,8 +54,11 @@ bool is_output_c(const generate_options& options, const std::vector<std::string>
   if (!options.standalone && is_c_file(options.output))
     throw fatal_error(
         "the full runtime's wrappers are C++; write to a .cpp file, or give --standalone");
+  if (!options.header.empty() && is_c_file(options.output))
+    throw fatal_error("--header is for C++; write to a .cpp file");
   if (!options.output.empty()) return is_c_file(options.output);
-  return options.standalone && std::ranges::all_of(files, [](const std::string& each) {
+  return options.standalone && options.header.empty() &&
+         std::ranges::all_of(files, [](const std::string& each) {
            return is_c_file(each) || is_assembly_file(each) || each.ends_with(".h");
          });
 }
@@ -68,6 +71,7 @@ class generation {
     const std::vector<std::string> files = check_inputs(options, names, found);
     if (found.failed()) return;
     find_flags(files);
+    const header_placeholder meanwhile(options, files);
     options.standalone ? make_standalone() : make_wrappers();
     if (!found.failed() && bundles.empty()) {
       found.warning({}, options.extend
@@ -101,6 +105,10 @@ class generation {
     }
   }
 
+  [[nodiscard]] reading_options reading() const {
+    return {options_.jobs, header_path(options_), options_.standalone, options_.extend};
+  }
+
   std::vector<bundle> ranked(program whole) {
     made.dependencies.merge(whole.dependencies);
     const definition_map definitions = std::move(whole.definitions);
@@ -115,27 +123,32 @@ class generation {
   }
 
   void make_wrappers() {
-    bundles = ranked(read_inputs(inputs_, wrapper_, options_.jobs, found_));
+    bundles = ranked(read_inputs(inputs_, wrapper_, reading(), found_));
     if (found_.failed()) return;
-    wrapper_files files =
-        emit_wrappers(bundles, output_directory(options_), names_, !options_.details.empty());
+    wrapper_files files = emit_wrappers(bundles, output_directory(options_), names_,
+                                        !options_.details.empty(), header_path(options_));
     made.output = std::move(files.wrappers);
     made.details = std::move(files.details);
+    made.header = std::move(files.header);
   }
 
   void make_standalone() {
     const detail::planning::plan_contents plan = read_plan();
     std::vector<section> sections;
     for (auto& [family, read] :
-         read_for_targets(options_.targets, inputs_, wrapper_, options_.jobs, found_)) {
+         read_for_targets(options_.targets, inputs_, wrapper_, reading(), found_)) {
       std::vector<bundle> all = ranked(std::move(read));
       if (!found_.failed()) check_standalone(all, wrapper_.is_c, found_);
       sections.push_back(section_of(family, std::move(all)));
     }
     if (found_.failed()) return;
     bundles = sections.front().bundles;
-    made.output =
-        emit_standalone(sections, plan, wrapper_.is_c, output_directory(options_), found_);
+    standalone_files files = emit_standalone(
+        sections, plan, wrapper_.is_c, output_directory(options_), header_path(options_), found_);
+    made.output = std::move(files.source);
+    made.header = std::move(files.header);
+    made.is_header_only =
+        !made.header.empty() && std::ranges::all_of(bundles, &bundle::is_for_header);
   }
 
   detail::planning::plan_contents read_plan() try {
@@ -167,7 +180,7 @@ int generate(const generate_options& options) {
 
   fmt::print(stderr, "{}", render(found, names));
   if (found.failed()) run.bundles.clear();
-  if (!found.failed() && !options.check) write_files(options, run.made, names);
+  if (!found.failed() && !options.check) write_files(options, std::move(run.made), names);
   if (options.json) fmt::print("{}\n", generation_json(run.bundles, found, names));
   return found.failed() ? 1 : 0;
 }

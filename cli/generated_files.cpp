@@ -4,7 +4,9 @@
 
 #include "base/files/file.hpp"
 #include "bundler/emit/emit.hpp"
+#include "bundler/emit/header.hpp"
 #include "bundler/files.hpp"
+#include "bundler/read/reach.hpp"
 
 namespace ec::cli {
 
@@ -20,15 +22,36 @@ fs::path output_directory(const generate_options& options) {
                                 : real(fs::absolute(options.output).parent_path());
 }
 
-void write_files(const generate_options& options, const generated_files& made,
-                 const file_names& names) {
-  if (options.output.empty()) {
-    if (!options.json) fmt::print("{}", made.output);
-    return;
+std::string header_path(const generate_options& options) {
+  return options.header.empty() ? "" : real(options.header).string();
+}
+
+header_placeholder::header_placeholder(const generate_options& options,
+                                       const std::vector<std::string>& inputs) {
+  const std::string path = header_path(options);
+  if (path.empty() || options.check || fs::exists(path)) return;
+  std::set<include> headers;
+  for (const std::string& each : inputs) {
+    if (!is_source_file(each) && !is_assembly_file(each)) headers.insert(each);
   }
+  update_file(path, header_opening(headers, fs::path(path).parent_path()) + "#endif\n");
+  made_ = path;
+}
+
+header_placeholder::~header_placeholder() {
+  std::error_code ignored;
+  if (!made_.empty()) fs::remove(made_, ignored);
+}
+
+void write_files(const generate_options& options, generated_files made, const file_names& names) {
+  if (const std::string header = header_path(options);
+      !header.empty() &&
+      (!fs::exists(header) ||
+       read_input(header).starts_with(header_heading.substr(0, header_heading.size() - 1))))
+    made.dependencies.erase(header);
   std::set<fs::path> written;
   for (const std::string& target :
-       {options.output, options.details, options.depfile, options.stamp}) {
+       {options.output, options.header, options.details, options.depfile, options.stamp}) {
     if (target.empty()) continue;
     if (made.dependencies.contains(real(target)))
       throw fatal_error(fmt::format("'{}' is one of the files read; write to another", target));
@@ -36,11 +59,16 @@ void write_files(const generate_options& options, const generated_files& made,
       throw fatal_error(fmt::format("'{}' is named for two outputs; write to another", target));
   }
   if (!options.depfile.empty()) {
-    update_file(options.depfile,
-                emit_depfile(options.stamp.empty() ? options.output : options.stamp,
-                             made.dependencies, names));
+    const std::string& first = options.output.empty() ? options.header : options.output;
+    update_file(options.depfile, emit_depfile(options.stamp.empty() ? first : options.stamp,
+                                              made.dependencies, names));
   }
-  update_file(options.output, made.output);
+  if (!options.output.empty()) {
+    update_file(options.output, made.output);
+  } else if (!options.json && !made.is_header_only) {
+    fmt::print("{}", made.output);
+  }
+  if (!options.header.empty()) update_file(options.header, made.header);
   if (!options.details.empty()) update_file(options.details, made.details);
   if (!options.stamp.empty()) detail::files::replace_file(options.stamp, "");
 }
@@ -48,7 +76,8 @@ void write_files(const generate_options& options, const generated_files& made,
 void check_files(const generate_options& options, const generated_files& made, file_names& names,
                  diagnostics& found) {
   for (const auto& [file, wanted] :
-       {std::tie(options.output, made.output), std::tie(options.details, made.details)}) {
+       {std::tie(options.output, made.output), std::tie(options.header, made.header),
+        std::tie(options.details, made.details)}) {
     if (file.empty()) continue;
     const bool exists = fs::is_regular_file(file);
     // A checkout may have changed its line ends.

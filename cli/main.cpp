@@ -25,23 +25,27 @@ CLI::App* add_generate(CLI::App& app, generate_options& options) {
   command->add_option("FILES", options.inputs, "Headers and sources with annotations")->required();
   auto* output = command->add_option("-o,--output", options.output,
                                      "The file to write (default: standard output)");
-  command
-      ->add_option("--depfile", options.depfile,
-                   "Also write the files that were read, for Ninja or Make")
-      ->needs(output);
-  command
-      ->add_option("--stamp", options.stamp,
-                   "Also touch this file, and make it the depfile's target")
-      ->needs(output);
+  command->add_option("--depfile", options.depfile,
+                      "Also write the files that were read, for Ninja or Make");
+  auto* header = command->add_option(
+      "--header", options.header,
+      "Write the bundles that are templates or inline here, for callers to include");
+  command->add_option("--stamp", options.stamp,
+                      "Also touch this file, and make it the depfile's target");
   auto* details =
       command
           ->add_option(
               "--details", options.details,
               "Write lines and fingerprints here, so that an edit to a body changes only this")
           ->needs(output);
-  command
-      ->add_flag("--check", options.check, "Write nothing, and exit 1 unless the output is current")
-      ->needs(output);
+  command->add_flag("--check", options.check,
+                    "Write nothing, and exit 1 unless the output is current");
+  command->callback([=] {
+    for (const char* name : {"--depfile", "--stamp", "--check"}) {
+      if (command->count(name) != 0 && output->empty() && header->empty())
+        throw CLI::RequiresError(name, "--output");
+    }
+  });
   auto* standalone =
       command
           ->add_flag("--standalone", options.standalone,
@@ -67,7 +71,8 @@ CLI::App* add_generate(CLI::App& app, generate_options& options) {
   command
       ->add_flag("--extend", options.extend,
                  "Add variants and strategies to bundles that another library defines")
-      ->excludes(standalone);
+      ->excludes(standalone)
+      ->excludes(header);
   command->add_flag("--werror", options.werror, "Make warnings errors");
   command->add_flag("--json", options.json, "Print the ranking and the diagnostics as JSON");
   command->footer(

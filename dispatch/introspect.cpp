@@ -1,4 +1,6 @@
+#include <cstring>
 #include <ec/introspect.hpp>
+#include <set>
 #include <stdexcept>
 
 #include "base/text.hpp"
@@ -28,6 +30,8 @@ const std::vector<std::string>& variant::requirements() const { return state_->r
 location variant::location() const { return state_->record->source.where; }
 int variant::rank() const { return state_->record->rank; }
 bool variant::may_decline() const { return state_->record->may_decline; }
+
+any_bundle::any_bundle(detail::bundle_state& state) : state_(&state), record_(state.record) {}
 
 const std::string& any_bundle::name() const { return state_->name; }
 const std::string& any_bundle::id() const { return state_->id; }
@@ -148,6 +152,18 @@ detail::selection any_bundle::restricted_to(const variant& only) const {
   return detail::selection(*state_->record, own(only).record);
 }
 
+const void* any_bundle::resolved(const variant& chosen) const {
+  const detail::variant_record& record = *chosen.state_->record;
+  if (record.resolved == 0) return record_->entry;
+  return static_cast<void (*const*)()>(record.function) + (record.resolved - 1);
+}
+
+const void* detail::interned(const char* text) {
+  const std::scoped_lock lock(runtime_mutex());
+  static auto* const known = new std::set<std::string>;
+  return &*known->emplace(text).first;
+}
+
 std::vector<any_bundle> bundles() {
   const std::scoped_lock lock(detail::runtime_mutex());
   std::vector<any_bundle> found;
@@ -159,10 +175,15 @@ std::vector<any_bundle> bundles() {
 detail::bundle_state& detail::bundle_at(const void* address) {
   const std::scoped_lock lock(runtime_mutex());
   for (bundle_state* bundle : loaded_bundles()) {
-    if (bundle->record->address() == address) return *bundle;
+    const bundle_record& record = *bundle->record;
+    if (record.identity != nullptr
+            ? record.identity() == address
+            : std::memcmp(record.entry, static_cast<const void*>(&address), sizeof address) == 0)
+      return *bundle;
   }
   throw std::invalid_argument(
-      "ec::bundle_of: this function is not a bundle; name the one marked EC_BUNDLE");
+      "ec::bundle_of: this function is not a bundle; name the one marked EC_BUNDLE, or one "
+      "of its EC_INSTANCES");
 }
 
 }  // namespace ec

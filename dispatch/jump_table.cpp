@@ -13,6 +13,7 @@ std::size_t width_for(std::uint64_t with_inputs) {
 }  // namespace
 
 std::uint8_t only_first_row[] = {};
+std::uint32_t no_key_offsets[] = {};
 
 void any_jump_table::fill_row(void* row, route order) const {
   const std::size_t width = width_for(with_inputs_);
@@ -37,7 +38,8 @@ void any_jump_table::fill(std::uint64_t open, const route_set* planned) {
     slot* const slots = new slot[planned->routes.size() * width];
     for (std::size_t row = 0; row < planned->routes.size(); ++row)
       fill_row(slots + (row * width), planned->routes[row]);
-    planned->rows = {planned->tables.front().route_of.data(), static_cast<void*>(slots)};
+    planned->rows = {planned->tables.front().route_of.data(), static_cast<void*>(slots),
+                     planned->key_offsets};
   }
   __atomic_store_n(&current_, planned != nullptr ? &planned->rows : &own_, __ATOMIC_RELEASE);
 }

@@ -12,7 +12,9 @@ runtime_sources += files(
   'registry.cpp',
   'selection.cpp',
   'setting.cpp',
+  'shortcuts.cpp',
   'strategies.cpp',
   'typos.cpp',
+  'walk.cpp',
   'watch.cpp',
 )

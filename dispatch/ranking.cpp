@@ -55,7 +55,36 @@ ranking::ranking(std::vector<candidate> static_order, const bundle_plan* followe
       strategies(std::move(consulted)),
       has_own_metrics(std::ranges::any_of(
           usual, [](const candidate& each) { return each.variant->planning->metric.value; })) {
-  if (tables.empty()) return;
+  add_shortcuts();
+  if (!tables.empty()) add_routes();
+}
+
+void ranking::add_shortcuts() {
+  std::size_t most_tests = 0;
+  for (const candidate& each : usual) most_tests += each.variant->record->clauses.size() + 2;
+  input_tests_.reserve(most_tests);
+  for (const candidate& each : usual) {
+    const variant_record& record = *each.variant->record;
+    const bool is_direct =
+        !record.is_adapted &&
+        std::ranges::count(record.clauses, clause_class::resource, &clause_record::kind) == 0;
+    // The record's own text, if it is that: see `shortcuts::find`.
+    const std::string_view name = each.variant->name;
+    shortcuts_.push_back({name == record.name ? record.name : name, each.variant, &record,
+                          input_tests_.data() + input_tests_.size(), is_direct});
+    if (!each.is_open()) input_tests_.push_back([](arguments, lease*) { return false; });
+    for (const clause_record& clause : record.clauses) {
+      if (clause.kind == clause_class::input) input_tests_.push_back(clause.test);
+    }
+    input_tests_.push_back(nullptr);
+  }
+  quick_ = {
+      shortcuts_, tables.empty() ? nullptr : this,
+      std::ranges::any_of(usual, [](const candidate& each) { return each.variant->preferred; }),
+      strategies.size()};
+}
+
+void ranking::add_routes() {
   add_route({});
   for (const planned_table& table : tables) {
     auto& route_of = route_tables_.emplace_back(route_table{table.key, {}}).route_of;
@@ -66,7 +95,23 @@ ranking::ranking(std::vector<candidate> static_order, const bundle_plan* followe
   }
   const std::uint8_t unplanned = add_route(usual);
   for (const auto& each : route_storage_) routes_.push_back(each.data());
-  published_ = {route_tables_, routes_, routes_[unplanned]};
+  if (usual.front().variant->bundle->record->planning->key.value != nullptr) {
+    // Two more: for the small keys that have none, and for all others.
+    route_tables_.resize(tables.size() + 2);
+    route_tables_[tables.size()].route_of.fill(unplanned);
+    const auto offset_of = [](std::size_t table) {
+      return static_cast<std::uint32_t>(table * sizeof(route_table));
+    };
+    key_offsets_.fill(offset_of(tables.size()));
+    key_offsets_.back() = offset_of(tables.size() + 1);
+    for (std::size_t key = 0; key < small_keys; ++key) {
+      const auto own = std::ranges::find(tables, static_cast<double>(key), &planned_table::key);
+      if (own != tables.end())
+        key_offsets_[key] = offset_of(static_cast<std::size_t>(own - tables.begin()));
+    }
+  }
+  published_ = {std::span(route_tables_).first(tables.size()), routes_, routes_[unplanned],
+                key_offsets_.data()};
 }
 
 std::uint8_t ranking::add_route(const std::vector<candidate>& order) {
@@ -88,13 +133,18 @@ void ranking::publish(const bundle_record& to) const {
 
 std::string ranking::plan_problem() const { return plan != nullptr ? plan->problem() : ""; }
 
-call_order::call_order(const ranking& ranked, arguments args, bool steerable)
+call_order::call_order(const ranking& ranked, arguments args, bool steerable, const answer& given)
     : plan_(ranked.plan), args_(args), order_(&ranked.usual) {
   if (!ranked.tables.empty()) follow_plan(ranked);
   if (!steerable) return;
-  scope = scope_for(*ranked.usual.front().variant->bundle);
-  if (scope != nullptr || !ranked.strategies.empty())
-    steered = consult_strategies(ranked, args, scope);
+  if (given.strategy != nullptr) {
+    scope = given.scope;
+    steered = steering_by(ranked, given.name, given.strategy);
+  } else {
+    scope = scope_for(*ranked.usual.front().variant->bundle);
+    if (scope != nullptr || !ranked.strategies.empty())
+      steered = consult_strategies(ranked, args, scope);
+  }
   if (steered.variant != nullptr && steered.variant != order_->front().variant) put_steered_first();
 }
 

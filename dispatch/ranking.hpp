@@ -4,6 +4,8 @@
 #include <ec/detail/lease.hpp>
 #include <ec/detail/records.hpp>
 #include <ec/detail/routes.hpp>
+#include <ec/detail/selection.hpp>
+#include <ec/detail/shortcuts.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +53,8 @@ class ranking : immovable {
   /// Hands the wrapper as much of this as it can follow by itself.
   void publish(const bundle_record& to) const;
 
+  [[nodiscard]] const shortcuts& quick() const { return quick_; }
+
   /// As `bundle_plan::problem`.
   [[nodiscard]] std::string plan_problem() const;
 
@@ -64,11 +68,17 @@ class ranking : immovable {
   const bool has_own_metrics;
 
  private:
+  void add_shortcuts();
+  void add_routes();
   std::uint8_t add_route(const std::vector<candidate>& order);
 
+  std::vector<clause_test> input_tests_;
+  std::vector<shortcut> shortcuts_;
+  shortcuts quick_{};
   std::vector<std::vector<std::uint64_t>> route_storage_;
   std::vector<route> routes_;
   std::vector<route_table> route_tables_;
+  std::array<std::uint32_t, small_keys + 1> key_offsets_{};
   route_set published_{};
 };
 
@@ -82,8 +92,9 @@ struct steering {
 /// metrics.
 class call_order : immovable {
  public:
-  /// Without `steerable`, no strategy is asked.
-  call_order(const ranking& ranked, arguments args, bool steerable = true);
+  /// No strategy is asked without `steerable`, or if one has answered.
+  call_order(const ranking& ranked, arguments args, bool steerable = true,
+             const answer& given = {});
   ~call_order() = default;
 
   [[nodiscard]] auto begin() const { return order_->begin(); }

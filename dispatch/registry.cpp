@@ -80,6 +80,12 @@ void check_abi(const bundle_record& record) {
   std::abort();
 }
 
+/// Sends every call to the runtime.
+void withdraw(bundle_record& record) {
+  record.quick.store(nullptr, std::memory_order_relaxed);
+  record.publish(0, nullptr);
+}
+
 const clause_record* first_unmet(const variant_record& variant) {
   for (const clause_record& clause : variant.clauses) {
     if (clause.kind == clause_class::configuration && !clause.test(nullptr, nullptr))
@@ -179,7 +185,7 @@ void invalidate_rankings() {
   ++invalidations;
   for (bundle_state* bundle : all_bundles()) {
     // Only a loaded bundle has a ranking.
-    if (bundle->current.exchange(nullptr) != nullptr) bundle->record->publish(0, nullptr);
+    if (bundle->current.exchange(nullptr) != nullptr) withdraw(*bundle->record);
   }
   announce_release();
 }
@@ -187,7 +193,9 @@ void invalidate_rankings() {
 void publish_ranking(bundle_state& bundle) {
   const ranking* order = bundle.current.load(std::memory_order_relaxed);
   if (order == nullptr) return;
-  if (environment().trace || calls_are_watched() || bundle.detoured || !order->strategies.empty()) {
+  if (environment().trace || calls_are_watched()) return withdraw(*bundle.record);
+  bundle.record->quick.store(&order->quick(), std::memory_order_release);
+  if (bundle.record->detoured || !order->strategies.empty()) {
     bundle.record->publish(0, nullptr);
   } else {
     order->publish(*bundle.record);
@@ -212,7 +220,7 @@ registration::~registration() {
     bundle_state& state = state_of(*record);
     state.loaded = false;
     state.current.store(nullptr, std::memory_order_relaxed);
-    record->publish(0, nullptr);
+    withdraw(*record);
   }
 }
 

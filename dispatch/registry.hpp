@@ -51,10 +51,8 @@ struct bundle_state {
   std::list<ranking> rankings;
   bool loaded = true;
 
-  /// For `strategy_frame`: how many there are, whether the wrapper has been told to decide nothing,
-  /// and how many calls have since had no need of that.
+  /// For `strategy_frame`: how many there are, and how many calls have been detoured needlessly.
   std::atomic<unsigned> scopes{0};
-  std::atomic<bool> detoured{false};
   std::atomic<unsigned> needless_detours{0};
 };
 

@@ -37,14 +37,31 @@ selection::turn::turn(selection& choice, arguments args)
     : variant(choice.next(args, held)), choice_(choice) {}
 
 selection::turn::~turn() {
-  if (choice_.observed_ != nullptr || choice_.suspended_ != nullptr) [[unlikely]]
+  if (choice_.suspended_ != nullptr) std::exchange(choice_.suspended_, nullptr)->suspended = false;
+  if (choice_.observed_ != nullptr) [[unlikely]]
     choice_.end_run();
 }
 
-const variant_record& selection::next(arguments args, lease& held) {
+inline const variant_record& selection::next(arguments args, lease& held) {
+  const shortcuts* quick = bundle_.quick.load(std::memory_order_acquire);
+  if (quick == nullptr || only_ != nullptr || !declines_.empty() || answer_.strategy != nullptr)
+    return walk(args, held);
+  strategy_frame* scope = scope_for(*bundle_.state.load(std::memory_order_relaxed));
+  if (scope == nullptr) return walk(args, held);
+  std::string_view name;
+  if (const consultation asking(bundle_); !asking.is_nested()) name = scope->choose(*scope, args);
+  if (const shortcut* found = quick->steered_to(name, args)) {
+    (suspended_ = scope)->suspended = true;
+    return *found->record;
+  }
+  answer_ = {name, scope_strategy, scope};
+  return walk(args, held);
+}
+
+[[gnu::noinline]] const variant_record& selection::walk(arguments args, lease& held) {
   bundle_state& bundle = state_of(bundle_);
   const bool trace = environment().trace;
-  if (bundle.detoured.load(std::memory_order_relaxed)) note_detour(bundle);
+  if (bundle_.detoured.load(std::memory_order_relaxed)) note_detour(bundle);
 
   // Reasons are gathered only when they are wanted: for a trace, or by a second walk after the
   // first has found nothing. That walk may succeed, if a resource has come free meanwhile.
@@ -56,7 +73,7 @@ const variant_record& selection::next(arguments args, lease& held) {
     explanation account;
     std::string refusal;
     const variant_state* chosen = nullptr;
-    const call_order order(current_ranking(bundle), args, only_ == nullptr);
+    const call_order order(current_ranking(bundle), args, only_ == nullptr, answer_);
     for (const candidate& tried : order) {
       const variant_record* variant = tried.variant->record;
       if (only_ != nullptr && variant != only_) continue;
@@ -110,10 +127,8 @@ void selection::begin_run(const variant_state& chosen, arguments args, strategy_
   if (suspended_ != nullptr) suspended_->suspended = true;
 }
 
-void selection::end_run() noexcept {
-  if (suspended_ != nullptr) std::exchange(suspended_, nullptr)->suspended = false;
+[[gnu::noinline]] void selection::end_run() noexcept {
   const variant_state* ran = std::exchange(observed_, nullptr);
-  if (ran == nullptr) return;
   const auto duration = std::chrono::steady_clock::now() - start_;
   const bool declined = !declines_.empty() && declines_.back().variant == ran->record;
   report_run({any_bundle(state_of(bundle_)), variant(*ran), metric_, start_, duration,
@@ -122,7 +137,7 @@ void selection::end_run() noexcept {
                                                        : ending::returned});
 }
 
-void selection::note_decline(const variant_record& variant, const declined& why) {
+[[gnu::noinline]] void selection::note_decline(const variant_record& variant, const declined& why) {
   declines_.push_back({&variant, why.what()});
   const std::scoped_lock lock(runtime_mutex());
   for (const variant_state& each : state_of(bundle_).variants) {
@@ -130,7 +145,8 @@ void selection::note_decline(const variant_record& variant, const declined& why)
   }
 }
 
-void run_erased(bundle_record& bundle, arguments args, erased_call call, void* result) {
+[[gnu::flatten]] void run_erased(bundle_record& bundle, arguments args, erased_call call,
+                                 void* result) {
   for (selection choice(bundle);;) {
     selection::turn now(choice, args);
     try {

@@ -10,27 +10,7 @@
 namespace ec::detail {
 namespace {
 
-thread_local strategy_frame* innermost = nullptr;
-
-/// A strategy may ask about its own bundle, or call it, and then gets the usual order.
-class consultation : immovable {
- public:
-  explicit consultation(const bundle_state& about) : bundle_(about), outer_(current) {
-    current = this;
-  }
-  ~consultation() { current = outer_; }
-
-  [[nodiscard]] bool is_nested() const {
-    const consultation* at = outer_;
-    while (at != nullptr && &at->bundle_ != &bundle_) at = at->outer_;
-    return at != nullptr;
-  }
-
- private:
-  static inline thread_local const consultation* current = nullptr;
-  const bundle_state& bundle_;
-  const consultation* outer_;
-};
+[[gnu::tls_model("initial-exec")]] constinit thread_local strategy_frame* innermost = nullptr;
 
 void warn_of_unknown(const ranking& ranked, std::string_view name, const char* strategy) {
   constexpr std::size_t most_warnings = 16;
@@ -45,7 +25,11 @@ void warn_of_unknown(const ranking& ranked, std::string_view name, const char* s
                        bundle.name + ", '" + std::string(name) + "'" + suggestion(name, known)));
 }
 
-steering resolve(const ranking& ranked, std::string_view name, const char* strategy) {
+}  // namespace
+
+__thread const consultation* consultation::current = nullptr;
+
+steering steering_by(const ranking& ranked, std::string_view name, const char* strategy) {
   if (name.empty()) return {};
   const variant_state* qualified = nullptr;
   for (const candidate& each : ranked.usual) {
@@ -57,18 +41,16 @@ steering resolve(const ranking& ranked, std::string_view name, const char* strat
   return {qualified, strategy};
 }
 
-}  // namespace
-
 strategy_frame::strategy_frame(bundle_state& steered, chooser strategy)
     : bundle(steered), choose(strategy), outer(innermost) {
   innermost = this;
   ++bundle.scopes;
   bundle.needless_detours.store(0, std::memory_order_relaxed);
-  if (bundle.detoured) return;
+  if (bundle.record->detoured) return;
   // The flag is set last: whoever sees it relies on the wrapper having been told.
   const std::scoped_lock lock(runtime_mutex());
   bundle.record->publish(0, nullptr);
-  bundle.detoured = true;
+  bundle.record->detoured = true;
 }
 
 strategy_frame::~strategy_frame() {
@@ -77,7 +59,7 @@ strategy_frame::~strategy_frame() {
 }
 
 strategy_frame* scope_for(const bundle_state& bundle) {
-  if (!bundle.detoured.load(std::memory_order_relaxed) &&
+  if (!bundle.record->detoured.load(std::memory_order_relaxed) &&
       bundle.scopes.load(std::memory_order_relaxed) == 0)
     return nullptr;
   strategy_frame* at = innermost;
@@ -93,17 +75,17 @@ void note_detour(bundle_state& bundle) {
     return;
   const std::scoped_lock lock(runtime_mutex());
   // A new scope counts itself and then reads the flag, so one of the two sees the other.
-  bundle.detoured = false;
-  if (bundle.scopes != 0) bundle.detoured = true;
+  bundle.record->detoured = false;
+  if (bundle.scopes != 0) bundle.record->detoured = true;
   publish_ranking(bundle);
 }
 
 steering consult_strategies(const ranking& ranked, arguments args, strategy_frame* scope) {
-  const consultation asking(*ranked.usual.front().variant->bundle);
+  const consultation asking(*ranked.usual.front().variant->bundle->record);
   if (asking.is_nested()) return {};
-  if (scope != nullptr) return resolve(ranked, scope->choose(*scope, args), "of this scope");
+  if (scope != nullptr) return steering_by(ranked, scope->choose(*scope, args), scope_strategy);
   for (const strategy_record* each : ranked.strategies) {
-    const steering found = resolve(ranked, each->choose(args), each->name);
+    const steering found = steering_by(ranked, each->choose(args), each->name);
     if (found.variant != nullptr) return found;
   }
   return {};

@@ -5,6 +5,12 @@
 
 namespace ec::detail {
 
+/// The name of an `ec::strategy_scope`'s.
+inline constexpr const char* scope_strategy = "of this scope";
+
+/// The variant that a strategy means by `name`. Warns if there is none.
+steering steering_by(const ranking& ranked, std::string_view name, const char* strategy);
+
 /// `scope` is the innermost for the bundle on this thread, or null.
 steering consult_strategies(const ranking& ranked, arguments args, strategy_frame* scope);
 

@@ -17,6 +17,11 @@ name_list& resource_names() {
   return *list;
 }
 
+name_list& walked_names() {
+  static auto* const list = new name_list;
+  return *list;
+}
+
 bool names_any(const std::string& item, const name_list& variants) {
   return std::ranges::any_of(variants, [&](const std::string& v) { return names(item, v); });
 }
@@ -32,7 +37,7 @@ bool names_resource(const std::string& item, const name_list& resources) {
 }
 
 std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
-  name_list variants;
+  name_list variants = walked_names();
   name_list settings;
   const name_list resources = known_resource_names(bundles);
   for (const bundle_state* bundle : bundles) {
@@ -83,6 +88,8 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
 }  // namespace
 
 void declare_resource_name(std::string name) { resource_names().push_back(std::move(name)); }
+
+void declare_variant_name(std::string name) { walked_names().push_back(std::move(name)); }
 
 name_list known_resource_names(std::span<bundle_state* const> bundles) {
   name_list known = resource_names();

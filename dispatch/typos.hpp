@@ -10,6 +10,8 @@ namespace ec::detail {
 
 /// Makes a resource's name known. Needs the registry's lock.
 void declare_resource_name(std::string name);
+/// The same for a variant that is in no table.
+void declare_variant_name(std::string name);
 
 /// Those declared, those that these bundles' clauses name, and the built-in kinds. Needs the lock.
 std::vector<std::string> known_resource_names(std::span<bundle_state* const> bundles);

@@ -23,6 +23,7 @@ compilers = {'GCC': cpp.get_id() == 'gcc' ? cpp.cmd_array()[-1] : 'g++', 'CLANG'
 
 subdir('base')
 subdir('dispatch')
+subdir('forms')
 subdir('resources')
 subdir('devices')
 subdir('opencl')

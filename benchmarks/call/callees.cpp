@@ -35,6 +35,25 @@ float by_cpu_portable(const float* data, std::size_t /*n*/) { return *data; }
 THREE_VARIANTS(bundled)
 THREE_VARIANTS(planned)
 THREE_VARIANTS(keyed)
+THREE_VARIANTS(steered)
+THREE_VARIANTS(unsteered)
+
+EC_STRATEGY(steered)
+std::string_view name_one(const float* /*data*/, std::size_t /*n*/) { return "steered_c_portable"; }
+
+EC_STRATEGY(unsteered)
+std::string_view name_none(const float* /*data*/, std::size_t /*n*/) { return {}; }
+
+EC_VARIANT(implied)
+EC_REQUIRES(ec::cpu.sse2)
+float implied_sse2(const float* data, std::size_t /*n*/) { return *data; }
+
+EC_VARIANT(implied)
+float implied_portable(const float* data, std::size_t /*n*/) { return *data; }
+
+float object::member_a_small(std::size_t /*n*/) const { return value_; }
+float object::member_b_avx2(std::size_t /*n*/) const { return value_; }
+float object::member_c_portable(std::size_t /*n*/) const { return value_; }
 
 EC_VARIANT(chained)
 EC_REQUIRES(n < 16, *data > 0)

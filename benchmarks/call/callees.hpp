@@ -5,6 +5,13 @@
 #include <cstddef>
 #include <ec/bundle.hpp>
 
+// As if it were in another file.
+#ifdef __clang__
+#define APART gnu::noinline
+#else
+#define APART gnu::noipa
+#endif
+
 namespace callees {
 
 float direct(const float* data, std::size_t n);
@@ -32,11 +39,60 @@ float planned_a_small(const float* data, std::size_t n);
 float planned_b_avx2(const float* data, std::size_t n);
 float planned_c_portable(const float* data, std::size_t n);
 
-/// And with a key as well, which makes the wrapper search a list of tables.
+/// And with a key as well.
 EC_BUNDLE
 EC_METRIC(n)
 EC_PLAN_KEY(data != nullptr)
 float keyed(const float* data, std::size_t n);
+
+/// The first again, with a strategy that names the portable variant, and one that names none.
+EC_BUNDLE
+float steered(const float* data, std::size_t n);
+EC_BUNDLE
+float unsteered(const float* data, std::size_t n);
+
+/// Its best variant needs only what every caller's flags imply.
+EC_BUNDLE
+inline float implied(const float* data, std::size_t n);
+
+/// The first again, as a template and as a member.
+template <class T>
+EC_BUNDLE
+EC_INSTANCES(generic<float>) T generic(const T* data, std::size_t n);
+
+template <class T>
+EC_VARIANT(generic)
+EC_REQUIRES(n < 16)
+[[APART]] T generic_a_small(const T* data, [[maybe_unused]] std::size_t n) { return *data; }
+
+template <class T>
+EC_VARIANT(generic)
+EC_REQUIRES(n >= 64)
+[[APART, gnu::target("avx2")]] T generic_b_avx2(const T* data, [[maybe_unused]] std::size_t n) {
+  return *data;
+}
+
+template <class T>
+EC_VARIANT(generic)
+[[APART]] T generic_c_portable(const T* data, std::size_t /*n*/) { return *data; }
+
+class object {
+ public:
+  EC_BUNDLE
+  float member(std::size_t n) const;
+
+ private:
+  EC_VARIANT(member)
+  EC_REQUIRES(n < 16)
+  float member_a_small(std::size_t n) const;
+  EC_VARIANT(member)
+  EC_REQUIRES(n >= 64, ec::cpu.avx2)
+  float member_b_avx2(std::size_t n) const;
+  EC_VARIANT(member)
+  float member_c_portable(std::size_t n) const;
+
+  float value_ = 1;
+};
 
 /// Leases one "dma".
 EC_BUNDLE

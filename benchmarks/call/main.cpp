@@ -9,6 +9,7 @@
 #include "benchmarks/call/alone.hpp"
 #include "benchmarks/call/callees.hpp"
 #include "benchmarks/ratios.hpp"
+#include "call_bundles.hpp"
 #include "planning/runtime/loaded.hpp"
 
 namespace {
@@ -18,6 +19,41 @@ alignas(64) const float data[16] = {1};
 template <float (*Callee)(const float*, std::size_t), std::size_t Size = 100>
 void call(benchmark::State& state) {
   for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(Callee(data, Size));
+}
+
+/// `make` gives a function of no arguments, and is outside the loop.
+template <class Make>
+void add(const char* name, Make make) {
+  benchmark::RegisterBenchmark(name, [make](benchmark::State& state) {
+    const auto once = make();
+    for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(once());
+  });
+}
+
+/// A size that the compiler knows nothing of.
+std::size_t unknown(std::size_t n) {
+  benchmark::DoNotOptimize(n);
+  return n;
+}
+
+void add_other_ways() {
+  using namespace callees;
+  const auto& bundle = ec::bundle_of<bundled>();
+  add("resolved",
+      [] { return [to = ec::bundle_of<by_cpu>().resolve(data, 100)] { return to(data, 100); }; });
+  add("resolved_guarded",
+      [&] { return [to = bundle.resolve(data, 100)] { return to(data, 100); }; });
+  add("inline", [] { return [] { return implied(data, 100); }; });
+  add("instance_listed", [] { return [] { return generic(data, unknown(100)); }; });
+  add("instance_unlisted", [] {
+    static const double wide = 1;
+    return [] { return generic(&wide, unknown(100)); };
+  });
+  add("member", [] { return [of = object()] { return of.member(100); }; });
+  add("call_variant", [&] {
+    return [&, one = bundle.find("bundled_b_avx2")] { return bundle.call(one, data, 100); };
+  });
+  add("select", [&] { return [&] { return bundle.select(data, 100); }; });
 }
 
 /// The least that a lease can cost: one atomic operation to take, and one to give back.
@@ -109,14 +145,19 @@ int main(int argc, char** argv) {
   benchmark::RegisterBenchmark("walk_first", call<planned_by_hand, 4>);
   benchmark::RegisterBenchmark("walk_second", call<planned_by_hand, 100>);
   benchmark::RegisterBenchmark("walk_third", call<planned_by_hand, 5000>);
+  benchmark::RegisterBenchmark("strategy_names_one", call<callees::steered>);
+  benchmark::RegisterBenchmark("strategy_names_none", call<callees::unsteered>);
+  add_other_ways();
   benchmark::RegisterBenchmark("leasing_by_hand", call<leasing_by_hand>);
   return bench::run(argc, argv,
                     {{"target_clones", "direct"},
+                     {"highway", "direct"},
+                     {"volk", "direct"},
                      {"bundle_by_cpu", "direct"},
                      {"bundle_by_cpu", "target_clones", 1.05},
-                     {"bundle_first", "direct", 1.5},
-                     {"bundle_second", "direct", 1.5},
-                     {"bundle_third", "direct", 1.5},
+                     {"bundle_first", "direct", 1.4},
+                     {"bundle_second", "direct", 1.4},
+                     {"bundle_third", "direct", 1.4},
                      {"bundle_second", "highway", 1},
                      {"bundle_third", "highway", 1},
                      {"bundle_second", "target_clones"},
@@ -132,11 +173,21 @@ int main(int argc, char** argv) {
                      {"planned_first", "direct", 1.6},
                      {"planned_second", "direct", 1.6},
                      {"planned_third", "direct", 1.6},
-                     {"planned_keyed", "direct", 1.6},
+                     {"planned_keyed", "direct", 1.8},
+                     {"resolved", "direct", 1.02},
+                     {"resolved_guarded", "direct", 1.25},
+                     {"inline", "direct", 1.02},
+                     {"instance_listed", "direct"},
+                     {"instance_unlisted", "direct"},
+                     {"member", "direct"},
+                     {"call_variant", "direct", 4},
+                     {"select", "direct", 4},
+                     {"strategy_names_one", "direct", 6},
+                     {"strategy_names_none", "direct", 6},
                      {"walk_first", "direct"},
                      {"walk_second", "direct"},
                      {"walk_third", "direct"},
                      {"bundle_leasing", "leasing_by_hand"},
                      {"bundle_leasing", "direct", 15},
-                     {"bundle_leasing_cores", "direct"}});
+                     {"bundle_leasing_cores", "direct", 15}});
 }

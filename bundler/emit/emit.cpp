@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "bundler/emit/definitions.hpp"
+#include "bundler/emit/header.hpp"
 #include "bundler/emit/helpers.hpp"
+#include "bundler/emit/parts.hpp"
 #include "bundler/emit/planning.hpp"
 #include "bundler/emit/sources.hpp"
 #include "bundler/emit/tables.hpp"
@@ -13,35 +16,28 @@
 namespace ec::bundler {
 namespace {
 
-void write_includes(const std::vector<bundle>& ranked, const fs::path& directory, writer& out) {
+void write_includes(const std::vector<bundle>& ranked, const fs::path& directory,
+                    const std::string& generated, writer& out) {
   // Those of the bundles go first, as in a file written by hand.
   std::set<include> own;
   std::set<include> others;
   for (const bundle& each : ranked) {
     own.insert(each.around.includes.begin(), each.around.includes.end());
     add_planning_includes(each, others);
+    if (each.declared.is_member()) others.insert("<ec/detail/members.hpp>");
     if (each.strategy)
       others.insert(each.strategy->includes.begin(), each.strategy->includes.end());
     for (const variant& one : each.variants) {
       others.insert(one.around.includes.begin(), one.around.includes.end());
     }
   }
+  if (!generated.empty()) others.insert(generated);
   std::erase_if(others, [&](const include& header) { return own.contains(header); });
   out.line("#include <ec/detail/wrapper.hpp>");
   for (const auto* group : {&own, &others}) {
     if (!group->empty()) out.raw("\n");
     for (const include& header : *group) out.raw(include_line(header, directory));
   }
-}
-
-std::string lowered_definition(const variant& source) {
-  std::vector<std::string> parameters;
-  if (source.declared.takes_context) parameters.emplace_back("::ec::context& ec_context");
-  for (const parameter& each : source.declared.parameters) {
-    parameters.push_back(type_specifier(each.type) + " " + each.name);
-  }
-  return fmt::format("inline {} run({}) {{ {} }}", type_specifier(source.declared.result),
-                     fmt::join(parameters, ", "), source.body);
 }
 
 void write_entry(const function& declared, writer& out) {
@@ -63,38 +59,23 @@ void write_entry(const function& declared, writer& out) {
 /// The variant's declaration, and a function for each of its clauses.
 void write_variant(const variant_layout& layout, const bundle& of, writer& out) {
   const variant& source = *layout.source;
-  if (function declared = source.declared; !declared.from_header) {
-    // To declare a specialisation would take its template, which may be in a source file.
-    if (!declared.symbol.empty()) declared.name = layout.scope + "_instance";
-    declared.c_linkage = declared.c_linkage || declared.is_c;
-    const std::string line =
-        declaration(declared, of.declared) +
-        (declared.symbol.empty() ? ";" : " asm(" + string_literal(declared.symbol) + ");");
-    declared.is_c ? out.line("namespace {} {{ {} }}", c_namespace, line) : out.line("{}", line);
-  }
+  declare_variant(source, of.declared, layout.scope + "_instance", out);
   std::vector<std::size_t> own;
   for (std::size_t i = 0; i < source.clauses.size(); ++i) {
     if (layout.clause_functions[i] == layout.own_function(i)) own.push_back(i);
   }
-  if (own.empty() && !source.is_description) return;
+  if (own.empty() && !layout.has_run()) return;
   out.line("namespace {{ namespace {} {{", layout.scope);
-  for (const std::string& each : source.around.declarations) out.line("{}", each);
-  for (const std::size_t i : own) {
-    const clause& part = source.clauses[i];
-    const bool leases = part.kind == clause_class::resource;
-    const bool once = part.kind == clause_class::configuration;
-    out.line_from(
-        part.where,
-        fmt::format("inline {} clause_{}({}) {{ return {}; }}", leases ? "auto" : "bool", i,
-                    once ? "" : observed_parameters(source.declared),
-                    leases || part.is_bool ? part.code : "static_cast<bool>(" + part.code + ")"));
-  }
-  if (source.is_description) out.line_from(source.declared.where, lowered_definition(source));
+  if (!source.copied.empty() && layout.body.starts_with(layout.full_scope + "::"))
+    out.raw(source.copied);
+  for (const std::size_t i : own)
+    write_part(of, clause_part(of, source, i), fmt::format("clause_{}", i), out);
+  if (layout.has_run()) write_part(of, run_part(of, source, layout.body), "run", out);
   if (layout.is_entered()) write_entry(source.declared, out);
   out.line("}} }}");
 }
 
-void write_bundle(const bundle_layout& layout, writer& out) {
+void write_bundle(const bundle_layout& layout, bool has_header, writer& out) {
   const function& declared = layout.source->declared;
   out.line("\n// {:-<96}\n", comment_text(declared.id()) + " ");
   declare_sources(layout, out);
@@ -117,7 +98,7 @@ void write_bundle(const bundle_layout& layout, writer& out) {
 
   out.line("\nnamespace {{ namespace {} {{", layout.scope);
   write_tables(layout, out);
-  layout.source->is_extension ? out.line("}} }}") : write_wrapper(layout, out);
+  layout.source->is_extension ? out.line("}} }}") : write_wrapper(layout, has_header, out);
   enter({});
 }
 
@@ -139,6 +120,19 @@ void write_registration(std::span<const bundle_layout> layouts, writer& out) {
   out.raw(close_namespaces(first.source->declared.namespaces));
 }
 
+void declare_walked(const std::vector<bundle>& ranked, writer& out) {
+  for (const bundle& each : ranked) {
+    if (!each.declared.is_generic || each.variants.empty()) continue;
+    std::vector<std::string> names;
+    for (const variant& one : each.variants)
+      names.push_back(string_literal(one.declared.qualified_name()));
+    out.line(
+        "\nnamespace {{ namespace {} {{\nconstexpr const char* names[] = {{{}}};\n"
+        "[[maybe_unused]] const bool declared = ::ec::detail::declare_walked(names, {});\n}} }}",
+        out.fresh_name(entry_of(each).name), fmt::join(names, ", "), names.size());
+  }
+}
+
 std::string make_escaped(const std::string& path) {
   std::string escaped;
   for (const char c : path) {
@@ -152,10 +146,10 @@ std::string make_escaped(const std::string& path) {
 }  // namespace
 
 wrapper_files emit_wrappers(const std::vector<bundle>& ranked, const fs::path& directory,
-                            const file_names& names, bool with_details) {
+                            const file_names& names, bool with_details, const std::string& header) {
   writer out(names, with_details);
   out.line("// Generated by ecbundle from the annotations named below. Edit those, not this file.");
-  write_includes(ranked, directory, out);
+  write_includes(ranked, directory, header, out);
   out.line(
       "\nstatic_assert(::ec::detail::abi_version == {}, \"ecbundle and its headers differ in "
       "version\");",
@@ -166,10 +160,20 @@ wrapper_files emit_wrappers(const std::vector<bundle>& ranked, const fs::path& d
                                [](const parameter& one) { return one.spelled.ends_with(']'); });
   });
   if (has_arrays) out.line("#pragma GCC diagnostic ignored \"-Warray-parameter\"");
+  const bool has_header = !header.empty();
+  for (const bundle& each : ranked) {
+    if (!has_header || !each.is_for_header()) write_definition(each, ranked, false, out);
+  }
+  write_instantiations(ranked, out);
   std::vector<bundle_layout> layouts;
-  for (const bundle& each : ranked) write_bundle(layouts.emplace_back(lay_out(each, out)), out);
+  for (const bundle& each : ranked) {
+    if (!each.declared.is_generic)
+      write_bundle(layouts.emplace_back(lay_out(each, out)), has_header, out);
+  }
   if (!layouts.empty()) write_registration(layouts, out);
-  return {std::move(out).text(), with_details ? details_file(layouts, names) : ""};
+  declare_walked(ranked, out);
+  return {std::move(out).text(), with_details ? details_file(layouts, names) : "",
+          has_header ? emit_header(ranked, header, names) : ""};
 }
 
 std::string include_line(const include& header, const fs::path& directory) {

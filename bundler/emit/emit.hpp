@@ -7,13 +7,15 @@ namespace ec::bundler {
 
 struct wrapper_files {
   std::string wrappers;
-  /// Empty unless it is asked for: see sources.hpp.
+  /// Empty unless they are asked for. See sources.hpp and header.hpp.
   std::string details;
+  std::string header;
 };
 
 /// `directory` is where the wrappers will be; they include the user's headers by relative paths.
+/// `header` is a real path, or empty.
 wrapper_files emit_wrappers(const std::vector<bundle>& ranked, const fs::path& directory,
-                            const file_names& names, bool with_details);
+                            const file_names& names, bool with_details, const std::string& header);
 
 std::string include_line(const include& header, const fs::path& directory);
 

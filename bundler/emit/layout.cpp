@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 
 namespace ec::bundler {
@@ -11,8 +12,12 @@ namespace {
 /// The shortest tail of a variant's qualified name that no other variant of the bundle has.
 std::string short_name(const variant& named, const bundle& of) {
   std::string qualified = named.declared.qualified_name();
-  for (auto cut = qualified.rfind("::", qualified.find('<')); cut != std::string::npos;
-       cut = qualified.rfind("::", cut - 1)) {
+  std::vector<std::size_t> cuts;
+  for (std::size_t at = 0; at < qualified.size();) {
+    if (std::string_view(qualified).substr(at).starts_with("::")) cuts.insert(cuts.begin(), at);
+    at = qualified[at] == '<' ? end_of_group(qualified, at) : at + 1;
+  }
+  for (const std::size_t cut : cuts) {
     std::string tail = qualified.substr(cut + 2);
     const auto shared = [&](const variant& other) {
       return &other != &named && detail::names(tail, other.declared.qualified_name());
@@ -23,7 +28,7 @@ std::string short_name(const variant& named, const bundle& of) {
 }
 
 std::string meaning_of(const clause& part, const function& owner, const surroundings& around) {
-  return fmt::format("{} {} ({}) {}", absolute_prefix(owner.namespaces),
+  return fmt::format("{}{} {} ({}) {}", absolute_prefix(owner.namespaces), owner.member.type,
                      fmt::join(around.declarations, ""), observed_parameters(owner), part.code);
 }
 
@@ -37,6 +42,31 @@ std::string function_for(const variant_layout& owner, std::size_t index, writer&
 }
 
 }  // namespace
+
+function entry_of(const bundle& whole) {
+  function entry = whole.declared;
+  if (whole.head.empty()) return entry;
+  entry.name = fmt::format("ec_enter_{}_{:08x}", identifier(entry.name),
+                           static_cast<std::uint32_t>(detail::hash_of(entry.id())));
+  entry.from_header = entry.c_linkage = entry.exported = false;
+  return entry;
+}
+
+std::string bundle_callee(const bundle& whole) {
+  const function& declared = whole.declared;
+  return absolute_prefix(declared.namespaces) +
+         (declared.is_member() ? entry_of(whole).name : declared.name + declared.arguments);
+}
+
+std::string arguments(const function& declared, bool pass_on) {
+  std::vector<std::string> list;
+  for (const parameter& each : declared.parameters) {
+    const bool moves =
+        pass_on && (each.passed == passing::rvalue || each.copied != copying::trivial);
+    list.push_back(moves ? "::std::move(" + each.name + ")" : each.name);
+  }
+  return fmt::format("({})", fmt::join(list, ", "));
+}
 
 std::string identifier(std::string name) {
   std::erase_if(name, [](char c) { return c > 0 && std::isalnum(c) == 0 && c != '_'; });
@@ -68,12 +98,15 @@ bundle_layout lay_out(const bundle& ranked, writer& out) {
     const function& declared = each.declared;
     const std::string prefix = absolute_prefix(declared.namespaces);
     const std::string scope = out.fresh_name("ec_when_" + identifier(declared.name));
-    std::string callee = declared.name + (declared.is_template ? "<>" : "");
-    if (!declared.symbol.empty() && !declared.from_header) callee = scope + "_instance";
-    if (each.is_description) callee = scope + "::run";
-    if (declared.is_c && !declared.from_header) callee = fmt::format("{}::{}", c_namespace, callee);
+    std::string body = each.written_name() + declared.arguments;
+    if (!declared.symbol.empty() && !declared.from_header) body = scope + "_instance";
+    if (declared.is_c && !declared.from_header) body = fmt::format("{}::{}", c_namespace, body);
+    body.insert(0, prefix);
+    if (!each.copied.empty())
+      body = out.shared_name("copy " + declared.usr, prefix + scope) + prefix + each.written_name();
     variant_layout& added = layout.variants.emplace_back(
-        variant_layout{&each, short_name(each, ranked), scope, prefix + scope, prefix + callee});
+        variant_layout{&each, short_name(each, ranked), scope, prefix + scope, body, body});
+    if (added.has_run()) added.callee = added.full_scope + "::run";
     for (std::size_t i = 0; i < each.clauses.size(); ++i)
       added.clause_functions.push_back(function_for(added, i, out));
   }
@@ -96,6 +129,18 @@ std::string declaration(const function& declared, const function& spelling,
       declared.exported && !declared.from_header ? "__attribute__((visibility(\"default\"))) " : "",
       type_specifier(as_written ? spelling.written_result : spelling.result), declared.name,
       fmt::join(parameters, ", "), declared.is_noexcept ? " noexcept" : "");
+}
+
+void declare_variant(const variant& source, const function& bundle, const std::string& stand_in,
+                     writer& out) {
+  function declared = source.declared;
+  if (declared.from_header || declared.is_member() || !source.target.empty()) return;
+  if (!declared.symbol.empty()) declared.name = stand_in;
+  declared.c_linkage = declared.c_linkage || declared.is_c;
+  const std::string line =
+      declaration(declared, bundle.is_template || bundle.is_member() ? source.declared : bundle) +
+      (declared.symbol.empty() ? ";" : " asm(" + string_literal(declared.symbol) + ");");
+  declared.is_c ? out.line("namespace {} {{ {} }}", c_namespace, line) : out.line("{}", line);
 }
 
 std::string c_twin(const function& bundle) {

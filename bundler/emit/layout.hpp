@@ -12,14 +12,19 @@ struct variant_layout {
   /// The namespace that holds its clauses, and that namespace in full.
   std::string scope;
   std::string full_scope;
-  /// An expression for the variant itself.
+  /// An expression for the variant, or for a function `run` in that namespace that calls it.
   std::string callee;
+  /// If that function calls a body of the user's, an expression for this.
+  std::string body;
   /// A function for each clause. Variants share those that are alike.
   std::vector<std::string> clause_functions{};
 
   /// The name that the function of this clause has if it is the variant's own.
   [[nodiscard]] std::string own_function(std::size_t index) const {
     return fmt::format("{}::clause_{}", full_scope, index);
+  }
+  [[nodiscard]] bool has_run() const {
+    return source->is_description || !source->target.empty() || source->declared.is_member();
   }
   [[nodiscard]] bool is_adapted() const {
     return source->declared.takes_context || source->may_decline;
@@ -53,6 +58,16 @@ struct bundle_layout {
   }
 };
 
+/// For a bundle that is a template, a member or inline, the function that is its wrapper, which its
+/// definition calls. For another, the bundle itself.
+function entry_of(const bundle& whole);
+
+/// An expression for a function of the bundle's signature that is the bundle, or leads to it.
+std::string bundle_callee(const bundle& whole);
+
+/// The arguments of a function, to look at or to pass on: "(a, ::std::move(b))".
+std::string arguments(const function& declared, bool pass_on);
+
 /// The name of an operator, too, must give one.
 std::string identifier(std::string name);
 
@@ -62,6 +77,11 @@ bundle_layout lay_out(const bundle& ranked, writer& out);
 /// are used as written if they mean the same in the namespace of `declared`.
 std::string declaration(const function& declared, const function& spelling,
                         std::string_view attribute = {});
+
+/// Unless a header does. A specialisation goes by the name `stand_in`, since to declare it would
+/// take its template, which may be in a source file.
+void declare_variant(const variant& source, const function& bundle, const std::string& stand_in,
+                     writer& out);
 
 /// Where a C++ file declares what C defines. A header may have given the name to a C++ function.
 inline constexpr std::string_view c_namespace = "ec_c";

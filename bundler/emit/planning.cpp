@@ -5,21 +5,20 @@
 
 #include "base/hash.hpp"
 #include "bundler/emit/helpers.hpp"
+#include "bundler/emit/parts.hpp"
 #include "bundler/emit/sources.hpp"
 #include "bundler/emit/tables.hpp"
 
 namespace ec::bundler {
 namespace {
 
-std::vector<const measure*> measures_of(const bundle& of) {
-  std::vector<const measure*> all;
-  if (!of.is_plannable()) return all;
-  if (of.metric) all.push_back(&*of.metric);
-  if (of.key) all.push_back(&*of.key);
-  for (const variant& each : of.variants) {
-    if (each.metric) all.push_back(&*each.metric);
+/// The argument of a template adapter: an instance's first type, or else the first parameter's.
+std::string element_of(const bundle& of) {
+  for (const template_parameter& each : of.declared.all_template_parameters()) {
+    if (each.is == template_parameter::form::type && !each.is_invented())
+      return "<" + each.value + ">";
   }
-  return all;
+  return "<trials::element>";
 }
 
 std::string helper_record(const helper& each, const bundle_layout& layout, writer& out) {
@@ -30,7 +29,7 @@ std::string helper_record(const helper& each, const bundle_layout& layout, write
     return fmt::format("{{{}, {}, {{}}, nullptr}}", identity, string_literal(each.obstacle));
   }
   const std::string callee =
-      helper_callee(each, layout) + (each.takes_element_type ? "<trials::element>" : "");
+      helper_callee(each, layout) + (each.takes_element_type ? element_of(*layout.source) : "");
   const std::string caller = out.fresh_name("caller");
   out.line("constexpr auto {} = EC_DETAIL_CALLER({}, {});", caller,
            each.is_weak ? "&" + callee + " != nullptr" : "true", callee);
@@ -111,7 +110,7 @@ void add_planning_includes(const bundle& of, std::set<include>& into) {
     into.insert("<ec/detail/trials.hpp>");
     into.insert(each->includes.begin(), each->includes.end());
   }
-  for (const measure* each : measures_of(of)) {
+  for (const measure* each : of.measures()) {
     into.insert(each->around.includes.begin(), each->around.includes.end());
   }
 }
@@ -126,14 +125,11 @@ void write_planning_functions(const bundle_layout& layout, writer& out) {
         detail::hash_of(type), type_specifier(type));
   }
   for (const helper* each : helpers_of(*layout.source)) declare_helper(*each, layout, out);
-  for (const measure* each : measures_of(*layout.source)) {
+  for (const measure* each : layout.source->measures()) {
     if (!layout.measure_scopes.contains(each)) continue;
     out.raw(open_namespaces(each->owner.namespaces));
     out.line("namespace {{ namespace {} {{", layout.measure_scopes.at(each));
-    for (const std::string& line : each->around.declarations) out.line("{}", line);
-    out.line_from(each->expression.where,
-                  fmt::format("inline auto value({}) {{ return {}; }}",
-                              observed_parameters(each->owner), each->expression.code));
+    write_part(*layout.source, measure_part(*layout.source, *each), "value", out);
     out.line("}} }}");
     out.raw(close_namespaces(each->owner.namespaces));
   }
@@ -159,7 +155,7 @@ std::string write_planning_record(const bundle_layout& layout, writer& out) {
   const bundle& source = *layout.source;
   if (!source.is_verifiable()) return "nullptr";
   std::vector<std::string> names;
-  for (const parameter& each : source.declared.parameters) names.push_back(each.name);
+  for (const parameter& each : source.declared.parameters) names.push_back(as_written(each.name));
   const std::string parameters = write_strings("parameters", names, layout, out);
   const std::string adapters = write_helpers("adapters", source.adapters, layout, out);
   const std::string checks = write_helpers("checks", source.checks, layout, out);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "bundler/emit/helpers.hpp"
+#include "bundler/emit/parts.hpp"
 #include "bundler/emit/planning.hpp"
 #include "bundler/emit/sources.hpp"
 
@@ -43,12 +44,43 @@ std::string write_traits(const variant& of, std::size_t index, const bundle_layo
                       fmt::format("traits_{}", index), layout, out);
 }
 
-void write_functions(const bundle_layout& layout, writer& out) {
-  if (std::ranges::all_of(layout.variants, &variant_layout::is_adapted)) return;
-  out.line("constexpr signature* functions[] = {{");
+/// Whether `resolve` can lead past the bundle to it.
+bool can_be_resolved(const variant_layout& each) {
+  const auto is_fixed = [](const clause& part) {
+    return part.kind == clause_class::input || is_of_cpu_alone(part.as_formula);
+  };
+  return each.is_direct() && each.source->settings.empty() &&
+         std::ranges::all_of(each.source->clauses, is_fixed);
+}
+
+/// The variants, the bundle, and then a guard for each variant that needs one. Returns each
+/// variant's `resolved`.
+std::vector<std::size_t> write_functions(const bundle_layout& layout, writer& out) {
+  const bundle& source = *layout.source;
+  // An extension has no means to call the others.
+  const bool has_callee =
+      !source.is_extension || !(source.declared.is_member() || source.declared.is_inline);
+  std::vector<std::string> all;
   for (const variant_layout& each : layout.variants)
-    out.line("    {},", each.is_adapted() ? "nullptr" : each.callee);
-  out.line("}};");
+    all.push_back(each.is_adapted() ? "nullptr" : each.callee);
+  all.push_back(has_callee ? bundle_callee(source) : "nullptr");
+  std::vector<std::size_t> resolved;
+  for (const variant_layout& each : layout.variants) {
+    std::string inputs;
+    for (std::size_t i = 0; i < each.source->clauses.size(); ++i) {
+      if (each.source->clauses[i].kind == clause_class::input)
+        inputs += ", " + each.clause_functions[i];
+    }
+    const std::size_t distance = inputs.empty() ? 0 : all.size() - resolved.size();
+    const bool can = can_be_resolved(each) && distance < UINT8_MAX && (has_callee || distance == 0);
+    resolved.push_back(can ? distance + 1 : 0);
+    if (can && distance != 0)
+      all.push_back(
+          fmt::format("calls::guarded<{}, {}{}>", each.callee, bundle_callee(source), inputs));
+  }
+  out.line("[[maybe_unused]] constexpr signature* functions[] = {{\n    {},\n}};",
+           fmt::join(all, ",\n    "));
+  return resolved;
 }
 
 std::string write_strategy(const bundle_layout& layout, writer& out) {
@@ -107,7 +139,9 @@ void write_tables(const bundle_layout& layout, writer& out) {
            function_type(declared));
 
   write_sources(layout, out);
-  write_functions(layout, out);
+  const std::vector<std::size_t> resolved = write_functions(layout, out);
+  if (declared.is_member() && !source.is_extension)
+    write_part(source, identity_part(source), "identity", out);
   const variant* indispensable =
       !source.is_extension && source.must_not_fail() ? source.last_resort() : nullptr;
 
@@ -124,10 +158,10 @@ void write_tables(const bundle_layout& layout, writer& out) {
     records.push_back(fmt::format(
         "    {{.name = {}, .qualified_name = {}, .source = {},\n"
         "     .clauses = {}, .may_decline = {}, .indispensable = {}, .is_adapted = {},\n"
-        "     .rank = {}, .traits = {}, .function = &{}, .planning = {}}},\n",
+        "     .resolved = {}, .rank = {}, .traits = {}, .function = &{}, .planning = {}}},\n",
         string_literal(each.name), string_literal(read.declared.qualified_name()),
         source_of(read.declared, layout), clauses, read.may_decline, &read == indispensable,
-        each.is_adapted(), read.rank, traits,
+        each.is_adapted(), resolved[i], read.rank, traits,
         each.is_adapted() ? fmt::format("thunk_{}", i) : fmt::format("functions[{}]", i),
         planning));
     settings.insert(read.settings.begin(), read.settings.end());
@@ -158,13 +192,13 @@ void write_tables(const bundle_layout& layout, writer& out) {
       "constinit ::ec::detail::bundle_record record{{\n"
       "    .abi = {}, .catches = EC_DETAIL_CATCHES, .name = {}, .id = {},\n    .signature = {}, "
       ".interface_of = {},\n"
-      "    .where = {}.where, .metric = {}, .address = calls::address<{}{}>,\n"
+      "    .where = {}.where, .metric = {}, .entry = &functions[{}], .identity = {},\n"
       "    {},\n    .planning = {}, .publish = publish}};",
       detail::abi_version, string_literal(declared.qualified_name()), string_literal(declared.id()),
       string_literal(declared.signature()), string_literal(source.interface_of),
       source_of(declared, layout),
-      string_literal(source.metric ? source.metric->expression.text : ""),
-      absolute_prefix(declared.namespaces), declared.name, shared, planning);
+      string_literal(source.metric ? source.metric->expression.text : ""), layout.variants.size(),
+      declared.is_member() ? "identity" : "nullptr", shared, planning);
 }
 
 }  // namespace ec::bundler

@@ -6,6 +6,7 @@
 #include <bit>
 #include <ranges>
 
+#include "bundler/emit/definitions.hpp"
 #include "bundler/emit/harmless.hpp"
 
 namespace ec::bundler {
@@ -25,17 +26,6 @@ bool suits_table(const bundle& of) {
     }
   }
   return of.variants.size() > 1 && of.variants.size() < detail::inline_variants;
-}
-
-/// The arguments of the wrapper, to look at or to pass on.
-std::string arguments(const function& declared, bool pass_on) {
-  std::vector<std::string> list;
-  for (const parameter& each : declared.parameters) {
-    const bool moves =
-        pass_on && (each.passed == passing::rvalue || each.copied != copying::trivial);
-    list.push_back(moves ? "::std::move(" + each.name + ")" : each.name);
-  }
-  return fmt::format("({})", fmt::join(list, ", "));
 }
 
 /// A clause that is `value < bound`, or the opposite.
@@ -102,7 +92,7 @@ branch branch_to(const bundle_layout& layout, std::size_t index) {
   } else if (!each.is_direct()) {
     target = fmt::format("{0}::calls::attempt<{0}::record, {1}, {0}::{2}, {3}{4}>", layout.scope,
                          index, each.thunk(), each.source->may_decline, needs);
-  } else if (each.source->declared.is_template) {
+  } else if (each.source->declared.is_template && !each.has_run()) {
     target = fmt::format("static_cast<{}::signature*>({})", layout.scope, target);
   }
   const auto first = std::ranges::find(each.source->clauses, clause_class::input, &clause::kind);
@@ -121,16 +111,20 @@ constexpr const char* runtime_comment =
 
 class wrapper_writer {
  public:
-  wrapper_writer(const bundle_layout& layout, writer& out)
+  wrapper_writer(const bundle_layout& layout, bool has_header, writer& out)
       : layout_(layout),
         source_(*layout.source),
         out_(out),
+        is_shared_(has_header && source_.is_for_header()),
         passed_(arguments(source_.declared, true)),
-        runtime_(fmt::format("{0}::calls::dispatch<{0}::record>", layout.scope)),
+        runtime_(source_.strategy
+                     ? fmt::format("{0}::calls::steer<{0}::record, {0}::strategy>", layout.scope)
+                     : fmt::format("{0}::calls::dispatch<{0}::record>", layout.scope)),
         has_table_(suits_table(source_)),
-        has_rows_(has_table_ && source_.metric && !source_.key &&
+        has_rows_(has_table_ && source_.metric &&
+                  (!source_.key || is_harmless(source_.key->expression.as_formula, true)) &&
                   is_harmless(source_.metric->expression.as_formula, true)),
-        has_routes_(source_.metric && !has_rows_) {
+        has_routes_(source_.metric && (!has_rows_ || source_.key)) {
     for (std::size_t i = 0; i < std::min(layout.variants.size(), detail::inline_variants); ++i) {
       branches_.push_back(branch_to(layout, i));
     }
@@ -145,8 +139,11 @@ class wrapper_writer {
     write_publish();
     out_.line("}} }}\n");
     // Aligned, a small wrapper is fetched in one piece.
-    out_.line("{} {{", declaration(source_.declared, source_.declared,
-                                   has_rows_ ? "[[gnu::aligned(64)]] " : "[[gnu::aligned(32)]] "));
+    const function entry = entry_of(source_);
+    out_.line("{} {{", declaration(entry, entry,
+                                   !source_.head.empty() && !is_shared_ ? private_entry
+                                   : has_rows_                          ? "[[gnu::aligned(64)]] "
+                                                                        : "[[gnu::aligned(32)]] "));
     has_table_ ? write_lookup() : write_walk();
     out_.line("}}");
     if (source_.declared.is_c && !source_.declared.c_linkage) out_.raw(c_twin(source_.declared));
@@ -245,8 +242,11 @@ class wrapper_writer {
     out_.line("  // Which input clauses hold? The table has the {} variant that then applies.",
               has_rows_ ? "best" : "first");
     if (has_rows_) out_.line("  const auto ec_table = {}::table.now();", layout_.scope);
-    out_.line("  ::std::size_t ec_case = {};",
-              has_rows_ ? fmt::format("ec_table.row_of({})", value_of(source_.metric)) : "0");
+    const std::string key =
+        source_.key ? fmt::format("static_cast<::std::uint64_t>({}), ", value_of(source_.key)) : "";
+    out_.line(
+        "  ::std::size_t ec_case = {};",
+        has_rows_ ? fmt::format("ec_table.row_of({}{})", key, value_of(source_.metric)) : "0");
     for (const branch& each : std::views::reverse(branches_)) {
       out_.line("  // {}", each.comment);
       if (const auto& compared = each.only_threshold) {
@@ -264,6 +264,8 @@ class wrapper_writer {
   const bundle_layout& layout_;
   const bundle& source_;
   writer& out_;
+  /// The generated header calls it.
+  bool is_shared_;
   std::string passed_;
   /// A function with the bundle's signature that leaves the decision to the runtime.
   std::string runtime_;
@@ -275,8 +277,8 @@ class wrapper_writer {
 
 }  // namespace
 
-void write_wrapper(const bundle_layout& layout, writer& out) {
-  wrapper_writer(layout, out).write();
+void write_wrapper(const bundle_layout& layout, bool has_header, writer& out) {
+  wrapper_writer(layout, has_header, out).write();
 }
 
 }  // namespace ec::bundler

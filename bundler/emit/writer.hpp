@@ -13,8 +13,10 @@ namespace ec::bundler {
 
 class writer {
  public:
-  explicit writer(const file_names& names, bool with_details = false)
-      : has_details(with_details), names_(names) {}
+  /// `own_name` is a string literal, or a macro for one.
+  explicit writer(const file_names& names, bool with_details = false,
+                  std::string own_name = "EC_DETAIL_THIS_FILE")
+      : has_details(with_details), names_(names), own_name_(std::move(own_name)) {}
 
   void raw(std::string_view code) {
     lines_ += static_cast<std::size_t>(std::ranges::count(code, '\n'));
@@ -30,8 +32,7 @@ class writer {
   void line_from(const place& origin, std::string_view code) {
     if (has_details) return line("{}", code);
     line("#line {} {}\n{}", origin.line, string_literal(names_(origin.file)), code);
-    // By macro, so that the text does not depend on the name of the output.
-    line("#line {} EC_DETAIL_THIS_FILE", lines_ + 2);
+    line("#line {} {}", lines_ + 2, own_name_);
   }
 
   /// An initialiser for `ec::location`.
@@ -58,6 +59,8 @@ class writer {
 
  private:
   const file_names& names_;
+  /// The wrappers have a macro, so that their text does not depend on the name of the output.
+  std::string own_name_;
   std::string text_;
   std::size_t lines_ = 0;
   std::map<std::string, unsigned> uses_;

@@ -51,7 +51,10 @@ class accumulator : public detail::hasher {
 
 detail::fingerprint reach_of(const function& variant, const reach_map& reach) {
   // A description's variants and a template's specialisations have more after their names.
-  const std::string name = variant.qualified_name();
+  // A member stands or falls with its class.
+  function whole = variant;
+  if (whole.is_member()) whole.name = std::exchange(whole.member, {}).classes.front();
+  const std::string name = whole.qualified_name();
   std::set<std::string> reached{name.substr(0, name.find_first_of(".<"))};
   if (variant.c_linkage) reached.insert(any_scope + variant.name);
   std::set<detail::fingerprint> texts;

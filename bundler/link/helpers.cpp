@@ -87,8 +87,9 @@ bool attach_to_variants(const helper& adapter, const std::vector<bundle*>& bundl
   std::multimap<std::string, variant*> variants;
   std::set<std::string> names;
   for (bundle* one : bundles) {
+    if (one->declared.is_generic) continue;
     for (variant& each : one->variants) {
-      names.insert(variants.emplace(each.declared.qualified_name(), &each)->first);
+      names.insert(variants.emplace(each.declared.family_name(), &each)->first);
     }
   }
   const auto name = look_up(adapter.target, adapter.declared.namespaces, names);

@@ -17,8 +17,7 @@ void take_types(function& into, const function& from) {
 }
 
 void spell_in_cxx(std::string& text) {
-  text = with_words_replaced(
-      text, {{"_Bool", "bool"}, {"restrict", "__restrict"}, {"_Alignof", "alignof"}});
+  text = renamed(text, {{"_Bool", "bool"}, {"restrict", "__restrict"}, {"_Alignof", "alignof"}});
 }
 
 void spell_in_cxx(function& declared) {

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <ec/detail/walk.hpp>
 #include <map>
 
 #include "base/text.hpp"
 #include "bundler/link/extending.hpp"
 #include "bundler/link/helpers.hpp"
+#include "bundler/link/serving.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -18,10 +20,11 @@ std::vector<variant> distinct(std::vector<variant> variants, diagnostics& found)
   std::map<std::string, variant> by_id;
   for (variant& each : variants) {
     const function& declared = each.declared;
-    std::string key =
-        fmt::format("{} {} {}", declared.id(), declared.result, declared.takes_context);
+    std::string key = fmt::format("{} {} {} {}", declared.id(), declared.result,
+                                  declared.takes_context, each.instance);
     if (is_unfitted_template(each))
       key += fmt::format("{}:{}", declared.where.file, declared.where.line);
+    if (declared.is_generic) key += declared.usr;
     const auto [entry, added] = by_id.try_emplace(key, std::move(each));
     if (added) continue;
     // NOLINTNEXTLINE(bugprone-use-after-move): try_emplace has not moved from it.
@@ -42,13 +45,22 @@ std::vector<variant> distinct(std::vector<variant> variants, diagnostics& found)
 
 /// The first difference, in words.
 std::string difference(const function& offered, const function& wanted) {
+  const bool have_objects = offered.member.has_object && wanted.member.has_object;
+  if (have_objects && offered.parameters[0].type != wanted.parameters[0].type) {
+    return fmt::format("its object is '{}', and should be '{}'", offered.parameters[0].type,
+                       wanted.parameters[0].type);
+  }
+  const std::size_t first = have_objects ? 1 : 0;
   if (offered.parameters.size() != wanted.parameters.size()) {
-    return fmt::format("it has {} parameters, and the bundle has {}", offered.parameters.size(),
-                       wanted.parameters.size());
+    return fmt::format("it has {} parameters, and the bundle has {}{}",
+                       offered.parameters.size() - first, wanted.parameters.size() - first,
+                       offered.member.has_object != wanted.member.has_object
+                           ? ", counting the object; make both static, or neither"
+                           : "");
   }
   for (std::size_t i = 0; i < wanted.parameters.size(); ++i) {
     if (offered.parameters[i].type == wanted.parameters[i].type) continue;
-    return fmt::format("parameter {} is '{}', and should be '{}'", i + 1,
+    return fmt::format("parameter {} is '{}', and should be '{}'", i + 1 - first,
                        offered.parameters[i].type, wanted.parameters[i].type);
   }
   return fmt::format("it returns '{}', and should return '{}'", offered.result, wanted.result);
@@ -61,22 +73,27 @@ class linker {
       const auto preference = [](const bundle& b) {
         return std::pair(b.given, b.declared.from_header);
       };
-      names_.insert(each.declared.qualified_name());
-      const auto [entry, added] = bundles_.try_emplace(each.declared.id(), each);
+      const function& declared = each.declared;
+      names_.insert(declared.family_name());
+      const auto [entry, added] =
+          bundles_.try_emplace(declared.id() + (declared.is_generic ? declared.usr : ""), each);
       if (!added && preference(each) > preference(entry->second)) entry->second = std::move(each);
     }
+    for (auto& [id, each] : bundles_) families_[each.declared.family_name()].push_back(&each);
   }
 
   /// The overloads that a name means. If there are none, says so, unless `quietly`.
   std::vector<bundle*> overloads(const std::string& name, const std::vector<namespace_name>& from,
                                  const place& where, bool quietly = false) {
     std::vector<bundle*> list;
-    if (const auto qualified = look_up(name, from, names_)) {
-      for (auto at = bundles_.lower_bound(*qualified + "(");
-           at != bundles_.end() && at->first.starts_with(*qualified + "("); ++at) {
-        list.push_back(&at->second);
-      }
-    } else if (!quietly) {
+    const auto family = look_up(detail::without_arguments(name), from, names_);
+    if (family) list = families_.at(*family);
+    std::erase_if(list, [&](const bundle* each) { return !each->declared.is_meant_by(name); });
+    if (family && list.empty() && !quietly) {
+      found_.error(where, fmt::format("'{}' is not among the EC_INSTANCES of '{}'; add it there, "
+                                      "or spell it as it is spelled there",
+                                      name, *family));
+    } else if (!family && !quietly) {
       found_.error(
           where,
           fmt::format("unknown bundle '{}'{}", name,
@@ -91,7 +108,7 @@ class linker {
   bool attach(variant each, const std::set<place>& fitted_templates) {
     const function& declared = each.declared;
     const auto candidates =
-        overloads(each.bundle_name, declared.namespaces, each.bundle_name_at, !each.given);
+        overloads(each.bundle_name, declared.scopes(), each.bundle_name_at, !each.given);
     if (candidates.empty()) return !each.given;
     if (const bundle& first = *candidates.front(); !first.interface_of.empty()) {
       if (!each.given) return true;
@@ -103,24 +120,23 @@ class linker {
           {{first.declared.where, "declared here"}});
       return false;
     }
-    const auto match = std::ranges::find_if(candidates, [&](const bundle* b) {
-      return b->declared.signature() == declared.signature();
-    });
-    if (match != candidates.end() && (*match)->given) {
-      (*match)->variants.push_back(std::move(each));
+    const std::vector<bundle*> served = served_by(each, candidates);
+    if (!served.empty() && served.front()->given) {
+      for (bundle* one : std::span(served).subspan(1)) one->variants.push_back(each);
+      served.front()->variants.push_back(std::move(each));
       return true;
     }
     // It belongs to another run, or is a template that serves other overloads.
     if (!each.given || fitted_templates.contains(declared.where)) return true;
-    if (match != candidates.end()) {
+    if (!served.empty()) {
       found_.error(
           each.bundle_name_at,
           fmt::format(
               "bundle '{}' is declared in a file that this run was not given; add "
               "that file to the inputs, or if another library defines the bundle, use --extend",
               each.bundle_name),
-          {{(*match)->declared.where, "declared here"}});
-    } else {
+          {{served.front()->declared.where, "declared here"}});
+    } else if (!declared.is_generic) {
       report_mismatch(each, candidates);
     }
     return false;
@@ -131,8 +147,7 @@ class linker {
     for (auto& [id, each] : bundles_) {
       if (!each.given || each.interface_of.empty()) continue;
       const function& declared = each.declared;
-      const auto candidates =
-          overloads(each.interface_of, declared.namespaces, each.interface_of_at);
+      const auto candidates = overloads(each.interface_of, declared.scopes(), each.interface_of_at);
       const auto match = std::ranges::find_if(candidates, [&](const bundle* b) {
         return b->declared.signature() == declared.signature();
       });
@@ -155,6 +170,13 @@ class linker {
   void attach(const helper& each) {
     const auto& from = each.declared.namespaces;
     std::vector<bundle*> named = overloads(each.target, from, {}, true);
+    if (std::erase_if(named, [](const bundle* one) { return one->declared.is_generic; }) != 0 &&
+        named.empty()) {
+      return found_.error(each.target_at,
+                          fmt::format("'{}' serves only listed instances, and '{}' has none; add "
+                                      "EC_INSTANCES to the bundle",
+                                      each.declared.name, each.target));
+    }
     if (!named.empty() && each.serves == purpose::strategy)
       return attach_strategy(each, named, found_);
     if (!named.empty()) return attach_to_overloads(each, named);
@@ -169,12 +191,9 @@ class linker {
     std::set<place> places;
     for (const variant& each : variants) {
       if (!each.declared.is_template || is_unfitted_template(each)) continue;
-      for (const bundle* candidate :
-           overloads(each.bundle_name, each.declared.namespaces, {}, true)) {
-        if (candidate->given && candidate->declared.signature() == each.declared.signature()) {
-          places.insert(each.declared.where);
-        }
-      }
+      const auto served =
+          served_by(each, overloads(each.bundle_name, each.declared.scopes(), {}, true));
+      if (std::ranges::any_of(served, &bundle::given)) places.insert(each.declared.where);
     }
     return places;
   }
@@ -194,6 +213,12 @@ class linker {
     std::vector<note> notes;
     for (const bundle* candidate : candidates) {
       const function& wanted = candidate->declared;
+      if (wanted.is_generic && !generic) {
+        notes.push_back({wanted.where,
+                         "if it is for another instance of this template, add that "
+                         "to EC_INSTANCES"});
+        continue;
+      }
       notes.push_back(
           {wanted.where, fmt::format("the bundle is '{}'{}", wanted.signature(),
                                      generic ? "" : ": " + difference(declared, wanted))});
@@ -221,6 +246,7 @@ class linker {
   diagnostics& found_;
   std::map<std::string, bundle> bundles_;
   std::set<std::string> names_;
+  std::map<std::string, std::vector<bundle*>> families_;
 };
 
 void check_fallback(const bundle& linked, diagnostics& found) {
@@ -242,17 +268,21 @@ void check(bundle& linked, diagnostics& found) {
   std::vector<variant>& variants = linked.variants;
   const auto name = [](const variant& each) { return each.declared.qualified_name(); };
   std::ranges::stable_sort(variants, {}, name);
+  if (declared.is_generic && !linked.is_walked) return;
+  for (const variant& each : variants) check_serving(each, linked, found);
   if (variants.empty() && !linked.is_extension) {
     found.error(declared.where,
                 fmt::format("bundle '{}' has no variants; mark a function with EC_VARIANT({}), and "
                             "give its file to ecbundle",
                             declared.id(), declared.name));
-  } else if (variants.size() > max_variants) {
+  } else if (const std::size_t most = declared.is_generic ? detail::most_walked : max_variants;
+             variants.size() > most) {
     found.error(declared.where, fmt::format("bundle '{}' has {} variants, and the limit is {}",
-                                            declared.name, variants.size(), max_variants));
+                                            declared.name, variants.size(), most));
   } else {
     check_fallback(linked, found);
   }
+  if (declared.is_generic) return;  // Its variants may be for different instances.
   if (const auto twin = std::ranges::adjacent_find(variants, {}, name); twin != variants.end()) {
     found.error(twin[1].declared.where,
                 fmt::format("two variants of '{}' are named '{}'; rename one", declared.name,
@@ -280,7 +310,7 @@ std::vector<bundle> link(program read, bool extending, diagnostics& found) {
   for (variant& each : variants) {
     // The lowerings of a description would all draw the same error.
     const place where = each.declared.where;
-    if (each.is_description && unattached.contains(where)) continue;
+    if ((each.is_description || !each.target.empty()) && unattached.contains(where)) continue;
     if (!joining.attach(std::move(each), fitted)) unattached.insert(where);
   }
   if (!extending) joining.resolve_interfaces();

@@ -5,6 +5,8 @@
 
 #include <bit>
 
+#include "bundler/syntax.hpp"
+
 namespace ec::bundler {
 namespace {
 
@@ -20,7 +22,7 @@ std::string subject(const formula& source, const function& declared) {
       text += source.text[i];
     }
   }
-  return text;
+  return as_written(text);
 }
 
 std::string real_text(const z3::expr& value, unsigned width) {

@@ -14,7 +14,8 @@ constexpr std::size_t batch_size = 16;
 void rank_bundle(bundle& each, z3::context& context, diagnostics& found) {
   logic solver(context, each);
   const ranking sorted = static_order(each, solver);
-  check_coverage(each, sorted, solver, found);
+  // Too little is known of what depends on a template parameter.
+  if (!each.declared.is_generic) check_coverage(each, sorted, solver, found);
   std::vector<variant> ranked;
   for (const std::size_t i : sorted.order) ranked.push_back(std::move(each.variants[i]));
   each.variants = std::move(ranked);

@@ -7,6 +7,7 @@
 
 #include "bundler/read/relocate.hpp"
 #include "bundler/read/to_formula.hpp"
+#include "bundler/syntax.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -15,11 +16,15 @@ bool calls(const cursor& node, std::string_view function) {
   return node.is(CXCursor_CallExpr) && node.referenced().qualified_name() == function;
 }
 
+std::string value_type(const cursor& item) {
+  return canonical_spelling(clang_getUnqualifiedType(item.type()));
+}
+
 bool contains_need(const cursor& node) { return std::ranges::any_of(node.subtree(), is_need); }
 
 bool leases_cores(const cursor& item) {
   const cursor need = item.stripped();
-  return need.class_name() == "ec::cores_need" ||
+  return need_class(need) == "ec::cores_need" ||
          (is_need(need) && std::ranges::any_of(need.subtree(), [](const cursor& node) {
             return calls(node, "ec::device_need::with_cores_nearby");
           }));
@@ -93,6 +98,7 @@ std::optional<cursor> find_modification(const cursor& node) {
 /// Notes the settings and resources that a clause names with a literal.
 void collect_names(const cursor& item, variant& into) {
   for (const cursor& node : item.subtree()) {
+    if (node.arguments().empty()) continue;
     const bool setting = calls(node, "ec::setting");
     if (!setting && !calls(node, "ec::resource")) continue;
     if (const auto name = literal_in(node.arguments().front())) {
@@ -119,11 +125,12 @@ void read_requirement(clause_reader& reader, const probed_annotation& probed, co
     return;
   }
   collect_names(item, into);
-  into.may_decline = into.may_decline || item.stripped().class_name() == "ec::device_need";
-  into.clauses.push_back({probed.locate(item), probed.text(item),
+  into.may_decline = into.may_decline || need_class(item.stripped()) == "ec::device_need";
+  into.clauses.push_back({probed.locate(item), as_written(probed.text(item)),
                           relocate(probed, item, into.declared, reader.parsed, reader.headers,
                                    into.around, reader.found),
-                          kind, item.type().kind == CXType_Bool, to_formula(probed, item)});
+                          kind, item.type().kind == CXType_Bool, to_formula(probed, item),
+                          value_type(item)});
 }
 
 /// Reports, and returns false, unless the annotation has `count` items.
@@ -148,7 +155,8 @@ void read_rank(clause_reader& reader, const probed_annotation& probed, variant& 
 }
 
 std::optional<measure> read_measure(clause_reader& reader, const probed_annotation& probed,
-                                    const function& owner) {
+                                    const function& owner,
+                                    const std::vector<std::string>& bindings) {
   if (!expect_items(reader, probed, 1)) return std::nullopt;
   const cursor& item = probed.items.front();
   const CXTypeKind kind = item.type().kind;
@@ -160,14 +168,16 @@ std::optional<measure> read_measure(clause_reader& reader, const probed_annotati
   }
   measure read;
   read.owner = owner;
+  read.around.declarations = bindings;
   read.uses = reader.definitions.named_in(item);
   read.expression = {
       probed.locate(item),
-      probed.text(item),
+      as_written(probed.text(item)),
       relocate(probed, item, owner, reader.parsed, reader.headers, read.around, reader.found),
       clause_class::input,
       false,
-      to_formula(probed, item)};
+      to_formula(probed, item),
+      value_type(item)};
   return read;
 }
 
@@ -226,11 +236,7 @@ void clause_reader::read(const probe_result& answers, variant& into) {
     if (probed.source->macro == "EC_RANK") {
       read_rank(*this, probed, into);
     } else if (probed.source->macro == "EC_METRIC") {
-      into.metric = read_measure(*this, probed, into.declared);
-      if (into.metric) {
-        auto& declarations = into.metric->around.declarations;
-        declarations.insert(declarations.begin(), bindings.begin(), bindings.end());
-      }
+      into.metric = read_measure(*this, probed, into.declared, bindings);
     } else {
       std::vector<cursor> items;
       for (const cursor& item : probed.items) split_conjunction(probed, item, items);
@@ -256,7 +262,7 @@ void clause_reader::read(const probe_result& answers, bundle& into) {
       into.tolerance = read_tolerance(*this, probed);
     } else {
       (probed.source->macro == "EC_METRIC" ? into.metric : into.key) =
-          read_measure(*this, probed, into.declared);
+          read_measure(*this, probed, into.declared, into.around.declarations);
     }
   }
 }

@@ -104,7 +104,9 @@ complaints gather_complaints(unit& parsed, std::size_t last_round, const std::st
     const std::optional<place> cause = cause_in(remarks);
     const bool involves_dsl = std::ranges::any_of(
         remarks, [](const remark& part) { return is_dsl_header(part.at.where.file); });
-    const bool is_answer = last_round > 0 && parsed.is_round(first.at.file, last_round - 1);
+    bool is_answer = false;
+    for (std::size_t round = 0; round < last_round; ++round)
+      is_answer = is_answer || parsed.is_round(first.at.file, round);
     const bool harmless = first.at.file == nullptr || (first.in_system_header && !cause);
     if (const auto probe = in_round(last_round); probe != remarks.end()) {
       sorted.in_probes.push_back({probe->at.offset, first.text, cause});

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "bundler/read/tokens.hpp"
+
 namespace ec::bundler {
 namespace {
 
@@ -52,6 +54,60 @@ std::vector<cursor> declarations_in(CXType type) {
       std::ranges::copy(declarations_in(part), std::back_inserter(found));
   }
   return found;
+}
+
+bool is_dependent(CXType type) {
+  if (type.kind == CXType_Dependent) return true;
+  // libclang crashes on the size of a placeholder, such as "<bound member function type>".
+  const bool is_placeholder = (type.kind == CXType_Unexposed || type.kind == CXType_Overload) &&
+                              take(clang_getTypeSpelling(type)).starts_with('<');
+  return type.kind != CXType_Invalid && !is_placeholder &&
+         clang_Type_getSizeOf(type) == CXTypeLayoutError_Dependent;
+}
+
+bool cursor::is_class() const {
+  return is(CXCursor_StructDecl) || is(CXCursor_ClassDecl) || is(CXCursor_UnionDecl) ||
+         is(CXCursor_ClassTemplate) || is(CXCursor_ClassTemplatePartialSpecialization);
+}
+
+CXCursor cursor::with_template_arguments() const {
+  CXCursor same = raw_;
+  if (is(CXCursor_CXXMethod)) same.kind = CXCursor_FunctionDecl;
+  return same;
+}
+
+cursor cursor::pattern() const {
+  const cursor from = clang_getSpecializedCursorTemplate(raw_);
+  return from.valid() && from != *this ? from.pattern() : *this;
+}
+
+std::vector<cursor> cursor::meanings() const {
+  std::vector<cursor> all;
+  if (is(CXCursor_OverloadedDeclRef)) {
+    for (unsigned i = 0; i < clang_getNumOverloadedDecls(raw_); ++i)
+      all.emplace_back(clang_getOverloadedDecl(raw_, i));
+  } else if (clang_isDeclaration(kind()) == 0 && clang_isDeclaration(referenced().kind()) != 0) {
+    all.push_back(referenced());
+  }
+  return all;
+}
+
+std::string cursor::printed_head() const {
+  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(raw_);
+  for (const auto property : {CXPrintingPolicy_TerseOutput, CXPrintingPolicy_PolishForDeclaration,
+                              CXPrintingPolicy_SuppressInitializers})
+    clang_PrintingPolicy_setProperty(policy, property, 1);
+  std::string printed = take(clang_getCursorPrettyPrinted(raw_, policy));
+  clang_PrintingPolicy_dispose(policy);
+  return printed;
+}
+
+std::string cursor::name_with_arguments() const {
+  if (clang_Cursor_getNumTemplateArguments(with_template_arguments()) <= 0) return name();
+  const std::string printed = printed_head();
+  const std::size_t begin = printed.find(name() + "<");
+  if (begin == std::string::npos) return name();
+  return printed.substr(begin, end_of_group(printed, begin + name().size()) - begin);
 }
 
 cursor cursor::parent() const {

@@ -16,6 +16,9 @@ std::string take(CXString text);
 /// Canonical, and so the same in every file.
 std::string canonical_spelling(CXType type);
 
+/// Whether it depends on a template parameter.
+bool is_dependent(CXType type);
+
 /// What clauses in C have in place of "ec::", and is as long. Enumerations stand in for our classes
 /// there. A cursor gives the names that C++ has.
 inline constexpr std::string_view c_prefix = "ec__";
@@ -36,6 +39,19 @@ class cursor {
   [[nodiscard]] CXSourceLocation location() const { return clang_getCursorLocation(raw_); }
   [[nodiscard]] cursor referenced() const { return clang_getCursorReferenced(raw_); }
   [[nodiscard]] cursor first_declaration() const { return clang_getCanonicalCursor(raw_); }
+
+  [[nodiscard]] bool is_class() const;
+  /// For libclang's questions about template arguments, which it answers of no member function.
+  [[nodiscard]] CXCursor with_template_arguments() const;
+  /// What it was instantiated from, as the user wrote that; or itself.
+  [[nodiscard]] cursor pattern() const;
+  /// What a name refers to: several for a call that a template has left open, and none if this is
+  /// no name.
+  [[nodiscard]] std::vector<cursor> meanings() const;
+  /// A declaration with no body, attribute or default argument of a function.
+  [[nodiscard]] std::string printed_head() const;
+  /// "kernel<int, 4>". libclang gives the arguments of a specialisation only in its printed form.
+  [[nodiscard]] std::string name_with_arguments() const;
 
   /// The enclosing namespace, class or function; `extern "C"` blocks do not count.
   [[nodiscard]] cursor parent() const;

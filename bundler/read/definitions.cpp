@@ -80,15 +80,6 @@ bool is_function(const cursor& declared) {
   }
 }
 
-/// A template stands for all that is made from it.
-cursor as_written(cursor declared) {
-  for (;;) {
-    const cursor pattern = clang_getSpecializedCursorTemplate(declared);
-    if (!pattern.valid() || pattern == declared) return declared;
-    declared = pattern;
-  }
-}
-
 }  // namespace
 
 definition_reader::definition_reader(unit& parsed, const compile_flags& flags,
@@ -113,8 +104,9 @@ void definition_reader::note(const cursor& declared, std::set<std::string>& uses
       declared.is(CXCursor_ParmDecl) || !is_users(declared) || is_function(declared.parent())) {
     return;
   }
+  // A template stands for all that is made from it.
   const cursor written =
-      as_written(declared.is(CXCursor_EnumConstantDecl) ? declared.parent() : declared);
+      (declared.is(CXCursor_EnumConstantDecl) ? declared.parent() : declared).pattern();
   std::string key = written.usr();
   const cursor defined = clang_getCursorDefinition(written);
   if (seen_.insert(key).second && defined.valid()) pending_.emplace_back(key, defined);
@@ -150,7 +142,8 @@ void definition_reader::hash_pending() {
 void definition_reader::add_functions(const cursor& scope) {
   std::set<std::string> unused;
   for (const cursor& declared : scope.children()) {
-    if (declared.is(CXCursor_Namespace) || declared.is(CXCursor_LinkageSpec)) {
+    if (declared.is(CXCursor_Namespace) || declared.is(CXCursor_LinkageSpec) ||
+        declared.is_class()) {
       if (is_users(declared)) add_functions(declared);
     } else if ((is_function(declared) || declared.is(CXCursor_VarDecl)) && is_users(declared) &&
                given_.contains(parsed_.locate(declared.location()).where.file)) {

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "bundler/files.hpp"
 #include "bundler/read/layouts.hpp"
+#include "bundler/read/members.hpp"
+#include "bundler/read/templates.hpp"
 #include "bundler/syntax.hpp"
 
 namespace ec::bundler {
@@ -25,10 +27,12 @@ constexpr std::array rules{
     annotation_rule{"EC_PLAN_KEY", role::bundle, false, false},
     annotation_rule{"EC_TOLERANCE", role::bundle, false, false},
     annotation_rule{"EC_IN_PLACE", role::bundle, false, true},
+    annotation_rule{"EC_INSTANCES", role::bundle, false, true},
     annotation_rule{"EC_VARIANT", role::variant, true, false},
     annotation_rule{"EC_MAPREDUCE", role::variant, true, false},
     annotation_rule{"EC_GENERATOR", role::variant, true, false},
     annotation_rule{"EC_REQUIRES", role::variant, false, true},
+    annotation_rule{"EC_TARGETS", role::variant, false, false},
     annotation_rule{"EC_TRAITS", role::variant, false, true},
     annotation_rule{"EC_MAY_DECLINE", role::variant, false, false},
     annotation_rule{"EC_RANK", role::variant, false, false},
@@ -70,6 +74,10 @@ std::string misuse(const marked_function& marked, const annotation& used,
     return fmt::format("a function cannot be both {} and {}; write two", defining->macro,
                        used.macro);
   }
+  if (used.macro == "EC_TARGETS" && defining != nullptr && defining->macro == "EC_MAPREDUCE")
+    return "a description is compiled for each CPU level already; remove EC_TARGETS";
+  if (used.macro == "EC_TARGETS" && defining != nullptr && defining->macro == "EC_GENERATOR")
+    return "a generator is compiled for the CPU that runs it; remove EC_TARGETS";
   if (defining != nullptr && rule.owner == rule_of(*defining).owner) return {};
   // A variant may have a metric of its own.
   if (defining != nullptr && used.macro == "EC_METRIC" && rule_of(*defining).owner == role::variant)
@@ -84,20 +92,62 @@ bool any_declaration(const marked_function& marked, unsigned (*test)(CXCursor)) 
 }
 
 bool is_static(const marked_function& marked) {
-  return clang_Cursor_getStorageClass(marked.declarations.front()) == CX_SC_Static;
+  const cursor& declared = marked.declarations.front();
+  return clang_Cursor_getStorageClass(declared) == CX_SC_Static && !declared.parent().is_class();
 }
 
-bool needs_its_header(const marked_function& marked) {
-  return is_static(marked) || marked.declarations.front().is(CXCursor_FunctionTemplate) ||
+bool is_templated(const cursor& declared) {
+  return declared.is(CXCursor_FunctionTemplate) ||
+         std::ranges::count(classes_of(declared), CXCursor_ClassTemplate, &cursor::kind) != 0;
+}
+
+/// libclang does not say so of a template.
+bool has_specifier(const marked_function& marked, std::string_view word) {
+  return std::ranges::any_of(marked.declarations, [&](const cursor& each) {
+    const std::string printed = each.printed_head();
+    return tokens_in(printed.substr(0, printed.rfind(each.name() + "("))).contains(word);
+  });
+}
+
+bool needs_its_header(unit& parsed, const marked_function& marked) {
+  const cursor& declared = marked.declarations.front();
+  if (const cursor defined = clang_getCursorDefinition(declared);
+      declared.parent().is_class() && defined.valid())
+    return !is_source_file(parsed.locate(defined.location()).where.file);
+  return is_static(marked) || is_templated(declared) ||
          any_declaration(marked, clang_Cursor_isFunctionInlined);
+}
+
+std::string bundle_obstacle(unit& parsed, const marked_function& marked) {
+  const cursor& declared = marked.declarations.back();
+  if (any_declaration(marked, clang_isCursorDefinition))
+    return "has a body, but ecbundle writes that; make this body a variant with another name";
+  if (clang_getCursorResultType(declared).kind == CXType_Auto)
+    return "needs a declared result type";
+  if (!is_templated(declared) && marked.find("EC_INSTANCES") != nullptr)
+    return "is not a template; remove EC_INSTANCES";
+  if (is_templated(declared) && marked.find("EC_INTERFACE") != nullptr)
+    return "is a template, which an interface cannot be; declare one for each instance";
+  if (!needs_its_header(parsed, marked)) return {};
+  if (parsed.is_c) return "is inline, which needs C++; remove 'inline'";
+  if (has_specifier(marked, "constexpr") || has_specifier(marked, "consteval"))
+    return "is constexpr, but chooses at run time; make it inline";
+  if (is_source_file(parsed.locate(declared.location()).where.file))
+    return "is inline or a template, in a source file; move it to a header";
+  return {};
 }
 
 /// Why the generated file could not define or call this function, or nothing.
 std::string obstacle(unit& parsed, const marked_function& marked, role played) {
   const cursor& declared = marked.declarations.back();
   const bool is_template = declared.is(CXCursor_FunctionTemplate);
+  if (declared.parent().is_class()) {
+    if (std::string fault = member_obstacle(parsed, marked, played == role::bundle); !fault.empty())
+      return fault;
+  }
   if (clang_getCursorLinkage(declared) != CXLinkage_External) {
-    for (cursor at = declared.parent(); at.is(CXCursor_Namespace); at = at.parent()) {
+    for (cursor at = declared.parent(); at.is(CXCursor_Namespace) || at.is_class();
+         at = at.parent()) {
       if (clang_Cursor_isAnonymous(at) != 0) {
         return "is in an unnamed namespace, so the generated file cannot reach it; move it out";
       }
@@ -117,26 +167,20 @@ std::string obstacle(unit& parsed, const marked_function& marked, role played) {
   if (parameters_of(declared).size() > max_parameters) {
     return fmt::format("has more than {} parameters", max_parameters);
   }
-  if (played == role::bundle) {
-    if (is_template) return "is a template; declare an overload for each type instead";
-    if (needs_its_header(marked)) return "is inline or constexpr; ecbundle defines it out of line";
-    if (any_declaration(marked, clang_isCursorDefinition)) {
-      return "has a body, but ecbundle writes that; make this body a variant with another name";
-    }
-    if (clang_getCursorResultType(declared).kind == CXType_Auto)
-      return "needs a declared result type";
-  } else if (const bool generates = marked.find("EC_GENERATOR") != nullptr;
-             generates || marked.find("EC_MAPREDUCE") != nullptr) {
+  if (played == role::bundle) return bundle_obstacle(parsed, marked);
+  if (const bool generates = marked.find("EC_GENERATOR") != nullptr;
+      generates || marked.find("EC_MAPREDUCE") != nullptr) {
     if (starts_with_context(declared)) {
       return generates ? "takes a context; have the function that it gives to 'drive' take that"
                        : "takes a context, which is for its lowerings to use";
     }
-    if (!needs_its_header(marked) ||
+    if (!needs_its_header(parsed, marked) ||
         is_source_file(parsed.locate(declared.location()).where.file)) {
       return "is compiled with the generated file; make it inline, in a header that ecbundle is "
              "given";
     }
-  } else if (needs_its_header(marked) &&
+  } else if (const bool is_inline = any_declaration(marked, clang_Cursor_isFunctionInlined);
+             (declared.parent().is_class() ? is_inline : needs_its_header(parsed, marked)) &&
              is_source_file(parsed.locate(declared.location()).where.file)) {
     return is_template ? "is a template in a source file; move it to a header, and give that to "
                          "ecbundle as well"
@@ -155,22 +199,6 @@ std::string written_spelling(CXType type, const std::string& canonical) {
   const bool portable =
       is_plain_type(canonical) && written.find_first_of("([") == std::string::npos;
   return portable ? written : canonical;
-}
-
-/// "kernel<int, 4>". libclang gives the arguments of a specialisation only in its printed form.
-std::string with_template_arguments(const cursor& declared) {
-  CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declared);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-  clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_PolishForDeclaration, 1);
-  const std::string printed = take(clang_getCursorPrettyPrinted(declared, policy));
-  clang_PrintingPolicy_dispose(policy);
-  const std::size_t begin = printed.find(declared.name() + "<");
-  std::size_t end = begin + declared.name().size();
-  for (int depth = 0; begin != std::string::npos && end < printed.size(); ++end) {
-    depth += printed[end] == '<' ? 1 : printed[end] == '>' ? -1 : 0;
-    if (depth == 0) return printed.substr(begin, end + 1 - begin);
-  }
-  return declared.name();
 }
 
 passing passing_of(CXType type) {
@@ -214,46 +242,76 @@ function describe(unit& parsed, const marked_function& marked, role played) {
   function described;
   described.where = parsed.locate(declared.location()).where;
   described.namespaces = namespaces_of(declared);
+  described.member = read_membership(parsed, declared);
   described.name = declared.name();
   described.usr = declared.usr();
   described.is_c = parsed.is_c;
-  described.is_template = declared.is(CXCursor_FunctionTemplate);
+  described.is_template = is_templated(declared);
+  described.template_parameters = template_parameters_of(declared);
+  if (declared.is(CXCursor_FunctionTemplate)) described.arguments = "<>";
+  described.is_inline = played == role::bundle && !parsed.is_c && has_specifier(marked, "inline");
   described.is_defined = any_declaration(marked, clang_isCursorDefinition);
   described.exported =
       clang_getCursorVisibility(declared) == CXVisibility_Default &&
       std::ranges::count(declared.children(), CXCursor_VisibilityAttr, &cursor::kind) != 0;
-  described.from_header =
-      played == role::bundle ? !is_source_file(described.where.file) : needs_its_header(marked);
-  if (!described.is_template) {
-    described.c_linkage = !take(clang_Cursor_getMangling(declared)).starts_with("_Z");
-    read_signature(declared, played, described);
-    if (played == role::variant && cursor(clang_getSpecializedCursorTemplate(declared)).valid()) {
-      described.name = with_template_arguments(declared);
-      described.symbol = take(clang_Cursor_getMangling(declared));
-    }
+  described.from_header = played == role::bundle ? !is_source_file(described.where.file)
+                                                 : needs_its_header(parsed, marked);
+  if (described.is_template) {
+    described.is_generic = played != role::helper;
+    if (described.is_generic) read_signature(declared, played, described);
+    return described;
+  }
+  described.c_linkage = !take(clang_Cursor_getMangling(declared)).starts_with("_Z");
+  read_signature(declared, played, described);
+  if (played == role::variant && declared.pattern() != declared && !described.is_member()) {
+    described.name = declared.name_with_arguments();
+    described.symbol = take(clang_Cursor_getMangling(declared));
   }
   return described;
+}
+
+void instantiate(const cursor& instance, role played, function& generic) {
+  generic.is_generic = false;
+  generic.parameters.clear();
+  read_values(instance, generic);
+  if (generic.is_member()) generic.member.type = canonical_spelling(instance.parent().type());
+  read_signature(instance, played, generic);
 }
 
 void read_signature(const cursor& declared, role played, function& into) {
   const CXType type = declared.type();
   into.is_noexcept = clang_getExceptionSpecificationType(type) ==
                      CXCursor_ExceptionSpecificationKind_BasicNoexcept;
-  into.result = canonical_spelling(clang_getResultType(type));
-  into.written_result = written_spelling(clang_getCursorResultType(declared), into.result);
   into.spelled_result = take(clang_getTypeSpelling(clang_getCursorResultType(declared)));
+  into.result = is_dependent(clang_getResultType(type))
+                    ? into.spelled_result
+                    : canonical_spelling(clang_getResultType(type));
+  into.written_result = written_spelling(clang_getCursorResultType(declared), into.result);
+  const auto note_layouts = [&](CXType of) {
+    if (!into.is_generic) add_layouts(of, into.layouts);
+  };
   // A description's result is its code.
-  if (played == role::bundle) add_layouts(clang_getResultType(type), into.layouts);
+  if (played == role::bundle) note_layouts(clang_getResultType(type));
+  if (const membership& member = into.member; member.has_object) {
+    const std::string object = member.object_type(member.type);
+    into.parameters.push_back({std::string(object_name), object, object, object,
+                               member.reference == "&&" ? passing::rvalue : passing::lvalue,
+                               copying::trivial,
+                               into.is_generic && !member.template_parameters.empty()});
+    note_layouts(declared.parent().type());
+  }
   into.takes_context = played == role::variant && starts_with_context(declared);
-  const std::vector<cursor> parameters = declared.arguments();
+  const std::vector<cursor> parameters = parameters_of(declared);
   for (unsigned i = into.takes_context ? 1 : 0; i < parameters.size(); ++i) {
     const CXType adjusted = clang_getArgType(type, i);
-    add_layouts(adjusted, into.layouts);
+    note_layouts(adjusted);
     parameter read{parameters[i].name(),
                    canonical_spelling(adjusted),
                    {},
                    take(clang_getTypeSpelling(clang_getCursorType(parameters[i]))),
                    passing_of(adjusted)};
+    read.is_dependent = into.is_generic && (is_dependent(adjusted) || read.is_pack());
+    if (read.is_dependent) read.type = read.spelled;
     read.written = written_spelling(clang_getCursorType(parameters[i]), read.type);
     // The members of a parameter pack all have one name.
     if (read.name.empty() ||
@@ -266,7 +324,9 @@ void read_signature(const cursor& declared, role played, function& into) {
 
 std::vector<namespace_name> namespaces_of(const cursor& declared) {
   std::vector<namespace_name> list;
-  for (cursor at = declared.parent(); at.is(CXCursor_Namespace); at = at.parent()) {
+  for (cursor at = declared.parent(); at.is(CXCursor_Namespace) || at.is_class();
+       at = at.parent()) {
+    if (at.is_class()) continue;
     list.insert(list.begin(), {at.name(), clang_Cursor_isInlineNamespace(at) != 0});
   }
   return list;

@@ -17,10 +17,13 @@ std::optional<role> check_role(unit& parsed, const marked_function& marked, diag
 /// The annotation that gives a function its role.
 const annotation& naming_annotation(const marked_function& marked);
 
-/// For a template this lacks the result and the parameters.
+/// For a helper that is a template, this lacks the result and the parameters.
 function describe(unit& parsed, const marked_function& marked, role played);
 
-/// Fills in the result and the parameters from a function or a template's specialisation.
+/// Turns a template as written into this instance of it.
+void instantiate(const cursor& instance, role played, function& generic);
+
+/// Fills in the result and the parameters.
 void read_signature(const cursor& declared, role played, function& into);
 
 /// Outermost first.

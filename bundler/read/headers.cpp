@@ -68,6 +68,14 @@ std::optional<cursor> header_map::add_type(CXType type, std::set<include>& into)
   return std::nullopt;
 }
 
+void header_map::add_included_by(const std::string& source, std::set<include>& into) {
+  for (const auto& [path, route] : routes_) {
+    if (!route.empty() && !is_source_file(path) &&
+        parsed_.locate(route.front()).where.file == source)
+      into.insert(entry_point(path));
+  }
+}
+
 std::set<std::string> header_map::files() const {
   std::set<std::string> paths;
   for (const auto& [path, route] : routes_) paths.insert(path);

@@ -20,6 +20,9 @@ class header_map {
   /// Adds what makes a type visible, and returns a part of it that no header declares, if any.
   std::optional<cursor> add_type(CXType type, std::set<include>& into);
 
+  /// Adds each header that a source file includes itself.
+  void add_included_by(const std::string& source, std::set<include>& into);
+
   /// The real path of every file that was read.
   [[nodiscard]] std::set<std::string> files() const;
 

@@ -4,7 +4,6 @@
 #include "bundler/files.hpp"
 #include "bundler/parallel.hpp"
 #include "bundler/read/reach.hpp"
-#include "bundler/read/read.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -27,8 +26,8 @@ job plan(std::vector<std::string> files, const input_files& inputs) {
   return planned;
 }
 
-void run(std::span<job> list, const run_context& context, unsigned jobs) {
-  share_out(list.size(), jobs, [&](const auto& next) {
+void run(std::span<job> list, const run_context& context) {
+  share_out(list.size(), context.options.jobs, [&](const auto& next) {
     for (std::size_t i = next(); i < list.size(); i = next()) {
       job& each = list[i];
       const crash_guard guard(each.files.front());
@@ -83,18 +82,18 @@ void move_into(std::vector<T>& into, std::vector<T>& from) {
 
 }  // namespace
 
-program read_inputs(const input_files& inputs, const compile_flags& wrapper, unsigned jobs,
-                    diagnostics& found) {
-  run_context context{wrapper, {}};
+program read_inputs(const input_files& inputs, const compile_flags& wrapper,
+                    const reading_options& options, diagnostics& found) {
+  run_context context{wrapper, {}, options};
   std::vector<job> list;
   for (const auto& [file, flags] : inputs) {
     if (!is_source_file(file)) continue;
     list.push_back(plan({file}, inputs));
     context.sources.push_back(file);
   }
-  run(list, context, jobs);
+  run(list, context);
   std::vector<job> headers = plan_unread_headers(inputs, list);
-  run(headers, context, jobs);
+  run(headers, context);
   move_into(list, headers);
 
   program whole;

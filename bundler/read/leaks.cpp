@@ -33,8 +33,9 @@ assembly compile(const wide_source& source) {
   });
   const auto is_standard = [](std::string_view option) { return option.starts_with("-std="); };
   if (!flags.is_c && flags.only(is_standard).empty()) flags.flags.emplace_back("-std=c++20");
-  const auto said = run_compiler(flags, {"-S", "-g1", "-o", "-", "-idirafter", own_headers(), "-x",
-                                         flags.language(), source.file});
+  const auto said =
+      run_compiler(flags, {"-S", "-g1", "-DEC_DETAIL_READING", "-o", "-", "-idirafter",
+                           own_headers(), "-x", flags.language(), source.file});
   if (!said) throw fatal_error("it cannot be run");
   if (!said->succeeded) throw fatal_error(first_error(*said));
   return read_assembly(said->out, flags.directory);

@@ -106,11 +106,6 @@ class scanner {
   }
 
   void take(std::string_view token) {
-    if (body_depth_ > 0) {
-      body_depth_ += token == "{" ? 1 : token == "}" ? -1 : 0;
-      if (body_depth_ == 0 && is_body_listed_) found_.declarations.back().end_line = line_;
-      return;
-    }
     parentheses_ += token == "(" ? 1 : token == ")" ? -1 : 0;
     if (parentheses_ > 0 || (token != ";" && token != "{" && token != "}")) {
       if (head_.empty()) first_line_ = line_;
@@ -118,12 +113,18 @@ class scanner {
         markers_.emplace_back(head_.size(), place{*file_, line_, 1});
       return head_.push_back(token);
     }
-    if (token == "}") {
+    if (body_depth_ > 0) {
+      // Of what is inside a class, only annotated members matter.
+      if (!markers_.empty()) list_head(false);
+      body_depth_ += token == "{" ? 1 : token == "}" ? -1 : 0;
+      if (body_depth_ == 0 && listed_body_) found_.declarations[*listed_body_].end_line = line_;
+    } else if (token == "}") {
       if (!scopes_.empty()) scopes_.pop_back();
     } else if (const auto opened = token == "{" ? scope_opened() : std::nullopt) {
       scopes_.push_back(scope() + *opened);
     } else {
-      is_body_listed_ = !head_.empty() && list_head(token == "{");
+      const bool is_listed = !head_.empty() && list_head(token == "{");
+      listed_body_ = is_listed ? std::optional(found_.declarations.size() - 1) : std::nullopt;
       body_depth_ = token == "{" ? 1 : 0;
     }
     head_.clear();
@@ -221,7 +222,7 @@ class scanner {
   unsigned first_line_ = 0;
   int parentheses_ = 0;
   int body_depth_ = 0;
-  bool is_body_listed_ = false;
+  std::optional<std::size_t> listed_body_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 // What the real compiler sees of some files: the declarations at namespace scope in its
-// preprocessor's output, each with its annotations and the targets that it is compiled for.
+// preprocessor's output, and annotated members, each with its annotations and the targets that it
+// is compiled for.
 //
 // libclang takes other branches of `#if __GNUC__ >= 9`, and passes over `#pragma GCC target`. This
 // is no parser, but it need not be one: libclang says where each function is, and this what is true

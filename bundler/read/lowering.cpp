@@ -6,6 +6,7 @@
 
 #include "base/cpu_levels.hpp"
 #include "base/text.hpp"
+#include "bundler/read/clones.hpp"
 #include "bundler/syntax.hpp"
 
 namespace ec::bundler {
@@ -34,9 +35,10 @@ void add_clause(variant& to, clause_class kind, const std::string& text, const s
 class lowered {
  public:
   /// Its rank is the description's plus `promotion`.
-  lowered(const variant& description, std::string_view suffix, int promotion)
-      : made_(description), call_(description_call(description.declared)) {
-    made_.declared.name += fmt::format(".{}", suffix);
+  lowered(const variant& description, std::string_view suffix, int promotion,
+          const words& features = {})
+      : made_(derived_variant(description, suffix, features)),
+        call_(description_call(description.declared)) {
     made_.rank = static_cast<int>(std::clamp<long>(long{made_.rank} + promotion, INT_MIN, INT_MAX));
     made_.is_reference = made_.is_reference && suffix == "serial";
     // A body may turn out to need scalars only for some arguments.
@@ -48,12 +50,6 @@ class lowered {
     if (suffix == "serial" && description.clauses.empty()) return;
     const std::string test = ranks->name + (suffix == "mpi" ? ".size() > 1" : ".size() == 1");
     add_clause(made_, clause_class::input, test, test);
-  }
-
-  lowered& needs_feature(const std::string& feature) {
-    made_.clauses.push_back({made_.declared.where, "ec::cpu." + feature, "::ec::cpu." + feature,
-                             clause_class::configuration, false, cpu_formula(feature)});
-    return *this;
   }
 
   /// `function` is given the description, and then `more`.
@@ -126,11 +122,10 @@ std::vector<variant> lower(const variant& description, std::string_view triple) 
   }
   for (const auto& [level, name, family, target] : detail::cpu_levels) {
     if (!triple.starts_with(family == detail::architecture::x86 ? "x86_64" : "aarch64")) continue;
-    lowered vectors(description, name, 0);
-    for (const auto& feature : detail::features_named(target))
-      vectors.needs_feature(std::string(feature.name));
+    words features;
+    for (const auto& feature : detail::features_named(target)) features.emplace_back(feature.name);
     all.push_back(
-        vectors
+        lowered(description, name, 0, features)
             .needs(input, "elements >= 16", "has_elements", ", ::ec::detail::mapreduce::pack_size")
             .needs(resource, "lowering to vectors", "vectors_for")
             .runs("on_host", on(name)));

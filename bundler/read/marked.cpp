@@ -35,15 +35,8 @@ std::string_view macro_use(std::string_view rest) {
 }
 
 bool is_scope(const cursor& declared) {
-  switch (declared.kind()) {
-    case CXCursor_Namespace:
-    case CXCursor_LinkageSpec:
-    case CXCursor_StructDecl:
-    case CXCursor_ClassDecl:
-    case CXCursor_UnionDecl:
-    case CXCursor_ClassTemplate: return true;
-    default: return false;
-  }
+  return declared.is(CXCursor_Namespace) || declared.is(CXCursor_LinkageSpec) ||
+         declared.is_class();
 }
 
 class finder {
@@ -92,9 +85,10 @@ class finder {
   }
 
   void visit(const cursor& declared) {
-    const bool is_function = declared.is(CXCursor_FunctionDecl) ||
-                             (declared.is(CXCursor_FunctionTemplate) &&
-                              clang_getTemplateCursorKind(declared) == CXCursor_FunctionDecl);
+    const CXCursorKind kind = declared.is(CXCursor_FunctionTemplate)
+                                  ? clang_getTemplateCursorKind(declared)
+                                  : declared.kind();
+    const bool is_function = kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod;
     // A template's attributes belong to the function inside it, and hasAttrs does not look there.
     if (clang_Cursor_hasAttrs(declared) == 0 && !declared.is(CXCursor_FunctionTemplate)) return;
     std::vector<annotation> annotations = annotations_of(declared);
@@ -117,13 +111,14 @@ class finder {
   }
 
   void report_misuse(const cursor& declared, const annotation& first) {
-    const bool is_member =
-        declared.is(CXCursor_CXXMethod) || declared.is(CXCursor_FunctionTemplate);
-    found_.error(first.at.where,
-                 fmt::format("{} belongs on a function at namespace scope, and '{}' is {}",
-                             first.macro, declared.name(),
-                             is_member ? "a member; pass the object to a free function instead"
-                                       : "not one"));
+    const bool is_special = declared.is(CXCursor_Constructor) || declared.is(CXCursor_Destructor) ||
+                            declared.is(CXCursor_ConversionFunction) ||
+                            declared.is(CXCursor_FunctionTemplate);
+    found_.error(
+        first.at.where,
+        fmt::format(
+            "{} belongs on a function, and '{}' is {}", first.macro, declared.name(),
+            is_special ? "a special member; have it call a member that has a name" : "not one"));
   }
 
   unit& parsed_;
@@ -138,6 +133,10 @@ class finder {
 
 place annotation::locate(std::size_t offset) const {
   place found = at.where;
+  for (const std::string_view added : {"typename ec_class::", "ec_class::", "ec_self."}) {
+    if (offset < text.size() && std::string_view(text).substr(offset).starts_with(added))
+      offset += added.size();
+  }
   const auto arguments = source.find('(');
   if (offset >= text.size() || arguments == std::string_view::npos) return found;
   // The same occurrence of the same token, which is right unless a macro has added some.

@@ -35,7 +35,7 @@ struct marked_function {
 };
 
 /// Looks through all but the system headers that are not `given`. Reports annotations on anything
-/// other than a function at namespace scope.
+/// other than a function.
 std::vector<marked_function> find_marked(unit& parsed, const std::set<std::string>& given,
                                          diagnostics& found);
 

@@ -9,6 +9,8 @@
 #include "base/cpu_table.hpp"
 #include "base/text.hpp"
 #include "bundler/read/descriptions.hpp"
+#include "bundler/read/functions.hpp"
+#include "bundler/read/members.hpp"
 #include "bundler/read/tokens.hpp"
 #include "bundler/syntax.hpp"
 
@@ -59,6 +61,38 @@ std::string c_parameters(const function& declared) {
   return list.empty() ? "void" : fmt::format("{}", fmt::join(list, ", "));
 }
 
+/// The head of a probe for a template as written. Nothing is known of a type that depends on its
+/// parameters, so a parameter of the probe's own stands for each.
+std::string generic_head(function declared, const std::string& name) {
+  using enum template_parameter::form;
+  std::vector<std::string> list;
+  if (!declared.member.template_parameters.empty())
+    list.push_back(fmt::format("class {}", class_name));
+  for (const template_parameter& each : declared.all_template_parameters()) {
+    if (each.is_invented()) continue;
+    list.push_back(fmt::format("{}{} {}",
+                               each.is == type    ? "class"
+                               : each.is == value ? "auto"
+                                                  : "template <class...> class",
+                               each.is_pack ? "..." : "", each.name));
+  }
+  for (parameter& each : declared.parameters) {
+    if (!each.is_dependent) continue;
+    each.type = "ec_type_of_" + each.name;
+    each.passed = passing::value;
+    list.push_back((each.is_pack() ? "class... " : "class ") + each.type);
+    if (each.is_pack()) each.name.insert(0, "...");
+  }
+  return fmt::format("template <{}>\nvoid {}({})", fmt::join(list, ", "), name,
+                     observed_parameters(declared));
+}
+
+/// A member's probe stands outside its class, but what is generated will not.
+bool is_about_access(const std::string& complaint) {
+  return complaint.find("' is a private member of") != std::string::npos ||
+         complaint.find("' is a protected member of") != std::string::npos;
+}
+
 bool holds_expressions(const annotation& used) {
   return std::ranges::count(std::array<std::string_view, 5>{"EC_REQUIRES", "EC_RANK", "EC_METRIC",
                                                             "EC_PLAN_KEY", "EC_TOLERANCE"},
@@ -99,14 +133,16 @@ std::string reword(std::string complaint, const function& declared) {
     const std::string name = first_quoted(complaint);
     return fmt::format("unknown CPU feature '{}'{}", name, detail::suggestion(name, features));
   }
+  if (complaint.starts_with("invalid use of 'this'"))
+    return fmt::format("'{}' has no object, so there is no 'this'", declared.name);
   if (complaint.starts_with("use of undeclared identifier") &&
       complaint.find("did you mean") == std::string::npos) {
     std::vector<std::string> names;
-    for (const parameter& each : declared.parameters)
+    for (const parameter& each : declared.declared_parameters())
       if (!each.name.starts_with("ec_argument_")) names.push_back(each.name);
     if (names.empty()) {
       return fmt::format("{}; '{}' has no {}parameters", complaint, declared.name,
-                         declared.parameters.empty() ? "" : "named ");
+                         declared.declared_parameters().empty() ? "" : "named ");
     }
     return fmt::format("{}{} (the parameters of '{}' are: {})", complaint,
                        detail::suggestion(first_quoted(complaint), names), declared.name,
@@ -115,12 +151,12 @@ std::string reword(std::string complaint, const function& declared) {
   return complaint;
 }
 
-void collect(const cursor& scope, std::map<std::string, cursor>& into) {
-  for (const cursor& declared : scope.children()) {
-    if (declared.is(CXCursor_Namespace)) collect(declared, into);
-    if (declared.is(CXCursor_VarDecl) || declared.is(CXCursor_FunctionDecl)) {
-      into.emplace(declared.name(), declared);
-    }
+void collect(const cursor& declared, std::map<std::string, cursor>& into) {
+  if (declared.is(CXCursor_Namespace)) {
+    for (const cursor& each : declared.children()) collect(each, into);
+  } else if (declared.is(CXCursor_VarDecl) || declared.is(CXCursor_FunctionDecl) ||
+             declared.is(CXCursor_FunctionTemplate)) {
+    into.emplace(declared.name(), declared);
   }
 }
 
@@ -189,18 +225,26 @@ std::size_t probe_file::ask(const marked_function& marked, const function& decla
     code_ += fmt::format("{}namespace ec_scope_{} {{\n{}\n", open_namespaces(declared.namespaces),
                          ticket, fmt::join(bindings, "\n"));
   }
-  code_ += fmt::format("void ec_probe_{}({}) {{\nconst int ec_copying[] = {{1", ticket,
-                       is_c_ ? c_parameters(declared) : observed_parameters(declared));
+  if (declared.is_member() && (!declared.is_generic || declared.member.template_parameters.empty()))
+    code_ += fmt::format("using {} = {};\n", class_name, declared.member.type);
+  const std::string name = fmt::format("ec_probe_{}", ticket);
+  code_ += declared.is_generic
+               ? generic_head(declared, name)
+               : fmt::format("void {}({})", name,
+                             is_c_ ? c_parameters(declared) : observed_parameters(declared));
+  code_ += " {\nconst int ec_copying[] = {1";
   for (const parameter& each : declared.parameters) {
-    code_ += each.passed == passing::value && !is_c_
+    code_ += each.passed == passing::value && !is_c_ && !each.is_dependent
                  ? fmt::format(
                        ", __is_constructible({0}, {0}&) + __is_trivially_constructible({0}, {0}&)",
                        type_specifier(each.type))
                  : ", 2";
   }
   code_ += "};\n";
-  for (const annotation& used : marked.annotations) {
-    if (!holds_expressions(used)) continue;
+  const marked_function& seen =
+      declared.is_member() ? members_.emplace_back(seen_from_outside(marked, declared)) : marked;
+  for (const annotation& used : seen.annotations) {
+    if (!holds_expressions(used) || (declared.is_generic && used.macro == "EC_METRIC")) continue;
     if (std::string fault = fault_in(used); !fault.empty()) {
       found.error(used.at.where, std::move(fault));
       continue;
@@ -211,6 +255,16 @@ std::size_t probe_file::ask(const marked_function& marked, const function& decla
   }
   code_ += (is_c_ ? "}\n" : "}}\n") + close_namespaces(declared.namespaces);
   return ticket;
+}
+
+void probe_file::ask_why_not(const instance_name& named, const function& generic) {
+  questions_.push_back({.begin = static_cast<unsigned>(code_.size()),
+                        .declared = generic,
+                        .annotations = {},
+                        .missing = named});
+  code_ += fmt::format("{}template <class U> void ec_missing_{}(U u) {{ u(&{}); }}\n{}",
+                       open_namespaces(generic.namespaces), questions_.size(), named.whole,
+                       close_namespaces(generic.namespaces));
 }
 
 void probe_file::ask_lowering(const variant& description) {
@@ -231,7 +285,12 @@ void probe_file::blame(const probe_complaint& said, diagnostics& found) {
     return;
   }
   question& asked = after[-1];
+  const bool is_in_clause = !asked.annotations.empty() && offset >= asked.annotations.front().begin;
+  if (asked.declared.is_member() && is_about_access(complaint) && (is_in_clause || asked.missing))
+    return;
   if (std::exchange(asked.failed, true)) return;  // The rest are likely to be echoes.
+  if (const auto& named = asked.missing)
+    return found.error(named->source->locate(named->offset), "in EC_INSTANCES: " + complaint);
   if (asked.is_generator) {
     const bool lacks_header = complaint.starts_with("no member named 'specialize'");
     found.error(cause.value_or(asked.declared.where),
@@ -267,6 +326,12 @@ std::vector<probe_result> probe_file::answers(unit& parsed, std::size_t round, d
   std::vector<probe_result> results(questions_.size());
   for (std::size_t ticket = 0; ticket < questions_.size(); ++ticket) {
     const question& asked = questions_[ticket];
+    if (const auto& named = asked.missing; named && !asked.failed) {
+      found.error(named->source->locate(named->offset),
+                  fmt::format("in EC_INSTANCES: '{}' is not one instance of '{}'; give all its "
+                              "template arguments, and only such as meet its constraints",
+                              named->written, asked.declared.qualified_name()));
+    }
     const auto probe = probes.find(fmt::format("ec_probe_{}", ticket));
     if (asked.failed || probe == probes.end()) continue;
     const auto lists = lists_in(probe->second);
@@ -281,7 +346,7 @@ std::vector<probe_result> probe_file::answers(unit& parsed, std::size_t round, d
     }
     for (std::size_t i = 0; i < asked.annotations.size(); ++i) {
       probed_annotation& answer = results[ticket].annotations.emplace_back(asked.annotations[i]);
-      answer.parameters = probe->second.arguments();
+      answer.parameters = parameters_of(probe->second);
       for (const cursor& element : std::span(lists[i + 1]).subspan(1)) {
         if (nests_too_deep(element)) {
           found.error(answer.source->at.where, too_deep());
@@ -301,10 +366,7 @@ std::map<std::string, cursor> declared_in_round(unit& parsed, std::size_t round)
   for (const cursor& each : std::views::reverse(top)) {
     const position at = parsed.locate(each.location());
     if (!at.where.file.empty()) break;
-    if (!parsed.is_round(at.file, round)) continue;
-    if (each.is(CXCursor_Namespace)) collect(each, declared);
-    if (each.is(CXCursor_VarDecl) || each.is(CXCursor_FunctionDecl))
-      declared.emplace(each.name(), each);
+    if (parsed.is_round(at.file, round)) collect(each, declared);
   }
   return declared;
 }

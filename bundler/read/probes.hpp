@@ -1,12 +1,14 @@
 // The code through which clang is asked about annotations, and reading its answers.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "bundler/model.hpp"
 #include "bundler/read/complaints.hpp"
+#include "bundler/read/instances.hpp"
 #include "bundler/read/probed.hpp"
 
 namespace ec::bundler {
@@ -30,6 +32,9 @@ class probe_file {
   std::size_t ask(const marked_function& marked, const function& declared,
                   const std::vector<std::string>& bindings, diagnostics& found);
 
+  /// For an item of EC_INSTANCES that has given no instance: asks what clang has against it.
+  void ask_why_not(const instance_name& named, const function& generic);
+
   /// Asks whether a description can be lowered.
   void ask_lowering(const variant& description);
 
@@ -49,11 +54,14 @@ class probe_file {
     bool is_lowering = false;
     bool is_generator = false;
     bool failed = false;
+    std::optional<instance_name> missing{};
   };
 
   bool is_c_;
   std::string code_;
   std::vector<question> questions_;
+  /// The members, as `seen_from_outside` gives them.
+  std::deque<marked_function> members_;
 };
 
 /// The variables and functions that a round's code declares, by name.

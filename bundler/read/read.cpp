@@ -7,10 +7,13 @@
 #include "base/text.hpp"
 #include "base/thread.hpp"
 #include "bundler/files.hpp"
+#include "bundler/generic.hpp"
 #include "bundler/read/agreement.hpp"
 #include "bundler/read/clauses.hpp"
+#include "bundler/read/clones.hpp"
 #include "bundler/read/complaints.hpp"
 #include "bundler/read/descriptions.hpp"
+#include "bundler/read/entities.hpp"
 #include "bundler/read/functions.hpp"
 #include "bundler/read/helpers.hpp"
 #include "bundler/read/leaks.hpp"
@@ -23,13 +26,9 @@
 namespace ec::bundler {
 namespace {
 
-constexpr std::size_t fit_round = 0;
-constexpr std::size_t clause_round = 1;
-
-std::string without_blanks(std::string text) {
-  std::erase(text, ' ');
-  return text;
-}
+constexpr std::size_t instance_round = 0;
+constexpr std::size_t fit_round = 1;
+constexpr std::size_t clause_round = 2;
 
 /// Something for the model, and the declaration that it comes from.
 template <class Entity>
@@ -37,7 +36,7 @@ struct pending {
   const marked_function* marked;
   Entity entity;
   std::size_t ticket = 0;
-  /// Of a template, the specialisation.
+  /// Of a template, the specialisation; or of a bundle as written, its declaration.
   cursor instance{};
 };
 
@@ -46,6 +45,7 @@ struct unit_facts {
   std::span<const std::string> files;
   const compile_flags& flags;
   const std::set<std::string>& given;
+  const reading_options& options;
   /// The features that the generated file may use, and what these flags add to those.
   feature_names baseline;
   instruction_set wider;
@@ -58,7 +58,8 @@ class reader {
   /// `parsing` may have more flags than the unit's own.
   reader(const unit_facts& facts, const compile_flags& parsing)
       : facts_(facts), probes_(parsing.is_c) {
-    const std::array<unit::round, 2> rounds{
+    const std::array<unit::round, 3> rounds{
+        [&](unit& parsed) { return ask_about_instances(parsed); },
         [&](unit& parsed) { return ask_about_templates(parsed); },
         [&](unit& parsed) { return ask_about_clauses(parsed); }};
     unit parsed(facts.files, parsing, rounds);
@@ -71,8 +72,8 @@ class reader {
   diagnostics differences;
 
  private:
-  /// Finds the annotated functions, and asks which overloads each template fits.
-  std::string ask_about_templates(unit& parsed) {
+  /// Finds the annotated functions, and asks what each of EC_INSTANCES is.
+  std::string ask_about_instances(unit& parsed) {
     marked_ = find_marked(parsed, facts_.given, found);
     if (const auto& listed = facts_.listed.get()) {
       view_.emplace(*listed, facts_.flags);
@@ -82,14 +83,25 @@ class reader {
       if (const auto played = check_role(parsed, marked, found)) admit(parsed, marked, *played);
     }
     std::string code = marked_.empty() ? "" : probes_.prelude();
+    for_each_listed(
+        [&](const pending<bundle>& generic, const instance_name& named, const std::string& stem) {
+          code += instance_probes(stem, named, generic.instance, generic.entity.declared);
+        });
+    return code;
+  }
+
+  /// Makes a bundle of each instance, and asks which overloads each template fits.
+  std::string ask_about_templates(unit& parsed) {
+    if (!generics_.empty()) add_instances(declared_in_round(parsed, instance_round));
+    std::string code;
     for (std::size_t t = 0; t < templates_.size(); ++t) {
       const variant& generic = templates_[t].entity;
-      for (const std::size_t b : overloads_for(generic)) {
+      for (const std::size_t b : overloads_for(generic, bundles_)) {
         const std::string name = fmt::format("ec_fit_{}_{}", t, b);
         const function& overload = bundles_[b].entity.declared;
-        code += generic.is_description
-                    ? call_probe(name, generic.declared, overload)
-                    : fit_probe(name, declaration_of(templates_[t]), generic.declared, overload);
+        const function declared = with_arguments(generic.declared, overload);
+        code += generic.is_description ? call_probe(name, declared, overload)
+                                       : fit_probe(name, declared, overload);
       }
     }
     return code;
@@ -100,7 +112,8 @@ class reader {
     if (!templates_.empty()) specialise(declared_in_round(parsed, fit_round));
     for (auto& each : bundles_) {
       if (each.entity.given)
-        each.ticket = probes_.ask(*each.marked, each.entity.declared, {}, found);
+        each.ticket =
+            probes_.ask(*each.marked, each.entity.declared, each.entity.around.declarations, found);
     }
     for (auto& each : variants_) {
       if (each.entity.is_description && adopt_result(each.entity) && each.entity.given) {
@@ -139,14 +152,22 @@ class reader {
       }
       read.baseline = facts_.baseline;
       // One that was not given may be extended.
-      if (read.given || read.declared.from_header) include_types(parsed, *marked, headers, read);
-      read.unbindable = unbindable_types(parsed, marked->declarations.front().type());
+      const cursor declared = instance.valid() ? instance : marked->declarations.front();
+      if (read.given || read.declared.from_header)
+        include_types(parsed, declared, headers, read, found);
+      read.unbindable = unbindable_types(parsed, declared.type());
+      if (read.declared.is_member())
+        read.unbindable.merge(unbindable_types(parsed, declared.parent().type()));
       result.bundles.push_back(std::move(read));
     }
+    check_instances_used(parsed);
+    for (pending<bundle>& each : generics_) result.bundles.push_back(std::move(each.entity));
     for (auto& [marked, read, ticket, instance] : variants_) {
       clauses.read(answers[ticket], read);
       add_targets(*marked, instance, read);
-      if (read.declared.from_header) read.around.includes.insert(read.declared.where.file);
+      if (read.declared.is_member()) read.around.includes.insert(read.declared.member.header);
+      if (read.declared.from_header) read.around.includes.insert(home_of(parsed, *marked, read));
+      add_clones(parsed, headers, *marked, instance, read);
       if (read.is_description) {
         check_lifetimes(parsed, *marked, read, found);
         std::ranges::move(lower(read, target_triple(parsed)), std::back_inserter(result.variants));
@@ -173,21 +194,66 @@ class reader {
     return (clauses != nullptr ? *clauses : naming_annotation(*generic.marked)).declaration;
   }
 
-  /// The positions in `bundles_` of those that it names.
-  std::vector<std::size_t> overloads_for(const variant& named) {
-    const auto name = look_up(named.bundle_name, named.declared.namespaces, bundle_names_);
+  /// The positions in `among` of those that it names.
+  std::vector<std::size_t> overloads_for(const variant& named,
+                                         const std::vector<pending<bundle>>& among) {
+    const auto family = look_up(detail::without_arguments(named.bundle_name),
+                                named.declared.scopes(), bundle_names_);
     std::vector<std::size_t> positions;
-    for (std::size_t b = 0; b < bundles_.size(); ++b) {
-      if (bundles_[b].entity.declared.qualified_name() == name) positions.push_back(b);
+    for (std::size_t b = 0; b < among.size(); ++b) {
+      const function& each = among[b].entity.declared;
+      if (each.family_name() == family && each.is_meant_by(named.bundle_name))
+        positions.push_back(b);
     }
     return positions;
+  }
+
+  template <class Visit>
+  void for_each_listed(const Visit& visit) {
+    std::size_t count = 0;
+    for (const pending<bundle>& generic : generics_) {
+      for (const instance_name& named : instance_names(*generic.marked, generic.entity.declared))
+        visit(generic, named, fmt::format("ec_instance_{}", count++));
+    }
+  }
+
+  void add_instances(const std::map<std::string, cursor>& probes) {
+    for_each_listed(
+        [&](const pending<bundle>& generic, const instance_name& named, const std::string& stem) {
+          const auto instance = instance_found(probes, stem, generic.instance);
+          if (!instance) return probes_.ask_why_not(named, generic.entity.declared);
+          if (!listed_.insert(instance->usr()).second) return;
+          if (auto made = make_instance(generic.entity, *instance, named, found))
+            bundles_.push_back({generic.marked, *std::move(made), 0, *instance});
+        });
+  }
+
+  /// A template variant, with the arguments that it takes from this overload.
+  [[nodiscard]] function with_arguments(function generic, const function& overload) const {
+    for (const pending<bundle>& each : generics_) {
+      if (each.entity.declared.usr == overload.usr)
+        generic.arguments =
+            renamed(argument_list(generic, each.entity.declared), values_of(overload));
+    }
+    return generic;
+  }
+
+  void check_instances_used(unit& parsed) {
+    std::set<std::string> patterns;
+    for (const pending<bundle>& each : generics_) {
+      if (each.entity.given) patterns.insert(each.entity.declared.usr);
+    }
+    const std::string& file = facts_.files.front();
+    if (!patterns.empty() && is_source_file(file) && !found.failed() &&
+        !facts_.options.is_extending && !result.dependencies.contains(facts_.options.header))
+      check_uses(parsed, file, patterns, listed_, found);
   }
 
   /// A description's variants return what its bundle does. False if no overload has its parameters.
   bool adopt_result(variant& description) {
     function& declared = description.declared;
     declared.result = "auto";
-    for (const std::size_t b : overloads_for(description)) {
+    for (const std::size_t b : overloads_for(description, bundles_)) {
       const function& overload = bundles_[b].entity.declared;
       if (overload.parameter_types() != declared.parameter_types()) continue;
       declared.result = overload.result;
@@ -199,80 +265,56 @@ class reader {
   void admit(unit& parsed, const marked_function& marked, role played) {
     function declared = describe(parsed, marked, played);
     const bool given = facts_.given.contains(declared.where.file);
-    const annotation& naming = naming_annotation(marked);
     if (played == role::bundle) {
-      bundle_names_.insert(declared.qualified_name());
-      bundles_.push_back(
-          {&marked, {std::move(declared), given, without_blanks(naming.text), naming.locate(0)}});
-      return;
+      bundle_names_.insert(declared.family_name());
+      auto& list = declared.is_generic ? generics_ : bundles_;
+      const cursor written = declared.is_generic ? naming_annotation(marked).declaration : cursor();
+      list.push_back({&marked,
+                      bundle_from(marked, std::move(declared), given, facts_.options, found), 0,
+                      written});
+    } else if (played == role::helper) {
+      if (auto read = given ? helper_from(marked, std::move(declared), found) : std::nullopt)
+        helpers_.push_back({&marked, *std::move(read)});
+    } else if (auto read = variant_from(marked, std::move(declared), found)) {
+      read->given = given;
+      read->found_in = facts_.files.front();
+      (read->declared.is_template ? templates_ : variants_).push_back({&marked, *std::move(read)});
     }
-    if (played == role::helper) {
-      helper read;
-      read.declared = std::move(declared);
-      read.serves = naming.macro == "EC_ADAPTER" ? purpose::adapter
-                    : naming.macro == "EC_CHECK" ? purpose::check
-                                                 : purpose::strategy;
-      read.target = without_blanks(naming.text);
-      read.target_at = naming.locate(0);
-      if (given && parsed.is_c) {
-        return found.error(naming.at.where, fmt::format("{} needs C++; move '{}' to a C++ file",
-                                                        naming.macro, read.declared.name));
-      }
-      if (given) helpers_.push_back({&marked, std::move(read)});
-      return;
-    }
-    variant read;
-    read.declared = std::move(declared);
-    read.bundle_name = without_blanks(naming.text);
-    read.bundle_name_at = naming.locate(0);
-    read.given = given;
-    read.found_in = facts_.files.front();
-    read.is_generator = naming.macro == "EC_GENERATOR";
-    read.is_description = read.is_generator || naming.macro == "EC_MAPREDUCE";
-    read.may_decline = marked.find("EC_MAY_DECLINE") != nullptr;
-    if (parsed.is_c && (read.is_description || read.may_decline)) {
-      return found.error(
-          naming.at.where,
-          fmt::format("{} needs C++, and '{}' is read as C",
-                      read.may_decline ? "EC_MAY_DECLINE" : naming.macro, read.declared.name));
-    }
-    read.is_reference = marked.find("EC_REFERENCE") != nullptr;
-    for (const annotation& used : marked.annotations) {
-      if (used.macro != "EC_TRAITS") continue;
-      std::ranges::copy(detail::split(used.text, ","), std::back_inserter(read.traits));
-    }
-    (read.declared.is_template ? templates_ : variants_).push_back({&marked, std::move(read)});
   }
 
   void specialise(const std::map<std::string, cursor>& probes) {
     for (std::size_t t = 0; t < templates_.size(); ++t) {
       const cursor& generic = declaration_of(templates_[t]);
+      variant& written = templates_[t].entity;
       for (std::size_t b = 0; b < bundles_.size(); ++b) {
         const auto probe = probes.find(fmt::format("ec_fit_{}_{}", t, b));
         const auto chosen = probe != probes.end() ? fitted(probe->second, generic) : std::nullopt;
         if (!chosen) continue;
+        const function& overload = bundles_[b].entity.declared;
         variants_.emplace_back(templates_[t]).instance = *chosen;
         variant& made = variants_.back().entity;
-        read_signature(*chosen, role::variant, made.declared);
-        made.around.declarations = template_bindings(generic, *chosen);
+        made.declared = with_arguments(made.declared, overload);
+        instantiate(*chosen, role::variant, made.declared);
+        made.around.declarations = bindings_of(made.declared);
+        if (overload.is_instance) made.instance = overload.id();
       }
+      const auto is_walked = [&](std::size_t b) { return generics_[b].entity.is_walked; };
+      if (!written.is_description &&
+          std::ranges::any_of(overloads_for(written, generics_), is_walked))
+        variants_.push_back(templates_[t]);
       // The template itself goes along with no signature, so that one that fits nothing is noticed.
-      result.variants.push_back(templates_[t].entity);
+      function& bare = result.variants.emplace_back(written).declared;
+      bare.is_generic = false;
+      bare.result.clear();
     }
   }
 
-  /// A bundle in a source file is declared anew in the generated one, which needs its types.
-  void include_types(unit& parsed, const marked_function& marked, header_map& headers,
-                     bundle& read) {
-    if (read.declared.from_header) {
-      read.around.includes.insert(read.declared.where.file);
-    } else if (const auto hidden =
-                   headers.add_type(marked.declarations.front().type(), read.around.includes)) {
-      found.error(read.declared.where,
-                  fmt::format("bundle '{}' uses the type '{}', which is declared only in a source "
-                              "file; move it to a header",
-                              read.declared.name, hidden->name()),
-                  {{parsed.locate(hidden->location()).where, "declared here"}});
+  void add_clones(unit& parsed, header_map& headers, const marked_function& marked,
+                  const cursor& instance, const variant& plain) {
+    for (variant& clone : clones_of(plain, marked, parsed, headers, found)) {
+      check_vector_passing(instance.valid() ? instance : marked.declarations.back(), plain.declared,
+                           named_by_target(clone.target), facts_.baseline, found);
+      result.variants.push_back(std::move(clone));
     }
   }
 
@@ -299,6 +341,12 @@ class reader {
     in_force.insert(facts_.baseline.begin(), facts_.baseline.end());
     check_vector_passing(instance.valid() ? instance : marked.declarations.back(), read.declared,
                          in_force, facts_.baseline, found);
+    if (const annotation* clones = marked.find("EC_TARGETS");
+        clones != nullptr && !features.empty() && !targets.empty()) {
+      found.error(clones->at.where,
+                  fmt::format("variant '{}' has a target of its own; remove that, or EC_TARGETS",
+                              read.declared.name));
+    }
     if (const annotation* highway = marked.find("EC_HIGHWAY_TARGET"))
       features.merge(named_by_target(highway_target(highway->text)));
 
@@ -313,6 +361,9 @@ class reader {
   std::optional<compiler_view> view_;
   std::vector<marked_function> marked_;
   std::vector<pending<bundle>> bundles_;
+  /// The templates among them, as written; and clang's names for their instances.
+  std::vector<pending<bundle>> generics_;
+  std::set<std::string> listed_;
   std::set<std::string> bundle_names_;
   std::vector<pending<variant>> templates_;
   std::vector<pending<variant>> variants_;
@@ -345,7 +396,7 @@ std::optional<listing> listing_for(const unit_facts& facts, diagnostics& found) 
 program read_unit(std::span<const std::string> files, const compile_flags& flags,
                   const std::set<std::string>& given, const run_context& run, diagnostics& found) {
   diagnostics of_compiler;
-  unit_facts facts{files, flags, given, {}, {}, {}};
+  unit_facts facts{files, flags, given, run.options, {}, {}, {}};
   const instruction_set baseline = enabled_by_flags(run.wrapper);
   facts.baseline = with_all_foundations(baseline.features);
   if (!is_cuda_file(files.front())) facts.wider = enabled_by_flags(flags).without(baseline);

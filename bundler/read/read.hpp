@@ -9,12 +9,21 @@
 
 namespace ec::bundler {
 
+struct reading_options {
+  unsigned jobs = 1;
+  /// The real path of the generated header, or empty.
+  std::string header{};
+  bool is_standalone = false;
+  bool is_extending = false;
+};
+
 /// What every parse of a run has in common.
 struct run_context {
   /// The flags of the generated file.
   compile_flags wrapper;
   /// The inputs that are not headers.
   words sources;
+  reading_options options;
 };
 
 /// Parses `files` as one translation unit: a source, or some headers. `given` has the real path of

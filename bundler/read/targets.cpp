@@ -98,8 +98,7 @@ std::vector<clause> feature_clauses(const feature_names& features, const words& 
   for (const auto& feature : detail::cpu_table) {
     const std::string name(feature.name);
     if (!features.contains(name) || implied.contains(name)) continue;
-    clauses.push_back({where, "ec::cpu." + name, "::ec::cpu." + name, clause_class::configuration,
-                       false, cpu_formula(name)});
+    clauses.push_back(cpu_clause(name, where));
   }
   return clauses;
 }
@@ -109,6 +108,7 @@ void check_vector_passing(const cursor& declared, const function& described,
                           diagnostics& found) {
   const feature_names has = with_all_foundations(features);
   const CXType signature = declared.type();
+  if (described.is_generic) return;
   for (const auto& [feature, bytes] : {std::pair("avx", 32), std::pair("avx512f", 64)}) {
     if (has.contains(feature) == baseline.contains(feature)) continue;
     for (int i = -1; i < clang_getNumArgTypes(signature); ++i) {

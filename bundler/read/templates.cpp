@@ -3,18 +3,98 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "bundler/read/functions.hpp"
+#include "base/text.hpp"
+#include "bundler/read/members.hpp"
 #include "bundler/syntax.hpp"
 
 namespace ec::bundler {
 
-std::string fit_probe(const std::string& name, const cursor& generic, const function& declared,
-                      const function& overload) {
+namespace {
+
+std::vector<cursor> parameter_cursors(const cursor& declared) {
+  if (!declared.is(CXCursor_FunctionTemplate) && !declared.is(CXCursor_ClassTemplate)) return {};
+  std::vector<cursor> list = declared.children();
+  std::erase_if(list, [](const cursor& child) {
+    return !child.is(CXCursor_TemplateTypeParameter) &&
+           !child.is(CXCursor_NonTypeTemplateParameter) &&
+           !child.is(CXCursor_TemplateTemplateParameter);
+  });
+  return list;
+}
+
+/// Where its default argument begins, or the end.
+std::size_t end_of_declarator(std::string_view printed) {
+  std::size_t at = 0;
+  while (at < printed.size() && printed[at] != '=')
+    at = printed[at] == '<' || printed[at] == '(' ? end_of_group(printed, at) : at + 1;
+  return at;
+}
+
+std::string value_of(CXCursor instance, unsigned index, const cursor& declared) {
+  switch (clang_Cursor_getTemplateArgumentKind(instance, index)) {
+    case CXTemplateArgumentKind_Type:
+      return canonical_spelling(clang_Cursor_getTemplateArgumentType(instance, index));
+    case CXTemplateArgumentKind_Integral: {
+      const CXType type = declared.type();
+      const long long value = clang_Cursor_getTemplateArgumentValue(instance, index);
+      if (type.kind == CXType_Auto || is_dependent(type)) return std::to_string(value);
+      return fmt::format("static_cast<{}>({})", canonical_spelling(type), value);
+    }
+    default: return "";
+  }
+}
+
+}  // namespace
+
+std::vector<template_parameter> template_parameters_of(const cursor& declared) {
+  using enum template_parameter::form;
+  std::vector<template_parameter> list;
+  for (const cursor& each : parameter_cursors(declared)) {
+    const std::string printed = each.printed_head();
+    const std::size_t end = end_of_declarator(printed);
+    template_parameter read{each.name(), std::string(detail::trim(printed.substr(0, end))),
+                            each.is(CXCursor_TemplateTypeParameter)      ? type
+                            : each.is(CXCursor_NonTypeTemplateParameter) ? value
+                                                                         : other};
+    read.is_pack = read.declaration.ends_with("..." + read.name);
+    read.has_default = end < printed.size();
+    if (read.name.empty()) {
+      read.name = fmt::format("ec_parameter_{}_{}", classes_of(declared).size(), list.size());
+      read.declaration += " " + read.name;
+    }
+    list.push_back(std::move(read));
+  }
+  return list;
+}
+
+void read_values(const cursor& instance, function& into) {
+  const auto read = [](const cursor& made, const cursor& from, auto next) {
+    unsigned index = 0;
+    for (const cursor& declared : parameter_cursors(from))
+      (next++)->value = value_of(made.with_template_arguments(), index++, declared);
+    return next;
+  };
+  read(instance, instance.pattern(), into.template_parameters.begin());
+  const std::vector<cursor> patterns = classes_of(instance.pattern());
+  auto next = into.member.template_parameters.begin();
+  for (std::size_t i = 0; const cursor& owner : classes_of(instance))
+    next = read(owner, patterns.at(i++), next);
+}
+
+std::string fit_probe(const std::string& name, const function& declared, const function& overload) {
+  const membership& member = declared.member;
+  if (member.has_object && overload.parameters.empty()) return "";
   std::vector<std::string> types;
-  if (starts_with_context(generic)) types.emplace_back("::ec::context&");
-  for (const parameter& each : overload.parameters) types.push_back(each.type);
-  return fmt::format("auto (*{})({}) -> {} = &{}{}<>;\n", name, fmt::join(types, ", "),
-                     overload.result, absolute_prefix(declared.namespaces), declared.name);
+  if (declared.takes_context) types.emplace_back("::ec::context&");
+  for (const parameter& each : std::span(overload.parameters).subspan(member.has_object ? 1 : 0))
+    types.push_back(each.type);
+  const std::string scope =
+      declared.is_member()
+          ? (member.usr == overload.member.usr ? overload.member : member).type + "::"
+          : absolute_prefix(declared.namespaces);
+  return fmt::format("auto ({}*{})({}){} -> {} = &{}{}{};\n", member.has_object ? scope : "", name,
+                     fmt::join(types, ", "), member.qualifiers(), overload.result, scope,
+                     declared.name, declared.arguments);
 }
 
 std::string call_probe(const std::string& name, const function& declared,
@@ -23,8 +103,8 @@ std::string call_probe(const std::string& name, const function& declared,
   for (const parameter& each : overload.parameters) {
     arguments.push_back(fmt::format("::std::declval<::ec::detail::observed<{}>>()", each.type));
   }
-  return fmt::format("auto {} = sizeof({}{}<>({}));\n", name, absolute_prefix(declared.namespaces),
-                     declared.name, fmt::join(arguments, ", "));
+  return fmt::format("auto {} = sizeof({}{}{}({}));\n", name, absolute_prefix(declared.namespaces),
+                     declared.name, declared.arguments, fmt::join(arguments, ", "));
 }
 
 std::optional<cursor> fitted(const cursor& probe, const cursor& generic) {
@@ -32,39 +112,12 @@ std::optional<cursor> fitted(const cursor& probe, const cursor& generic) {
   for (const cursor& node : probe.subtree()) {
     if (!node.is(CXCursor_DeclRefExpr)) continue;
     const cursor chosen = node.referenced();
-    if (chosen.is(CXCursor_FunctionDecl) &&
-        cursor(clang_getSpecializedCursorTemplate(chosen)).usr() == generic.usr()) {
+    if ((chosen.is(CXCursor_FunctionDecl) || chosen.is(CXCursor_CXXMethod)) &&
+        chosen.pattern().usr() == generic.usr()) {
       return chosen;
     }
   }
   return std::nullopt;
-}
-
-std::vector<std::string> template_bindings(const cursor& generic, const cursor& specialisation) {
-  std::vector<std::string> bindings;
-  unsigned next = 0;
-  for (const cursor& child : generic.children()) {
-    if (!child.is(CXCursor_TemplateTypeParameter) && !child.is(CXCursor_NonTypeTemplateParameter) &&
-        !child.is(CXCursor_TemplateTemplateParameter)) {
-      continue;
-    }
-    const unsigned index = next++;
-    const std::string name = child.name();
-    if (name.empty() || name.find(':') != std::string::npos) continue;  // An `auto` parameter.
-    const auto kind = clang_Cursor_getTemplateArgumentKind(specialisation, index);
-    if (kind == CXTemplateArgumentKind_Type) {
-      bindings.push_back(fmt::format(
-          "using {} = {};", name,
-          canonical_spelling(clang_Cursor_getTemplateArgumentType(specialisation, index))));
-    } else if (kind == CXTemplateArgumentKind_Integral) {
-      const std::string type =
-          child.type().kind == CXType_Auto ? "long long" : canonical_spelling(child.type());
-      bindings.push_back(fmt::format("[[maybe_unused]] constexpr auto {} = static_cast<{}>({});",
-                                     name, type,
-                                     clang_Cursor_getTemplateArgumentValue(specialisation, index)));
-    }
-  }
-  return bindings;
 }
 
 }  // namespace ec::bundler

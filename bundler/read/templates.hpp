@@ -11,17 +11,21 @@
 
 namespace ec::bundler {
 
-/// A declaration, named `name`, that compiles if the template fits `overload`.
-std::string fit_probe(const std::string& name, const cursor& generic, const function& declared,
-                      const function& overload);
+/// Empty if it is not a template itself.
+std::vector<template_parameter> template_parameters_of(const cursor& declared);
+
+/// Gives the template parameters of `into`, and those of its classes, the values that they have in
+/// `instance`.
+void read_values(const cursor& instance, function& into);
+
+/// A declaration, named `name`, that compiles if the template fits `overload`. `declared` has the
+/// arguments that are not to be deduced.
+std::string fit_probe(const std::string& name, const function& declared, const function& overload);
 
 /// The same for a description, whose result is not the bundle's.
 std::string call_probe(const std::string& name, const function& declared, const function& overload);
 
 /// The specialisation of `generic` that such a declaration chose, if it compiled.
 std::optional<cursor> fitted(const cursor& probe, const cursor& generic);
-
-/// Declarations that give the template's parameters their values, such as "using T = float;".
-std::vector<std::string> template_bindings(const cursor& generic, const cursor& specialisation);
 
 }  // namespace ec::bundler

@@ -128,11 +128,34 @@ class translator {
     const cursor inner = node.stripped();
     if (is_need(inner)) return availability(inner);
     if (is_feature(inner)) return cpu_formula(inner.name());
+    if (auto understood = is_dependent(inner.type()) ? in_template(inner) : std::nullopt)
+      return *std::move(understood);
     if (auto scalar_value = value(node)) return converted(*std::move(scalar_value), boolean);
     return term(boolean, "bool " + key(inner), shown(inner));
   }
 
  private:
+  /// Of a condition that has no type yet: logic, and comparisons with a constant. What is compared
+  /// is taken for a size, or else a wide signed number.
+  std::optional<formula> in_template(const cursor& node) {
+    const std::vector<cursor> sides = node.children();
+    if (unary_operation(node) == operation::logical_not)
+      return apply(operation::logical_not, boolean, truth(sides.front()));
+    const auto op = node.is(CXCursor_BinaryOperator) ? binary_operation(node) : std::nullopt;
+    if (op && is_logical(*op)) return apply(*op, boolean, truth(sides[0]), truth(sides[1]));
+    if (!op || *op < operation::equal || *op > operation::greater_equal) return std::nullopt;
+    const bool is_reversed = sides[0].evaluate().has_value();
+    const cursor subject = sides[is_reversed ? 1 : 0].stripped();
+    const auto bound = sides[is_reversed ? 0 : 1].evaluate();
+    if (!bound || !std::holds_alternative<std::uint64_t>(*bound)) return std::nullopt;
+    formula unknown = term({family::signed_int, 64}, key(subject), shown(subject));
+    if (const auto object = receiver_of(subject); object && unknown.text.ends_with(".size()"))
+      unknown = term(size_type, "size " + key(*object), unknown.text);
+    formula known = constant(unknown.type, *bound);
+    return is_reversed ? apply(*op, boolean, std::move(known), std::move(unknown))
+                       : apply(*op, boolean, std::move(unknown), std::move(known));
+  }
+
   /// Nothing if `node` has a type that formulas lack.
   std::optional<formula> value(const cursor& node) {
     const auto type = scalar_of(node.type());
@@ -237,7 +260,7 @@ class translator {
 
   formula availability(const cursor& need) {
     formula itself = term(boolean, key(need), shown(need));
-    if (!need.is(CXCursor_CallExpr)) return itself;
+    if (!need.is(CXCursor_CallExpr) || is_dependent(need.type())) return itself;
     // A refinement, such as `.sharing(...)`, implies what it refines.
     if (const auto base = receiver_of(need); base && is_need(*base)) {
       return apply(operation::logical_and, boolean, availability(*base), itself);
@@ -267,6 +290,7 @@ class translator {
     const cursor node = written.stripped();
     if (const auto index = probed_.parameter_index(node)) return fmt::format("${}", *index);
     if (node.is(CXCursor_NamespaceRef)) return {};
+    if (is_dependent(node.type())) return shown(node);
     std::string type = canonical_spelling(node.type());
     if (node.is(CXCursor_TypeRef)) return type;
     if (const auto known = node.evaluate()) {
@@ -308,11 +332,23 @@ formula to_formula(const probed_annotation& probed, const cursor& clause) {
   return translator(probed).truth(clause);
 }
 
-bool is_need(const cursor& expression) {
-  if (clang_isExpression(expression.kind()) == 0) return false;
-  const std::string name = expression.class_name();
-  return name == "ec::cores_need" || name == "ec::counted_need" || name == "ec::device_need";
+std::string need_class(const cursor& expression) {
+  if (clang_isExpression(expression.kind()) == 0) return "";
+  std::string name = expression.class_name();
+  // In a template, a call may have no type yet.
+  if (expression.is(CXCursor_CallExpr) && is_dependent(expression.type())) {
+    for (const cursor& part : expression.children().front().subtree()) {
+      for (const cursor& callee : part.meanings()) {
+        const cursor result = clang_getTypeDeclaration(clang_getResultType(callee.type()));
+        if (name.empty() && result.valid()) name = result.qualified_name();
+      }
+    }
+  }
+  return name == "ec::cores_need" || name == "ec::counted_need" || name == "ec::device_need" ? name
+                                                                                             : "";
 }
+
+bool is_need(const cursor& expression) { return !need_class(expression).empty(); }
 
 std::optional<std::string> literal_in(const cursor& argument) {
   const cursor literal = unconverted(argument);

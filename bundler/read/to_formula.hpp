@@ -13,6 +13,9 @@ formula to_formula(const probed_annotation& probed, const cursor& clause);
 /// Whether an expression is a resource clause.
 bool is_need(const cursor& expression);
 
+/// Which kind of need that is, such as "ec::cores_need"; or empty.
+std::string need_class(const cursor& expression);
+
 /// The string literal that an argument was made from, with its quotes.
 std::optional<std::string> literal_in(const cursor& argument);
 

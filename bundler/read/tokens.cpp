@@ -35,6 +35,18 @@ std::string_view next_token(std::string_view& text) {
   return token;
 }
 
+std::size_t end_of_group(std::string_view text, std::size_t open) {
+  int angles = 0;
+  int parentheses = 0;
+  for (std::string_view rest = text.substr(open); !rest.empty();) {
+    const char first = next_token(rest).front();
+    parentheses += first == '(' ? 1 : first == ')' ? -1 : 0;
+    if (parentheses == 0) angles += first == '<' ? 1 : first == '>' ? -1 : 0;
+    if (angles <= 0 && parentheses <= 0) return text.size() - rest.size();
+  }
+  return text.size();
+}
+
 std::string unquoted(std::string_view literal) {
   const auto is_octal = [](char c) { return c >= '0' && c <= '7'; };
   std::string text;

@@ -16,6 +16,10 @@ constexpr bool is_word_character(char c) {
 /// character, which may be a blank.
 std::string_view next_token(std::string_view& text);
 
+/// Just past the '>' or ')' that closes the '<' or '(' at `open`; or the end of the text. Within
+/// parentheses '<' and '>' are operators.
+std::size_t end_of_group(std::string_view text, std::size_t open);
+
 /// What a plain string literal stands for.
 std::string unquoted(std::string_view literal);
 

@@ -46,7 +46,7 @@ class stand_in {
       auto& clauses = clauses_.emplace_back();
       for (const clause& part : each.clauses) clauses.push_back({"", 0, part.kind, nullptr});
       records_.push_back(
-          {"", "", source_, clauses, false, false, false, 0, nullptr, nullptr, nullptr});
+          {"", "", source_, clauses, false, false, false, 0, 0, nullptr, nullptr, nullptr});
       detail::variant_state& state = states_.emplace_back();
       state.record = &records_.back();
       state.index = usual_.size();

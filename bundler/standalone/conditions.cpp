@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "bundler/files.hpp"
 #include "bundler/read/tokens.hpp"
-#include "bundler/standalone/expressions.hpp"
+#include "bundler/syntax.hpp"
 
 namespace ec::bundler {
 namespace {

@@ -101,9 +101,28 @@ class dispatcher_writer {
       }
     }
     has_table_ = has_table_ && are_harmless;
-    return {&each, declare_variant(each.declared, declared_, context_.is_c, declarations_),
-            fmt::format("{}", fmt::join(on_cpu, " && ")),
+    return {&each, callee_for(each), fmt::format("{}", fmt::join(on_cpu, " && ")),
             on_input.empty() ? "" : test_for(each, on_input, are_harmless)};
+  }
+
+  std::string callee_for(const variant& each) {
+    function written = each.declared;
+    written.name = each.written_name();
+    std::string body = declare_variant(written, declared_, context_.is_c, declarations_);
+    if (each.target.empty()) return body;
+    if (!each.copied.empty()) {
+      const std::string own = out_.fresh_name(stem_ + "_copy");
+      const std::string& scope = out_.shared_name("copy " + written.usr, own);
+      if (scope == own)
+        declarations_ += fmt::format("namespace {{ namespace {} {{\n{}}} }}\n", scope, each.copied);
+      body = "::" + scope + absolute_prefix(written.namespaces) + written.name;
+    }
+    const std::string name = out_.fresh_name(stem_ + "_" + identifier(each.declared.name));
+    functions_ +=
+        fmt::format("{}static EC_CLONE(\"{}\") {}{} {{ {} }}\n{}",
+                    open_namespaces(declared_.namespaces), each.target, prototype(declared_, name),
+                    choose_suffix(), leave_by(body, true), close_namespaces(declared_.namespaces));
+    return name;
   }
 
   /// Variants with the same clauses share a test.
@@ -113,8 +132,8 @@ class dispatcher_writer {
                                 ? fmt::format("((({}) != 0))", fmt::join(clauses, ") != 0) & (("))
                                 : fmt::format("({})", fmt::join(clauses, ") && ("));
     const auto named = [&](const std::string& name) {
-      return function_for(name, "unsigned", all + " ? 1U : 0U", each.declared, each.around,
-                          declared_, context_.is_c);
+      return function_for(name, "size_t", "ec_bit(" + all + " ? 1U : 0U)", each.declared,
+                          each.around, declared_, context_.is_c);
     };
     const expression_function nameless = named("");
     const auto [known, is_new] = calls_.try_emplace(nameless.definition + nameless.call);

@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "bundler/read/tokens.hpp"
+#include "bundler/syntax.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -42,12 +42,6 @@ std::string feature_test(std::string_view name, section_family family,
 
 }  // namespace
 
-std::set<std::string, std::less<>> tokens_in(std::string_view code) {
-  std::set<std::string, std::less<>> all;
-  while (!code.empty()) all.emplace(next_token(code));
-  return all;
-}
-
 bool needs_runtime(const clause& part, const surroundings& around) {
   const std::string rest =
       with_features(part.code, around, [](std::string_view) { return std::string("0"); });
@@ -60,14 +54,6 @@ bool needs_runtime(const clause& part, const surroundings& around) {
   };
   return (tokens.contains("ec") && rest.find("ec::") != std::string::npos) ||
          std::ranges::any_of(around.declarations, is_named);
-}
-
-bool is_of_cpu_alone(const formula& whole) {
-  const bool joins = whole.op == operation::logical_not || whole.op == operation::logical_and ||
-                     whole.op == operation::logical_or;
-  return joins ? std::ranges::all_of(whole.operands, is_of_cpu_alone)
-               : whole.op == operation::cpu ||
-                     (whole.op == operation::constant && whole.type == scalar{});
 }
 
 std::string cpu_condition(const formula& whole, section_family family,

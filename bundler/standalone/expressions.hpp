@@ -8,9 +8,6 @@ namespace ec::bundler {
 /// Whether it names anything of ours but CPU features.
 bool needs_runtime(const clause& part, const surroundings& around);
 
-/// Whether it is made of nothing but CPU features.
-bool is_of_cpu_alone(const formula& whole);
-
 /// These add the features that they test to `used`.
 std::string cpu_condition(const formula& whole, section_family family, std::set<std::string>& used);
 std::string plain_code(const clause& part, const surroundings& around, section_family family,
@@ -18,8 +15,5 @@ std::string plain_code(const clause& part, const surroundings& around, section_f
 
 /// The lines of `around` that are not about us.
 std::vector<std::string> plain_declarations(const surroundings& around);
-
-/// Its words and other tokens.
-std::set<std::string, std::less<>> tokens_in(std::string_view code);
 
 }  // namespace ec::bundler

@@ -61,16 +61,19 @@ std::string linkage_of(const function& declared, bool is_c) {
 
 std::optional<include> header_of(const function& variant, bool is_c) {
   const bool is_for_c_alone = variant.is_c && !is_c && !variant.from_header;
+  if (variant.is_member()) return variant.member.header;
   if (is_source_file(variant.where.file) || is_for_c_alone) return std::nullopt;
   return variant.where.file;
 }
 
 std::string declare_variant(const function& declared, const function& bundle, bool is_c,
                             std::string& code) {
-  const std::string prefix = is_c ? "" : absolute_prefix(declared.namespaces);
+  const std::string prefix = declared.is_member() ? declared.member.type + "::"
+                             : is_c               ? ""
+                                                  : absolute_prefix(declared.namespaces);
   if (header_of(declared, is_c)) {
     // It may be a macro's argument.
-    const std::string name = prefix + declared.name + (declared.is_template ? "<>" : "");
+    const std::string name = prefix + declared.name + declared.arguments;
     return name.find(',') != std::string::npos ? "(" + name + ")" : name;
   }
   if (!declared.symbol.empty()) {
@@ -92,9 +95,9 @@ std::string declare_variant(const function& declared, const function& bundle, bo
 expression_function function_for(const std::string& name, std::string_view result,
                                  const std::string& expression, const function& owner,
                                  const surroundings& around, const function& bundle, bool is_c) {
-  std::map<std::string, std::string, std::less<>> renamed;
+  renaming owners;
   for (std::size_t i = 0; i < bundle.parameters.size(); ++i)
-    renamed[bundle.parameters[i].name] = owner.parameters[i].name;
+    owners[bundle.parameters[i].name] = owner.parameters[i].name;
   const function spelling = seen_from(owner, bundle);
   auto named = tokens_in(expression);
   std::vector<std::string> parameters;
@@ -104,7 +107,7 @@ expression_function function_for(const std::string& name, std::string_view resul
     if (!named.contains(owner.parameters[i].name)) continue;
     std::string type = observed(spelling.parameters[i], is_c);
     if (const auto bound = type.find('['); bound != std::string::npos) {
-      type = type.substr(0, bound) + with_words_replaced(type.substr(bound), renamed);
+      type = type.substr(0, bound) + renamed(type.substr(bound), owners);
       named.merge(tokens_in(type.substr(bound)));
     }
     parameters.insert(parameters.begin(), declarator(type, owner.parameters[i].name));
@@ -113,7 +116,10 @@ expression_function function_for(const std::string& name, std::string_view resul
   std::string code = fmt::format("static inline {} {}({}) {{ return {}; }}\n", result, name,
                                  list_of(parameters), expression);
   std::string prefix = is_c ? "" : absolute_prefix(owner.namespaces);
-  if (const auto declarations = plain_declarations(around); !declarations.empty()) {
+  std::vector<std::string> declarations = plain_declarations(around);
+  if (owner.is_member())
+    declarations.push_back(fmt::format("using {} = {};", class_name, owner.member.type));
+  if (!declarations.empty()) {
     code =
         fmt::format("namespace {}_scope {{\n{}\n{}}}\n", name, fmt::join(declarations, "\n"), code);
     prefix += name + "_scope::";

@@ -78,6 +78,7 @@ bool can_run(const variant& each, section_family family) {
 
 void check_standalone(const std::vector<bundle>& ranked, bool is_c, diagnostics& found) {
   for (const bundle& each : ranked) {
+    if (each.declared.is_instance && !each.strategy) continue;
     const auto check_linkage = [&](const function& declared) {
       if (!is_c || declared.c_linkage) return;
       found.error(declared.where,

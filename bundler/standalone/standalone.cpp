@@ -1,11 +1,16 @@
 #include "bundler/standalone/standalone.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
+#include "bundler/emit/definitions.hpp"
 #include "bundler/emit/emit.hpp"
+#include "bundler/emit/header.hpp"
 #include "bundler/installation.hpp"
 #include "bundler/standalone/detection.hpp"
 #include "bundler/standalone/dispatcher.hpp"
 #include "bundler/standalone/prototypes.hpp"
 #include "bundler/standalone/support.hpp"
+#include "bundler/standalone/walks.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -49,19 +54,26 @@ header_lists headers_of(const section& part, bool is_c, bool has_plan) {
 class file_writer {
  public:
   file_writer(const detail::planning::plan_contents& plan, bool is_c, const fs::path& directory,
-              diagnostics& found)
-      : plan_(plan), is_c_(is_c), directory_(directory), found_(found) {}
+              const std::string& header, diagnostics& found)
+      : plan_(plan), is_c_(is_c), directory_(directory), header_(header), found_(found) {}
 
-  std::string write(const std::vector<section>& named) && {
+  /// All that it has written and that is not the user's own.
+  std::string support{standalone_support};
+
+  std::string write(const std::vector<section>& named) {
     const std::optional<section> portable = portable_section(named);
-    std::string text(heading);
+    std::string text;
     if (portable) {
       const header_lists common = headers_of(*portable, is_c_, false);
       text += includes(common);
       included_ = common.own;
       included_.insert(common.others.begin(), common.others.end());
     }
-    text += standalone_support;
+    const auto walks = [](const section& each) {
+      return std::ranges::any_of(each.bundles, [](const bundle& one) { return !one.head.empty(); });
+    };
+    if (std::ranges::any_of(named, walks)) support += walk_support;
+    text += support;
     for (const section& each : named) {
       text += fmt::format("\n#{} {}\n{}", &each == named.data() ? "if" : "elif",
                           condition_for(each.family.value_or(detail::architecture::both)),
@@ -82,7 +94,8 @@ class file_writer {
     std::string lines;
     for (const auto* group : {&wanted.own, &wanted.others}) {
       for (const include& each : *group) {
-        if (!included_.contains(each) && (group == &wanted.own || !wanted.own.contains(each)))
+        if (each != header_ && !included_.contains(each) &&
+            (group == &wanted.own || !wanted.own.contains(each)))
           lines += include_line(each, directory_);
       }
     }
@@ -91,37 +104,79 @@ class file_writer {
 
   std::string code_of(const section& part) {
     const file_names unused;
-    writer out(unused);
+    writer out(unused, true);
     dispatcher_context context{is_c_, part.family};
     const std::vector<cpu_model> models = models_in(plan_, part.family);
     bool has_plan = false;
     for (const bundle& each : part.bundles) {
+      if (!each.head.empty()) {
+        if (!each.declared.is_instance) write_walk(each, context, out);
+        continue;
+      }
       const std::vector<plan_row> rows = rows_for(each, models, found_);
       has_plan = has_plan || !rows.empty();
       write_dispatcher(each, rows, context, out);
     }
+    write_instantiations(part.bundles, out);
     is_planned_ = is_planned_ || has_plan;
-    return includes(headers_of(part, is_c_, has_plan)) +
-           (part.family ? detection_code(*part.family, context.used,
-                                         has_plan ? models : std::vector<cpu_model>())
-                        : "") +
-           std::move(out).text();
+    const std::string detection = part.family
+                                      ? detection_code(*part.family, context.used,
+                                                       has_plan ? models : std::vector<cpu_model>())
+                                      : "";
+    support += detection;
+    return includes(headers_of(part, is_c_, has_plan)) + detection + std::move(out).text();
   }
 
   const detail::planning::plan_contents& plan_;
   bool is_c_;
-  const fs::path& directory_;
+  fs::path directory_;
+  const std::string& header_;
   diagnostics& found_;
   std::set<include> included_;
   bool is_planned_ = false;
 };
 
+/// With only those bundles that the header defines, or only the others.
+std::vector<section> divided(std::vector<section> all, bool for_header) {
+  for (section& each : all) {
+    std::erase_if(each.bundles, [&](const bundle& one) {
+      return (one.is_for_header() && !one.declared.is_instance) != for_header;
+    });
+  }
+  return all;
+}
+
+std::string header_file(const std::vector<section>& named, const std::string& path,
+                        diagnostics& found) {
+  const fs::path directory = fs::path(path).parent_path();
+  std::set<include> declaring;
+  std::string stem;
+  for (const section& each : named) {
+    declaring.merge(headers_of(each, false, false).own);
+    if (stem.empty() && !each.bundles.empty())
+      stem = identifier(
+          boost::replace_all_copy(each.bundles.front().declared.family_name(), "::", "_"));
+  }
+  declaring.erase(path);
+  const detail::planning::plan_contents no_plan;
+  file_writer code(no_plan, false, directory, path, found);
+  const std::string text = stem.empty() ? "" : code.write(named);
+  return fmt::format("{}{}{}#endif\n", header_opening(declaring, directory), heading,
+                     with_own_names(text, code.support, stem));
+}
+
 }  // namespace
 
-std::string emit_standalone(const std::vector<section>& named,
-                            const detail::planning::plan_contents& plan, bool is_c,
-                            const fs::path& directory, diagnostics& found) {
-  return file_writer(plan, is_c, directory, found).write(named);
+standalone_files emit_standalone(const std::vector<section>& named,
+                                 const detail::planning::plan_contents& plan, bool is_c,
+                                 const fs::path& directory, const std::string& header,
+                                 diagnostics& found) {
+  file_writer source(plan, is_c, directory, header, found);
+  if (header.empty()) return {fmt::format("{}{}", heading, source.write(named)), ""};
+  const std::vector<section> rest = divided(named, false);
+  return {fmt::format("{}\n{}{}", heading, include_line(header, directory),
+                      rest.front().bundles.empty() ? "" : source.write(rest)),
+          header_file(divided(named, true), header, found)};
 }
 
 }  // namespace ec::bundler

@@ -5,9 +5,15 @@
 
 namespace ec::bundler {
 
-/// `directory` is where the file will be. `plan` may be empty.
-std::string emit_standalone(const std::vector<section>& named,
-                            const detail::planning::plan_contents& plan, bool is_c,
-                            const fs::path& directory, diagnostics& found);
+struct standalone_files {
+  std::string source;
+  std::string header;
+};
+
+/// `directory` is where the source will be. `plan` may be empty, and so may `header`, a real path.
+standalone_files emit_standalone(const std::vector<section>& named,
+                                 const detail::planning::plan_contents& plan, bool is_c,
+                                 const fs::path& directory, const std::string& header,
+                                 diagnostics& found);
 
 }  // namespace ec::bundler

@@ -15,6 +15,7 @@ inline constexpr std::string_view standalone_support = R"(
 #define EC_APART __attribute__((__noinline__))
 #define EC_COLD __attribute__((__cold__, __noinline__))
 #define EC_ALIGNED __attribute__((__aligned__(32)))
+#define EC_CLONE(features) __attribute__((__unused__, __target__(features), __flatten__))
 #define EC_LIKELY(x) __builtin_expect(!!(x), 1)
 #define EC_SHARED
 #define EC_LOAD(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
@@ -24,6 +25,7 @@ inline constexpr std::string_view standalone_support = R"(
 #define EC_APART
 #define EC_COLD
 #define EC_ALIGNED
+#define EC_CLONE(features)
 #define EC_LIKELY(x) (x)
 #define EC_SHARED volatile
 #define EC_LOAD(x) (x)
@@ -138,6 +140,14 @@ EC_HELPER unsigned ec_open_variants(ec_standing *all, unsigned count) {
     open = open * 2 + (standing == EC_ORDINARY ? 1U : 0U);
   }
   return open;
+}
+
+/* The outcome of a test. If the compiler knew it for 0 or 1, it would branch on it. */
+static inline EC_UNUSED size_t ec_bit(size_t value) {
+#if defined(__GNUC__) || defined(__clang__)
+  __asm__("" : "+r"(value));
+#endif
+  return value;
 }
 
 /* A CPU feature of another architecture. */

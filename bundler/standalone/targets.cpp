@@ -96,7 +96,7 @@ bool is_for_another(const std::string& file, const attempt& here, const std::vec
 }  // namespace
 
 std::vector<reading> read_for_targets(const words& triples, const input_files& inputs,
-                                      const compile_flags& wrapper, unsigned jobs,
+                                      const compile_flags& wrapper, const reading_options& options,
                                       diagnostics& found) {
   std::vector<attempt> all;
   for (const std::string& triple : triples.empty() ? words{""} : triples)
@@ -110,7 +110,7 @@ std::vector<reading> read_for_targets(const words& triples, const input_files& i
   }
   const auto read = [&](attempt& each) {
     each.found = {};
-    each.read = read_inputs(each.inputs, retargeted(wrapper, each.triple), jobs, each.found);
+    each.read = read_inputs(each.inputs, retargeted(wrapper, each.triple), options, each.found);
   };
   std::ranges::for_each(all, read);
   for (attempt& each : all) {

@@ -28,7 +28,8 @@ std::vector<any_bundle> chosen_bundles(const command_line& given) {
                     given.library));
   }
   const auto means = [](const std::string& name, const any_bundle& each) {
-    return names(name, each.name()) || name == each.id();
+    return names(name, each.name()) || names(name, without_arguments(each.name())) ||
+           name == each.id();
   };
   for (const std::string& name : given.bundles) {
     if (std::ranges::any_of(loaded, [&](const any_bundle& each) { return means(name, each); }))

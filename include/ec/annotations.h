@@ -26,17 +26,22 @@
 
 /// On a bundle: callers may pass one array as both of these parameters. May be repeated.
 #define EC_IN_PLACE(out, in) EC_DETAIL_ANNOTATE("EC_IN_PLACE", out, in)
+/// On a bundle that is a template, or in one: the instances that are whole bundles. May be
+/// repeated.
+#define EC_INSTANCES(...) EC_DETAIL_ANNOTATE("EC_INSTANCES", __VA_ARGS__)
 /// On a declaration: another entry to the variants of `bundle`, with its own adapter and plan.
-#define EC_INTERFACE(bundle) EC_DETAIL_ANNOTATE("EC_INTERFACE", bundle)
+#define EC_INTERFACE(...) EC_DETAIL_ANNOTATE("EC_INTERFACE", __VA_ARGS__)
 
 /// On a function: one implementation of `bundle`.
-#define EC_VARIANT(bundle) EC_DETAIL_ANNOTATE("EC_VARIANT", bundle)
+#define EC_VARIANT(...) EC_DETAIL_ANNOTATE("EC_VARIANT", __VA_ARGS__)
 /// On an inline function: a description, which becomes several variants. See <ec/mapreduce.hpp>.
-#define EC_MAPREDUCE(bundle) EC_DETAIL_ANNOTATE("EC_MAPREDUCE", bundle)
+#define EC_MAPREDUCE(...) EC_DETAIL_ANNOTATE("EC_MAPREDUCE", __VA_ARGS__)
 /// On an inline function: a variant whose code is made at run time. See <ec/specialize.hpp>.
-#define EC_GENERATOR(bundle) EC_DETAIL_ANNOTATE("EC_GENERATOR", bundle)
+#define EC_GENERATOR(...) EC_DETAIL_ANNOTATE("EC_GENERATOR", __VA_ARGS__)
 /// On a variant: clauses that must all hold for it to run. May be repeated.
 #define EC_REQUIRES(...) EC_DETAIL_ANNOTATE("EC_REQUIRES", __VA_ARGS__)
+/// On a variant: its body is compiled again for each of these CPU levels, or for the usual ones.
+#define EC_TARGETS(...) EC_DETAIL_ANNOTATE("EC_TARGETS", __VA_ARGS__)
 /// On a variant: free-form properties, for introspection.
 #define EC_TRAITS(...) EC_DETAIL_ANNOTATE("EC_TRAITS", __VA_ARGS__)
 /// On a variant: it may `throw ec::declined` before it changes its arguments.
@@ -47,10 +52,10 @@
 #define EC_REFERENCE EC_DETAIL_ANNOTATE("EC_REFERENCE", )
 
 /// On a function: takes the arguments of `bundle`, and names the variant to try first, if any.
-#define EC_STRATEGY(bundle) EC_DETAIL_ANNOTATE("EC_STRATEGY", bundle)
+#define EC_STRATEGY(...) EC_DETAIL_ANNOTATE("EC_STRATEGY", __VA_ARGS__)
 /// On a function: makes arguments for a bundle, or one variant, from a metric and a generator.
-#define EC_ADAPTER(bundle) EC_DETAIL_ANNOTATE("EC_ADAPTER", bundle)
+#define EC_ADAPTER(...) EC_DETAIL_ANNOTATE("EC_ADAPTER", __VA_ARGS__)
 /// On a function: judges a result of `bundle`, where several answers are right.
-#define EC_CHECK(bundle) EC_DETAIL_ANNOTATE("EC_CHECK", bundle)
+#define EC_CHECK(...) EC_DETAIL_ANNOTATE("EC_CHECK", __VA_ARGS__)
 
 #endif

@@ -5,8 +5,10 @@
 #include <ec/bound_call.hpp>
 #include <ec/bundle.hpp>
 #include <ec/detail/buffer_range.hpp>
+#include <ec/detail/members.hpp>
 #include <ec/detail/once.hpp>
 #include <ec/detail/selection.hpp>
+#include <ec/detail/shortcuts.hpp>
 #include <ec/explanation.hpp>
 #include <ec/preparation.hpp>
 #include <ec/variant.hpp>
@@ -21,7 +23,7 @@ namespace ec {
 /// What can be asked of a bundle without knowing its signature.
 class EC_API any_bundle {
  public:
-  explicit any_bundle(detail::bundle_state& state) : state_(&state) {}
+  explicit any_bundle(detail::bundle_state& state);
 
   /// "stats::sum"
   [[nodiscard]] const std::string& name() const;
@@ -54,12 +56,29 @@ class EC_API any_bundle {
   [[nodiscard]] std::optional<std::chrono::duration<double>> estimate_for(
       const variant& which, detail::arguments args) const;
   [[nodiscard]] detail::selection restricted_to(const variant& only) const;
+  /// Points to a pointer to a function.
+  [[nodiscard]] const void* resolved(const variant& chosen) const;
+
+  /// Null while the runtime must see every call.
+  [[nodiscard]] const detail::shortcuts* quick() const {
+    return record_->quick.load(std::memory_order_acquire);
+  }
+
+  [[nodiscard]] variant select_quickly(detail::arguments args) const {
+    const detail::shortcuts* ways = quick();
+    if (ways != nullptr && ways->strategies == 0 &&
+        !record_->detoured.load(std::memory_order_relaxed)) [[likely]] {
+      if (const detail::shortcut* found = ways->first(args)) return variant(*found->state);
+    }
+    return select_for(args);
+  }
 
  private:
   /// Throws `std::invalid_argument` if it is another bundle's.
   [[nodiscard]] const detail::variant_state& own(const variant& which) const;
 
   detail::bundle_state* state_;
+  const detail::bundle_record* record_;
 };
 
 template <class Signature>
@@ -79,7 +98,14 @@ class bundle<Result(Params...)> : public any_bundle {
 
   /// The variant that a call would try first. Throws `ec::no_variant`.
   [[nodiscard]] variant select(detail::observed<Params>... args) const {
-    return select_for(detail::addresses(args...).data());
+    return select_quickly(detail::addresses(args...).data());
+  }
+
+  /// A plain pointer to that variant, to take out of a loop. It is right for any arguments: where
+  /// the variant's input clauses fail, it goes on to the bundle. For a variant that leases, may
+  /// decline or tests a setting, it is the bundle.
+  [[nodiscard]] auto resolve(detail::observed<Params>... args) const -> Result (*)(Params...) {
+    return *static_cast<Result (*const*)(Params...)>(resolved(select(args...)));
   }
 
   /// Each variant, and what ruled it out.
@@ -115,6 +141,16 @@ class bundle<Result(Params...)> : public any_bundle {
   /// Runs `chosen` with its resources. Throws `ec::no_variant` if it cannot run or declines, and
   /// `std::invalid_argument` if it belongs to another bundle.
   Result call(const variant& chosen, Params... args) const {
+    if (const detail::shortcuts* ways = quick()) [[likely]] {
+      if (const auto* found = ways->only(chosen.state(), detail::addresses(args...).data()))
+        return detail::invoker<Result(Params...)>::jump(*found->record, args...);
+    }
+    return call_with_lease(chosen, args...);
+  }
+
+ private:
+  EC_DETAIL_CATCHING [[gnu::noinline]] Result call_with_lease(const variant& chosen,
+                                                              Params&... args) const {
     detail::selection choice = restricted_to(chosen);
     return detail::run<Result, Params...>(choice, args...);
   }
@@ -128,23 +164,45 @@ namespace detail {
 /// Throws `std::invalid_argument` if no bundle has this address.
 EC_API bundle_state& bundle_at(const void* address);
 
+/// The signature of a bundle. That of a member has the object first.
 template <class Result, class... Params>
-bundle<Result(Params...)> handle_to(Result (*function)(Params...)) {
-  return bundle<Result(Params...)>(bundle_at(reinterpret_cast<const void*>(function)));
+auto plain_form(Result (*)(Params...)) -> Result (*)(Params...);
+#define EC_DETAIL_PLAIN_FORM(qualifiers, object)        \
+  template <class Result, class Class, class... Params> \
+  auto plain_form(Result (Class::*)(Params...) qualifiers)->Result (*)(object, Params...);
+EC_DETAIL_PLAIN_FORM(, Class&)
+EC_DETAIL_PLAIN_FORM(&, Class&)
+EC_DETAIL_PLAIN_FORM(&&, Class&&)
+EC_DETAIL_PLAIN_FORM(const, const Class&)
+EC_DETAIL_PLAIN_FORM(const&, const Class&)
+EC_DETAIL_PLAIN_FORM(const&&, const Class&&)
+#undef EC_DETAIL_PLAIN_FORM
+
+template <auto Function>
+auto handle_to() {
+  return bundle<std::remove_pointer_t<decltype(plain_form(Function))>>(
+      bundle_at(identity_of<Function>()));
 }
 
 }  // namespace detail
 
-/// `ec::bundle_of<stats::sum>()`
+/// `ec::bundle_of<stats::sum>()`, `ec::bundle_of<dot<float>>()` or `ec::bundle_of<&filter::run>()`
 template <auto Function>
 const auto& bundle_of() {
-  return std::as_const(detail::once([] { return detail::handle_to(Function); }));
+  return std::as_const(detail::once([] { return detail::handle_to<Function>(); }));
 }
 
 /// For an overloaded name: `ec::bundle_of<float(std::span<const float>), stats::sum>()`
 template <class Signature, Signature* Function>
 const auto& bundle_of() {
   return bundle_of<Function>();
+}
+
+/// For an overloaded member: `ec::bundle_of<void (filter::*)(int) const, &filter::run>()`
+template <class Pointer, Pointer Member>
+  requires std::is_member_function_pointer_v<Pointer>
+const auto& bundle_of() {
+  return bundle_of<Member>();
 }
 
 }  // namespace ec

@@ -55,8 +55,33 @@ struct core_holding : holding {
   std::optional<sigset_t> callers_signals;
 };
 
+/// A thread keeps a few, with the room that they have, so that a lease allocates nothing.
+using spare_holdings = std::array<std::unique_ptr<core_holding>, 4>;
+
+struct put_aside {
+  void operator()(core_holding* ended) const noexcept {
+    std::unique_ptr<core_holding> owned(ended);
+    owned->pinning.reset();
+    owned->members.clear();
+    owned->forks.reset();
+    owned->callers_signals.reset();
+    spare_holdings& spares = per_thread<spare_holdings>();
+    if (auto* const room = std::ranges::find(spares, nullptr, &spare_holdings::value_type::get);
+        room != spares.end())
+      *room = std::move(owned);
+  }
+};
+using borrowed_holding = std::unique_ptr<core_holding, put_aside>;
+
+borrowed_holding borrow_holding() {
+  for (auto& spare : per_thread<spare_holdings>()) {
+    if (spare) return borrowed_holding(spare.release());
+  }
+  return borrowed_holding(new core_holding);
+}
+
 void release_cores(holding& erased) noexcept {
-  const std::unique_ptr<core_holding> held(static_cast<core_holding*>(&erased));
+  const borrowed_holding held(static_cast<core_holding*>(&erased));
   if (held->forks != forks_so_far()) return;
   const std::scoped_lock lock(runtime_mutex());
   lazy<core_ledger>().mark(held->members, false);
@@ -136,7 +161,7 @@ bool lease_cores(const core_request& wanted, lease& into) {
     return into.refuse([&] { return shortage(scope->members.size(), wanted, scope); });
   }
 
-  auto held = std::make_unique<core_holding>();
+  borrowed_holding held = borrow_holding();
   std::size_t max = std::min(wanted.max, scope != nullptr ? scope->most : all);
   if (nested) {
     held->members.assign(scope->members.begin(), scope->members.end());

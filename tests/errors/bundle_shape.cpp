@@ -6,5 +6,5 @@ struct hidden {};
 EC_BUNDLE int uses(hidden h);
 // error 2:15: has a body
 // error 3:15: '...'
-// error 4:32: declare an overload for each type
+// error 4:32: in a source file; move it to a header
 // error 6:15: uses the type 'hidden'

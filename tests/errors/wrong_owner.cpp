@@ -6,4 +6,4 @@ struct s { EC_VARIANT(sum) int member(int n); };
 // error 2:11: EC_RANK belongs on a variant
 // error 3:1: put it beside EC_VARIANT(bundle)
 // error 4:1: belongs on a function
-// error 5:12: is a member
+// error 5:32: move the class to a header

@@ -31,11 +31,21 @@ struct invoker<Result(Params...)> {
 
   Result operator()(frame& held, Params&... args) const {
     if (variant == nullptr) return adapted(held, args...);
-    if constexpr (requires { variant(static_cast<Params&&>(args)...); }) {
-      return variant(static_cast<Params&&>(args)...);
+    return jump(variant, args...);
+  }
+
+  /// Calls `callee` with what a function of its signature was given.
+  [[gnu::always_inline]] static Result jump(Result (*callee)(Params...), Params&... args) {
+    if constexpr (requires { callee(static_cast<Params&&>(args)...); }) {
+      return callee(static_cast<Params&&>(args)...);
     } else {
-      return variant(args...);
+      return callee(args...);
     }
+  }
+
+  /// For a record that is not adapted.
+  [[gnu::always_inline]] static Result jump(const variant_record& record, Params&... args) {
+    return jump(*static_cast<Result (*const*)(Params...)>(record.function), args...);
   }
 
   /// An `erased_call`.

@@ -29,6 +29,7 @@ inline std::size_t push_below(std::size_t index, std::uint64_t value, std::uint6
 
 /// All zero.
 EC_API extern std::uint8_t only_first_row[bucket_count];
+EC_API extern std::uint32_t no_key_offsets[small_keys + 1];
 
 /// The part of a table that the runtime sees, whatever its signature.
 ///
@@ -48,7 +49,7 @@ class any_jump_table {
   /// more after its row, for when no variant applies.
   constexpr any_jump_table(std::uint64_t with_inputs, std::uint64_t inverted, const void* targets,
                            void* slots)
-      : own_{only_first_row, slots},
+      : own_{only_first_row, slots, no_key_offsets},
         with_inputs_(with_inputs),
         inverted_(inverted),
         targets_(targets) {}
@@ -84,6 +85,12 @@ class jump_table : public any_jump_table {
     template <class Number>
     [[nodiscard]] std::size_t row_of(Number metric) const {
       return rows.row_of[metric_bucket(metric)];
+    }
+    /// A key that is not small gets the first row, which is empty under a plan.
+    template <class Number>
+    [[nodiscard]] std::size_t row_of(std::uint64_t key, Number metric) const {
+      const std::size_t offset = rows.key_offsets[key < small_keys ? key : small_keys];
+      return rows.row_of[offset + metric_bucket(metric)];
     }
     Signature* operator[](std::size_t index) const {
       return __atomic_load_n(static_cast<Signature**>(rows.slots) + index, __ATOMIC_RELAXED);

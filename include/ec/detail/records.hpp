@@ -19,19 +19,22 @@ struct bundle_state;
 struct planning_record;  // planning.hpp
 struct variant_planning;
 struct route_set;  // routes.hpp
+struct shortcuts;  // shortcuts.hpp
 
 /// The address of each argument of a call.
 using arguments = const void* const*;
 
 enum class clause_class : std::uint8_t { input, configuration, resource };
 
+/// Evaluates a clause; a resource clause acquires into the lease.
+using clause_test = bool (*)(arguments, lease*);
+
 struct clause_record {
   const char* text;
   /// Counted from its variant's, so that variants can share their clauses.
   int line;
   clause_class kind;
-  /// Evaluates the clause; a resource clause acquires into the lease.
-  bool (*test)(arguments, lease*);
+  clause_test test;
 };
 
 /// A span that leaves room for what follows it, since a library may have thousands.
@@ -63,6 +66,9 @@ struct variant_record {
   bool indispensable : 1;
   /// It takes a context or may decline, so `function` points to an `invoker<signature>::thunk`.
   bool is_adapted : 1;
+  /// What `resolve` gives: the pointer that is this many, less one, after `function`'s; or with
+  /// zero, the bundle.
+  std::uint8_t resolved = 0;
   int rank;
   /// They end with a null. Null for none.
   const char* const* traits;
@@ -106,7 +112,10 @@ struct bundle_record {
   const char* interface_of;
   const location& where;
   const char* metric;
-  const void* (*address)();
+  /// Points to a pointer to the bundle, or for a member to a function that takes the object first.
+  const void* entry;
+  /// For a member, what stands for its address. Otherwise null.
+  const void* (*identity)();
   /// In static order.
   std::span<const variant_record> variants;
   /// The settings and counted resources that clauses name, to catch typos in the environment.
@@ -125,6 +134,10 @@ struct bundle_record {
   void (*publish)(std::uint64_t open, const route_set* planned);
 
   std::atomic<bundle_state*> state{nullptr};
+  /// Null while the runtime must see every call.
+  std::atomic<const shortcuts*> quick{nullptr};
+  /// Some thread has had an `ec::strategy_scope` of late, so the wrapper decides nothing.
+  std::atomic<bool> detoured{false};
 };
 
 /// What `generate --extend` adds to a bundle that is defined elsewhere.

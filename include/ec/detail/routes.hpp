@@ -45,10 +45,15 @@ struct route_table {
   std::array<std::uint8_t, bucket_count> route_of;
 };
 
+/// A jump table finds the rows of a key below this with no search.
+inline constexpr std::size_t small_keys = 64;
+
 /// A wrapper's jump table: for each bucket a row, and the slots of all rows.
 struct table_rows {
   const std::uint8_t* row_of;
   void* slots;
+  /// For each small key, and last for any other, how far after `row_of` its own are.
+  const std::uint32_t* key_offsets;
 };
 
 /// Never freed.
@@ -58,6 +63,7 @@ struct route_set {
   std::span<const route> routes;
   /// For a key that has no table.
   route unplanned;
+  const std::uint32_t* key_offsets;
   /// For a wrapper that has a table with rows. It is made when that first asks, under the lock.
   mutable table_rows rows{};
 

@@ -37,12 +37,22 @@ struct decline {
   std::string why;
 };
 
+/// What a strategy has said of a call, which is thus not asked again.
+struct answer {
+  std::string_view name{};
+  /// Null if none has been asked.
+  const char* strategy = nullptr;
+  strategy_frame* scope = nullptr;
+};
+
 /// One call's walk down the ranking. It allocates only to trace, to note a decline, or to throw.
 class selection : immovable {
  public:
   /// With `only`, no other variant is considered.
   explicit selection(bundle_record& bundle, const variant_record* only = nullptr)
       : bundle_(bundle), only_(only) {}
+  selection(bundle_record& bundle, const answer& given)
+      : bundle_(bundle), only_(nullptr), answer_(given) {}
   EC_API ~selection();
 
   EC_API void note_decline(const variant_record& variant, const declined& why);
@@ -69,11 +79,13 @@ class selection : immovable {
 
  private:
   const variant_record& next(arguments args, lease& held);
+  const variant_record& walk(arguments args, lease& held);
   void begin_run(const variant_state& chosen, arguments args, strategy_frame* steering);
   void end_run() noexcept;
 
   bundle_record& bundle_;
   const variant_record* only_;
+  answer answer_;
   const lease_bounds* bounds_ = nullptr;
   std::vector<decline> declines_;
   strategy_frame* suspended_ = nullptr;

@@ -8,6 +8,7 @@
 #include <ec/detail/jump_table.hpp>
 #include <ec/detail/planning.hpp>
 #include <ec/detail/selection.hpp>
+#include <ec/detail/shortcuts.hpp>
 #include <type_traits>
 #include <utility>
 
@@ -80,9 +81,27 @@ struct calls<Result(Params...)> {
     return as_real<double>(apply<Measure>(args, std::index_sequence_for<Params...>{}));
   }
 
-  template <Result (*Bundle)(Params...)>
-  static const void* address() {
-    return reinterpret_cast<const void*>(Bundle);
+  /// What `resolve` gives for a variant that has input clauses.
+  template <Result (*Variant)(Params...), Result (*Bundle)(Params...), auto... Inputs>
+  static Result guarded(Params... args) {
+    if ((Inputs(args...) && ...)) [[likely]]
+      return invoker::jump(Variant, args...);
+    return invoker::jump(Bundle, args...);
+  }
+
+  /// In place of `dispatch`, for a bundle that has an EC_STRATEGY.
+  template <bundle_record& Bundle, auto Strategy>
+  [[gnu::noinline]] static Result steer(Params... args) {
+    const shortcuts* quick = Bundle.quick.load(std::memory_order_acquire);
+    if (quick == nullptr || quick->strategies != 1 ||
+        Bundle.detoured.load(std::memory_order_relaxed)) [[unlikely]]
+      return invoker::jump(dispatch<Bundle>, args...);
+    std::string_view name;
+    if (const consultation asking(Bundle); !asking.is_nested()) [[likely]]
+      name = Strategy(args...);
+    if (const shortcut* found = quick->steered_to(name, addresses(args...).data())) [[likely]]
+      return invoker::jump(*found->record, args...);
+    return enter_steered(Bundle, name, args...);
   }
 
   /// Leaves the whole decision to the runtime.
@@ -132,6 +151,13 @@ struct calls<Result(Params...)> {
       selection choice(bundle);
       return run<Result, Params...>(choice, args...);
     }
+  }
+
+  EC_DETAIL_CATCHING [[gnu::noinline]] static Result enter_steered(bundle_record& bundle,
+                                                                   std::string_view name,
+                                                                   Params&... args) {
+    selection choice(bundle, answer{name, bundle.strategy.name});
+    return run<Result, Params...>(choice, args...);
   }
 
   template <auto Function, std::size_t... At>
