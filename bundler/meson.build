@@ -88,6 +88,7 @@ bundler_sources = files(
   'read/leaks.cpp',
   'read/listing.cpp',
   'read/lowering.cpp',
+  'read/macros.cpp',
   'read/marked.cpp',
   'read/members.cpp',
   'read/mirror.cpp',

@@ -122,7 +122,9 @@ struct function {
   bool exported = false;
   /// Or a member of one.
   bool is_template = false;
-  /// Such a function as written, where others are its instances.
+  /// It has a concept or a requires-clause.
+  bool is_constrained = false;
+  /// A template as written, where others are its instances.
   bool is_generic = false;
   /// One of a bundle's EC_INSTANCES. Its arguments are part of its name.
   bool is_instance = false;
@@ -200,8 +202,8 @@ struct helper {
   /// As written: a bundle, or for an adapter perhaps a variant.
   std::string target;
   place target_at;
-  /// A template whose first parameter cannot be deduced, and is to be the bundle's element type.
-  bool takes_element_type = false;
+  /// How many of a template's leading parameters must be given, since they cannot be deduced.
+  std::size_t undeduced = 0;
   /// Its name for the linker, if a plain declaration in the generated file would not find it.
   std::string symbol;
   /// Nothing promises that `symbol` is linked.

@@ -22,8 +22,8 @@ no_devices = {'OCL_ICD_VENDORS': '/dev/null', 'CUDA_VISIBLE_DEVICES': '-1'}
 compilers = {'GCC': cpp.get_id() == 'gcc' ? cpp.cmd_array()[-1] : 'g++', 'CLANG': llvm_root / 'bin/clang++'}
 
 subdir('base')
-subdir('dispatch')
 subdir('forms')
+subdir('dispatch')
 subdir('resources')
 subdir('devices')
 subdir('opencl')

@@ -39,6 +39,11 @@ std::size_t unknown(std::size_t n) {
 void add_other_ways() {
   using namespace callees;
   const auto& bundle = ec::bundle_of<bundled>();
+  add("pointer", [] {
+    auto* to = direct;
+    benchmark::DoNotOptimize(to);
+    return [to] { return to(data, 100); };
+  });
   add("resolved",
       [] { return [to = ec::bundle_of<by_cpu>().resolve(data, 100)] { return to(data, 100); }; });
   add("resolved_guarded",
@@ -174,6 +179,7 @@ int main(int argc, char** argv) {
                      {"planned_second", "direct", 1.6},
                      {"planned_third", "direct", 1.6},
                      {"planned_keyed", "direct", 1.8},
+                     {"pointer", "direct"},
                      {"resolved", "direct", 1.02},
                      {"resolved_guarded", "direct", 1.25},
                      {"inline", "direct", 1.02},

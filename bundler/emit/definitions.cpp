@@ -111,8 +111,7 @@ void write_instantiations(const std::vector<bundle>& all, writer& out) {
     const function& declared = each.declared;
     if (!declared.is_instance || each.is_extension) continue;
     std::vector<std::string> types;
-    for (const parameter& one : declared.declared_parameters())
-      types.push_back(type_specifier(one.type));
+    for (const parameter& one : declared.declared_parameters()) types.push_back(one.type);
     out.line("template auto {}({}){} -> {};", declared.qualified_name(), fmt::join(types, ", "),
              declared.member.qualifiers(), declared.result);
   }

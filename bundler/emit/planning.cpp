@@ -12,15 +12,6 @@
 namespace ec::bundler {
 namespace {
 
-/// The argument of a template adapter: an instance's first type, or else the first parameter's.
-std::string element_of(const bundle& of) {
-  for (const template_parameter& each : of.declared.all_template_parameters()) {
-    if (each.is == template_parameter::form::type && !each.is_invented())
-      return "<" + each.value + ">";
-  }
-  return "<trials::element>";
-}
-
 std::string helper_record(const helper& each, const bundle_layout& layout, writer& out) {
   const function& declared = each.declared;
   const std::string identity =
@@ -28,8 +19,7 @@ std::string helper_record(const helper& each, const bundle_layout& layout, write
   if (!each.obstacle.empty()) {
     return fmt::format("{{{}, {}, {{}}, nullptr}}", identity, string_literal(each.obstacle));
   }
-  const std::string callee =
-      helper_callee(each, layout) + (each.takes_element_type ? element_of(*layout.source) : "");
+  const std::string callee = helper_callee(each, layout);
   const std::string caller = out.fresh_name("caller");
   out.line("constexpr auto {} = EC_DETAIL_CALLER({}, {});", caller,
            each.is_weak ? "&" + callee + " != nullptr" : "true", callee);

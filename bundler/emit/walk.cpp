@@ -29,6 +29,15 @@ strings each_of(std::span<const parameter> parameters, std::string_view pattern)
   return list;
 }
 
+/// As written where it can be, since g++ keeps the `__restrict` of a `decltype`.
+strings types_of(std::span<const parameter> parameters) {
+  strings list = each_of(parameters, "decltype({0}){1}");
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (!tokens_in(parameters[i].spelled).contains("auto")) list[i] = parameters[i].spelled;
+  }
+  return list;
+}
+
 std::vector<const feature_info*> features_of(const variant& each) {
   std::vector<const feature_info*> all;
   for (const clause& part : each.clauses) {
@@ -136,7 +145,7 @@ std::string walk_writer::fit_of(const variant& each) const {
   const function& declared = each.declared;
   const membership& member = declared.member;
   const auto own = std::span(declared_.parameters).subspan(member.has_object ? 1 : 0);
-  strings types = each_of(own, "decltype({0}){1}");
+  strings types = types_of(own);
   if (!declared.is_generic) {
     return fmt::format("::std::is_same_v<ec_result({}), {}>",
                        joined(each_of(declared_.parameters, "decltype({0}){1}"), ", "),
@@ -184,7 +193,7 @@ std::string walk_writer::call_of(const variant& each, bool is_clone) const {
         joined(list, ", "));
   }
   if (!declared.is_template) return fmt::format("{}({})", callee_of(each), joined(list, ", "));
-  strings types = each_of(passed, "decltype({0}){1}");
+  strings types = types_of(passed);
   if (declared.takes_context) types.insert(types.begin(), "::ec::context&");
   return fmt::format("static_cast<ec_result (*)({})>(&{})({})", joined(types, ", "),
                      callee_of(each), joined(list, ", "));

@@ -1,7 +1,6 @@
 #include "bundler/rank/order.hpp"
 
 #include <array>
-#include <numeric>
 #include <span>
 
 namespace ec::bundler {
@@ -66,6 +65,18 @@ std::size_t level_of(const bundle& of, std::size_t index, logic& solver) {
   return vector_levels.size();
 }
 
+/// In a template bundle, how much a variant says of the instances that it is for. Implication
+/// cannot see that, since within one instance it is simply true.
+std::size_t narrowness(const variant& each, const bundle& of) {
+  if (!of.declared.is_template) return 0;
+  if (!each.declared.is_template) return max_clauses + 1;
+  const auto is_settled = [](const clause& part) {
+    return part.as_formula.is_true() && part.text != "true";
+  };
+  return std::size_t{each.declared.is_constrained} +
+         static_cast<std::size_t>(std::ranges::count_if(each.clauses, is_settled));
+}
+
 class sorter {
  public:
   sorter(const bundle& of, logic& solver) : of_(of), implies_(of.variants.size(), solver) {
@@ -74,11 +85,36 @@ class sorter {
 
   ranking sort() {
     ranking made;
-    made.order.resize(of_.variants.size());
     made.tied.resize(of_.variants.size());
-    std::vector<std::size_t>& order = made.order;
+    std::vector<std::size_t> clones;
+    for (std::size_t i = 0; i < of_.variants.size(); ++i)
+      (of_.variants[i].target.empty() ? made.order : clones).push_back(i);
+    auto no_ties = made.tied;
+    sort(made.order, made.tied);
+    sort(clones, no_ties);
+    for (const std::size_t each : clones) place_clone(each, made.order);
+    return made;
+  }
+
+ private:
+  /// EC_TARGETS must not put a body ahead of a special case or of threads. So a clone takes its
+  /// body's place, and passes only what is there for a narrower CPU.
+  void place_clone(std::size_t index, std::vector<std::size_t>& order) const {
+    const variant& clone = of_.variants[index];
+    const auto passes = [&](std::size_t i) {
+      const variant& other = of_.variants[i];
+      return other.rank == clone.rank && other.leases() == clone.leases() &&
+             levels_[index] < levels_[i] && levels_[i] < vector_levels.size();
+    };
+    auto at = std::ranges::find_if(order, [&](std::size_t i) {
+      return of_.variants[i].target.empty() && of_.variants[i].declared.usr == clone.declared.usr;
+    });
+    while (at != order.begin() && passes(at[-1])) --at;
+    order.insert(at, index);
+  }
+
+  void sort(std::vector<std::size_t>& order, std::vector<std::vector<std::size_t>>& tied) {
     const auto rank = [&](std::size_t i) { return of_.variants[i].rank; };
-    std::iota(order.begin(), order.end(), std::size_t{0});
     std::ranges::stable_sort(order, std::greater{}, rank);
     for (auto next = order.begin(); next != order.end(); ++next) {
       const std::span left(next, std::find_if(next, order.end(), [&](std::size_t i) {
@@ -89,18 +125,18 @@ class sorter {
       if (best.empty()) continue;
       const auto first = std::ranges::find(left, best.front());
       std::rotate(left.begin(), first, first + 1);
-      made.tied[*next].assign(best.begin() + 1, best.end());
+      tied[*next].assign(best.begin() + 1, best.end());
     }
-    return made;
   }
 
- private:
   /// In order, those that nothing else in `left` has a reason to precede.
   std::vector<std::size_t> contenders(std::span<const std::size_t> left) {
     std::vector<std::size_t> specific;
     std::ranges::copy_if(left, std::back_inserter(specific), [&](std::size_t b) {
       return std::ranges::none_of(left, [&](std::size_t a) {
-        return a != b && implies_.holds(a, b) && !implies_.holds(b, a);
+        return a != b && implies_.holds(a, b) &&
+               (!implies_.holds(b, a) ||
+                narrowness(of_.variants[a], of_) > narrowness(of_.variants[b], of_));
       });
     });
     std::vector<std::size_t> widest;

@@ -53,9 +53,9 @@ std::vector<const feature_info*> levels_in(const annotation& used, diagnostics& 
 
 /// For a body in a source file, which the generated file cannot include.
 bool copy_body(variant& into, const marked_function& marked, unit& parsed, header_map& headers,
-               diagnostics& found) try {
+               const std::string& macros, diagnostics& found) try {
   mirror copies(parsed, headers, into.around.includes);
-  copies.copy_function(clang_getCursorDefinition(marked.declarations.back()));
+  copies.copy_function(clang_getCursorDefinition(marked.declarations.back()), macros);
   into.copied = copies.text();
   return true;
 } catch (const cannot_copy& failure) {
@@ -77,7 +77,7 @@ variant derived_variant(variant plain, std::string_view suffix, const words& fea
 }
 
 std::vector<variant> clones_of(const variant& plain, const marked_function& marked, unit& parsed,
-                               header_map& headers, diagnostics& found) {
+                               header_map& headers, const std::string& macros, diagnostics& found) {
   const annotation* used = marked.find("EC_TARGETS");
   if (used == nullptr) return {};
   const function& declared = plain.declared;
@@ -85,7 +85,7 @@ std::vector<variant> clones_of(const variant& plain, const marked_function& mark
   model.is_reference = false;
   const bool is_copied =
       declared.is_defined && !declared.from_header && !declared.is_member() && !declared.is_c;
-  if (is_copied && !copy_body(model, marked, parsed, headers, found)) return {};
+  if (is_copied && !copy_body(model, marked, parsed, headers, macros, found)) return {};
 
   const std::string triple = target_triple(parsed);
   const architecture family = triple.starts_with("x86_64") ? architecture::x86 : architecture::arm;

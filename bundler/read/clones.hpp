@@ -11,8 +11,8 @@ namespace ec::bundler {
 /// A copy of `plain` whose name ends in ".suffix", and that needs these features as well.
 variant derived_variant(variant plain, std::string_view suffix, const words& features);
 
-/// One for each level that the architecture has.
+/// One for each level that the architecture has. `macros` is for a copy of the body.
 std::vector<variant> clones_of(const variant& plain, const marked_function& marked, unit& parsed,
-                               header_map& headers, diagnostics& found);
+                               header_map& headers, const std::string& macros, diagnostics& found);
 
 }  // namespace ec::bundler

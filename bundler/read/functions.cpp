@@ -258,6 +258,7 @@ function describe(unit& parsed, const marked_function& marked, role played) {
                                                  : needs_its_header(parsed, marked);
   if (described.is_template) {
     described.is_generic = played != role::helper;
+    described.is_constrained = is_constrained(declared);
     if (described.is_generic) read_signature(declared, played, described);
     return described;
   }

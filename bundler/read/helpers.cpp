@@ -8,6 +8,8 @@
 #include "bundler/files.hpp"
 #include "bundler/read/functions.hpp"
 #include "bundler/read/mirror.hpp"
+#include "bundler/read/templates.hpp"
+#include "bundler/syntax.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -39,14 +41,17 @@ void find_unbindable(CXType type, std::set<std::string>& seen, std::vector<curso
   }
 }
 
-bool needs_element_type(const cursor& generic) {
-  const std::vector<cursor> children = generic.children();
-  const auto first = std::ranges::find(children, CXCursor_TemplateTypeParameter, &cursor::kind);
-  if (first == children.end() || first->name().find(':') != std::string::npos) return false;
-  return std::ranges::none_of(parameters_of(generic), [&](const cursor& parameter) {
-    return std::ranges::any_of(parameter.subtree(),
-                               [&](const cursor& node) { return node.referenced() == *first; });
-  });
+std::size_t count_undeduced(const cursor& generic) {
+  std::size_t count = 0;
+  for (const template_parameter& each : template_parameters_of(generic)) {
+    const auto mentions = [&](const cursor& parameter) {
+      return tokens_in(take(clang_getTypeSpelling(clang_getCursorType(parameter))))
+          .contains(each.name);
+    };
+    if (each.is_invented() || std::ranges::any_of(parameters_of(generic), mentions)) break;
+    ++count;
+  }
+  return count;
 }
 
 }  // namespace
@@ -70,7 +75,7 @@ void read_helper(unit& parsed, header_map& headers, const marked_function& marke
   const cursor& declared = marked.declarations.back();
   if (into.declared.from_header) {
     into.includes.insert(parsed.locate(declared.location()).where.file);
-    into.takes_element_type = into.declared.is_template && needs_element_type(declared);
+    into.undeduced = count_undeduced(declared);
     return;
   }
   const bool deduced = std::ranges::any_of(marked.declarations, [](const cursor& each) {

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "bundler/files.hpp"
 #include "bundler/read/functions.hpp"
+#include "bundler/read/macros.hpp"
 #include "bundler/syntax.hpp"
 
 namespace ec::bundler {
@@ -61,19 +62,24 @@ bool is_defined_apart(const cursor& node) {
   return is_method && (clang_isCursorDefinition(node) == 0 || clang_CXXMethod_isVirtual(node) != 0);
 }
 
-/// By name, each #define of a file, with the lines that continue it.
-std::multimap<std::string, std::string> macros_in(std::string_view source) {
-  std::multimap<std::string, std::string> found;
-  std::string line;
-  for (const std::string& piece : detail::split(source, "\r\n")) {
-    line += piece + "\n";
-    if (piece.ends_with('\\')) continue;
-    const std::string whole = std::exchange(line, "");
-    const words said = detail::split(whole, "# \t\n(");
-    if (detail::trim(whole).starts_with('#') && said.size() > 1 && said[0] == "define")
-      found.emplace(said[1], whole);
+/// libclang's extent leaves out the attributes at either end, which may change a type or a layout.
+std::string_view whole_text(const cursor& declared, std::string_view source, bool is_callee) {
+  std::size_t begin = declared.begin();
+  std::size_t end = declared.end();
+  for (const cursor& each : declared.children()) {
+    if (clang_isAttribute(each.kind()) == 0 || each.is(CXCursor_AnnotateAttr) || !is_callee ||
+        each.begin() == 0 || each.begin() >= begin)
+      continue;
+    const std::size_t bracket = source.rfind("[[", each.begin());
+    begin = bracket != std::string_view::npos && source.find("]]", bracket) > each.begin()
+                ? bracket
+                : each.begin();
   }
-  return found;
+  const bool has_declarator = declared.is(CXCursor_TypedefDecl) || declared.is(CXCursor_VarDecl) ||
+                              declared.is(CXCursor_TypeAliasDecl);
+  if (has_declarator || detail::trim(source.substr(end)).starts_with("__attribute__"))
+    end = source.find(';', end);
+  return source.substr(begin, end - begin);
 }
 
 }  // namespace
@@ -84,26 +90,18 @@ void mirror::copy_type(CXType type) {
   }
 }
 
-void mirror::copy_function(const cursor& defined) {
-  has_functions_ = true;
+void mirror::copy_function(const cursor& defined, std::string macros) {
+  function_ = defined;
+  macros_ = std::move(macros);
   // The tree does not show which macros it uses.
   headers_.add_included_by(parsed_.locate(defined.location()).where.file, includes_);
+  if (defined.pattern() != defined) throw cannot_copy{defined};
   copy(defined);
-}
-
-std::string mirror::text() const {
-  std::string before;
-  std::string after;
-  for (const auto& [name, line] : macros_) {
-    before += fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}\n{1}", name, line);
-    after += fmt::format("#pragma pop_macro(\"{}\")\n", name);
-  }
-  return before + text_ + after;
 }
 
 bool mirror::is_obstacle(const cursor& node) const {
   if (is_defined_apart(node)) return true;
-  if (!has_functions_) return from_macro(node) || node.is(CXCursor_OverloadedDeclRef);
+  if (!function_.valid()) return from_macro(node) || node.is(CXCursor_OverloadedDeclRef);
   return node.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclGlobalStorage(node) == 1 &&
          !is_constant(node);
 }
@@ -111,24 +109,28 @@ bool mirror::is_obstacle(const cursor& node) const {
 void mirror::copy(const cursor& declared) {
   if (!copied_.insert(declared.usr()).second) return;
   const std::string_view source = parsed_.contents(parsed_.locate(declared.location()).file);
-  const std::string_view text = source.substr(declared.begin(), declared.end() - declared.begin());
-  if (!can_be_repeated(declared, has_functions_) || from_macro(declared) ||
-      (!has_functions_ && text.find('#') != std::string_view::npos)) {
+  const std::string_view text = whole_text(declared, source, declared != function_);
+  if (!can_be_repeated(declared, function_.valid()) || from_macro(declared) ||
+      (!function_.valid() && text.find('#') != std::string_view::npos)) {
     throw cannot_copy{declared};
   }
   std::set<std::string> usings;
   for (const cursor& node : declared.subtree()) {
-    if (is_obstacle(node)) throw cannot_copy{has_functions_ ? node : declared};
+    if (is_obstacle(node)) throw cannot_copy{function_.valid() ? node : declared};
     for (const cursor& named : node.meanings()) follow(node, named, source, usings);
   }
-  if (has_functions_) copy_macros(text, source, declared);
+  // One declaration may have several names.
+  if (!texts_.insert(text.data()).second) return;
   std::string code;
   for (const std::string& line : usings) code += line;
   auto namespaces = namespaces_of(declared);
   std::erase_if(namespaces, [](const namespace_name& space) { return space.name.empty(); });
   const bool is_function =
       declared.is(CXCursor_FunctionDecl) || declared.is(CXCursor_FunctionTemplate);
-  text_ += in_mirror(namespaces, fmt::format("{}{}{}\n", code, text, is_function ? "" : ";"));
+  code = in_mirror(namespaces, fmt::format("{}{}{}\n", code, text, is_function ? "" : ";"));
+  text_ += function_.valid()
+               ? under_macros_of(macros_ + std::string(source.data(), text.data()), code)
+               : code;
 }
 
 /// Brings along what a name in a copy refers to.
@@ -150,21 +152,6 @@ void mirror::follow(const cursor& node, const cursor& named, std::string_view so
   } else if (unqualified && at_namespace_scope(named) && !copied_.contains(named.usr())) {
     // It may have been found through a using-directive.
     usings.insert(fmt::format("using ::{};\n", named.qualified_name()));
-  }
-}
-
-void mirror::copy_macros(std::string_view code, std::string_view source, const cursor& user) {
-  const auto defined = macros_in(source);
-  for (std::vector<std::string> unread{std::string(code)}; !unread.empty();) {
-    std::string text = std::move(unread.back());
-    unread.pop_back();
-    std::ranges::replace_if(text, std::not_fn(is_word_character), ' ');
-    for (const std::string& word : detail::split(text, " ")) {
-      // Only the preprocessor knows which of several is in force.
-      if (defined.count(word) > 1) throw cannot_copy{user};
-      const auto one = defined.find(word);
-      if (one != defined.end() && macros_.insert(*one).second) unread.push_back(one->second);
-    }
   }
 }
 

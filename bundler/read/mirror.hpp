@@ -20,26 +20,26 @@ class mirror {
   void copy_type(CXType type);
 
   /// With the functions, types, constants and macros that it takes from its file. A variable that
-  /// can change has no copy.
-  void copy_function(const cursor& defined);
+  /// can change has no copy. `macros` are as `macro_differences` gives them.
+  void copy_function(const cursor& defined, std::string macros);
 
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] const std::string& text() const { return text_; }
 
  private:
   void copy(const cursor& declared);
   [[nodiscard]] bool is_obstacle(const cursor& node) const;
   void follow(const cursor& node, const cursor& named, std::string_view source,
               std::set<std::string>& usings);
-  void copy_macros(std::string_view code, std::string_view source, const cursor& user);
 
   unit& parsed_;
   header_map& headers_;
   std::set<include>& includes_;
-  bool has_functions_ = false;
+  /// Null while only types are copied.
+  cursor function_;
+  std::string macros_;
   std::set<std::string> copied_;
+  std::set<const char*> texts_;
   std::string text_;
-  /// By name, the line that defines each.
-  std::map<std::string, std::string> macros_;
 };
 
 }  // namespace ec::bundler

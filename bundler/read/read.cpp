@@ -18,6 +18,7 @@
 #include "bundler/read/helpers.hpp"
 #include "bundler/read/leaks.hpp"
 #include "bundler/read/lowering.hpp"
+#include "bundler/read/macros.hpp"
 #include "bundler/read/reach.hpp"
 #include "bundler/read/targets.hpp"
 #include "bundler/read/templates.hpp"
@@ -46,6 +47,8 @@ struct unit_facts {
   const compile_flags& flags;
   const std::set<std::string>& given;
   const reading_options& options;
+  /// What these flags define otherwise than those of the generated file.
+  std::string macros;
   /// The features that the generated file may use, and what these flags add to those.
   feature_names baseline;
   instruction_set wider;
@@ -311,7 +314,7 @@ class reader {
 
   void add_clones(unit& parsed, header_map& headers, const marked_function& marked,
                   const cursor& instance, const variant& plain) {
-    for (variant& clone : clones_of(plain, marked, parsed, headers, found)) {
+    for (variant& clone : clones_of(plain, marked, parsed, headers, facts_.macros, found)) {
       check_vector_passing(instance.valid() ? instance : marked.declarations.back(), plain.declared,
                            named_by_target(clone.target), facts_.baseline, found);
       result.variants.push_back(std::move(clone));
@@ -396,7 +399,8 @@ std::optional<listing> listing_for(const unit_facts& facts, diagnostics& found) 
 program read_unit(std::span<const std::string> files, const compile_flags& flags,
                   const std::set<std::string>& given, const run_context& run, diagnostics& found) {
   diagnostics of_compiler;
-  unit_facts facts{files, flags, given, run.options, {}, {}, {}};
+  unit_facts facts{files, flags, given, run.options, macro_differences(flags, run.wrapper),
+                   {},    {},    {}};
   const instruction_set baseline = enabled_by_flags(run.wrapper);
   facts.baseline = with_all_foundations(baseline.features);
   if (!is_cuda_file(files.front())) facts.wider = enabled_by_flags(flags).without(baseline);

@@ -67,6 +67,15 @@ std::vector<template_parameter> template_parameters_of(const cursor& declared) {
   return list;
 }
 
+bool is_constrained(const cursor& declared) {
+  const auto has_concept = [](const template_parameter& each) {
+    return each.is == template_parameter::form::type && !each.declaration.starts_with("class") &&
+           !each.declaration.starts_with("typename") && !each.declaration.starts_with("auto");
+  };
+  return tokens_in(declared.printed_head()).contains("requires") ||
+         std::ranges::any_of(template_parameters_of(declared), has_concept);
+}
+
 void read_values(const cursor& instance, function& into) {
   const auto read = [](const cursor& made, const cursor& from, auto next) {
     unsigned index = 0;

@@ -14,6 +14,8 @@ namespace ec::bundler {
 /// Empty if it is not a template itself.
 std::vector<template_parameter> template_parameters_of(const cursor& declared);
 
+bool is_constrained(const cursor& declared);
+
 /// Gives the template parameters of `into`, and those of its classes, the values that they have in
 /// `instance`.
 void read_values(const cursor& instance, function& into);

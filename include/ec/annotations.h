@@ -15,6 +15,13 @@
 #define EC_DETAIL_ANNOTATE(name, ...)
 #endif
 
+// Only the linker learns of an instance that nothing defines, and it prints nothing but the name.
+#if defined(__GNUC__) && !defined(__ECBUNDLE__) && !defined(EC_DETAIL_LISTING)
+#define EC_DETAIL_HINT [[gnu::abi_tag("add_to_EC_INSTANCES_or_include_the_generated_header")]]
+#else
+#define EC_DETAIL_HINT
+#endif
+
 /// On a declaration: ecbundle writes its definition.
 #define EC_BUNDLE EC_DETAIL_ANNOTATE("EC_BUNDLE", )
 /// On a bundle or a variant: the size of a call, over its parameters.
@@ -28,7 +35,7 @@
 #define EC_IN_PLACE(out, in) EC_DETAIL_ANNOTATE("EC_IN_PLACE", out, in)
 /// On a bundle that is a template, or in one: the instances that are whole bundles. May be
 /// repeated.
-#define EC_INSTANCES(...) EC_DETAIL_ANNOTATE("EC_INSTANCES", __VA_ARGS__)
+#define EC_INSTANCES(...) EC_DETAIL_ANNOTATE("EC_INSTANCES", __VA_ARGS__) EC_DETAIL_HINT
 /// On a declaration: another entry to the variants of `bundle`, with its own adapter and plan.
 #define EC_INTERFACE(...) EC_DETAIL_ANNOTATE("EC_INTERFACE", __VA_ARGS__)
 

@@ -152,6 +152,50 @@ TEST_CASE_FIXTURE(building, "an inline bundle is its variant, where the flags im
   }
 }
 
+TEST_CASE_FIXTURE(building, "a clone passes only what is written for a narrower CPU") {
+  const auto order = [&](const std::string& others) {
+    write("a.cpp",
+          "#include <ec/bundle.hpp>\n#define V(name, ...) EC_VARIANT(f) EC_REQUIRES(__VA_ARGS__) "
+          "int name(int n);\n"
+          "EC_BUNDLE int f(int n);\nEC_VARIANT(f) EC_TARGETS(x86_64_v3, x86_64_v4) int b(int n) { "
+          "return n; }\n" +
+              others);
+    must("ecbundle generate -o out.cpp a.cpp");
+    return variants_in("out.cpp");
+  };
+  CHECK(order("V(small, n < 4)") == "small b.x86_64_v4 b.x86_64_v3 b");
+  CHECK(order("V(threads, ec::cores(2))") == "threads b.x86_64_v4 b.x86_64_v3 b");
+  CHECK(order("V(avx2, ec::cpu.avx2) V(sse, ec::cpu.sse4_2)") ==
+        "b.x86_64_v4 avx2 b.x86_64_v3 sse b");
+}
+
+TEST_CASE_FIXTURE(building, "a copy of a body has its file's macros and attributes") {
+  write("a.cpp", R"(
+    #include <ec/bundle.hpp>
+    #ifndef SCALE
+    #define SCALE 2
+    #endif
+    #ifdef ABSENT
+    #define BIAS 7
+    #else
+    #define BIAS (SCALE * 100)
+    #endif
+    typedef int four __attribute__((vector_size(16)));
+    struct tight { char c; int i; } __attribute__((packed));
+    alignas(4096) static const int first[] = {1}, second[] = {2};
+    EC_BUNDLE long f();
+    EC_VARIANT(f) EC_TARGETS(sse2) long body() {
+      return BIAS + sizeof(four) + sizeof(tight) + __alignof__(first) + second[0];
+    }
+    int main() { return f() == 300 + 16 + 5 + 4096 + 2 && f() == body() ? 0 : 1; }
+  )");
+  write("compile_commands.json", "[" + entry("a.cpp", "-std=c++20 -DSCALE=3") + "," +
+                                     entry("made.cpp", "-std=c++20 -DABSENT") + "]");
+  must("ecbundle generate -o made.cpp a.cpp; $GCC -std=c++20 -DABSENT -c made.cpp");
+  CHECK(must("$GCC -std=c++20 -DSCALE=3 a.cpp made.o -lecbundle; ./a.out 2>&1", {"EC_TRACE=1"}) ==
+        has("-> body.sse2"));
+}
+
 TEST_CASE_FIXTURE(building, "C has clones too") {
   write("sum.h", R"(
     #include <ec/annotations.h>
@@ -161,7 +205,7 @@ TEST_CASE_FIXTURE(building, "C has clones too") {
       for (int i = 0; i < n; ++i) total += v[i];
       return total;
     }
-  )");
+)");
   write("main.c",
         "#include \"sum.h\"\nint main(void) { int v[99] = {1, 2}; return sum(v, 99) - 3; }\n");
   must("ecbundle generate --werror --standalone -o d.c sum.h");
@@ -217,6 +261,7 @@ TEST_CASE_FIXTURE(building, "instances, members and clones are verified, planned
     };
   )");
   write("lib.cpp", R"(
+    #include <tuple>
     #include "lib.hpp"
     EC_ADAPTER(scaler::run) auto halves(std::size_t n) { return std::tuple(scaler(2), std::vector<int>(n, -3)); }
     EC_VARIANT(sum) EC_REQUIRES(v.size() > 3) long wide(std::span<const long> v) { return loop(v.subspan(SKIPPED)); }
@@ -261,6 +306,11 @@ TEST_CASE_FIXTURE(building, "an instance that nothing defines is an error that s
   CHECK(
       refusal("ecbundle generate dot.hpp use.cpp") ==
       has("use.cpp:2:20: error: nothing defines 'dot<int>'; add it to the bundle's EC_INSTANCES"));
+  write("far.hpp", "#include <ec/annotations.h>\nnamespace lib {\n" + read("dot.hpp") + "}\n");
+  write("use.cpp", "#include \"far.hpp\"\nint main() { return lib::dot(1); }\n");
+  must("ecbundle generate --standalone -o made.cpp far.hpp");
+  for (const std::string& compiler : compilers)
+    CHECK(refusal(compiler + " -std=c++20 use.cpp made.cpp") == has("add_to_EC_INSTANCES"));
   write("use.cpp", "#include \"made.hpp\"\nchar use() { return dot('a'); }\n");
   must(
       "echo '#pragma once' | cat - dot.hpp > once; mv once dot.hpp; ecbundle generate -o made.cpp "

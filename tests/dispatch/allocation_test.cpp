@@ -1,8 +1,12 @@
 // A program of its own, because it replaces operator new.
+#include <algorithm>
 #include <cstdlib>
+#include <ec/strategy.hpp>
 #include <new>
 
 #include "tests/dispatch/behaviour.hpp"
+#include "tests/forms/members.hpp"
+#include "tests/forms/targets.hpp"
 #include "tests/support/check.hpp"
 
 namespace {
@@ -31,5 +35,28 @@ TEST_CASE("warm calls allocate nothing, whether they lease, fall back or neither
   const std::size_t after = allocations;
   CHECK(warm > cold);
   CHECK(after == warm);
+  CHECK(again == expected);
+}
+
+TEST_CASE("nor do strategies, introspection's calls, or a lease of cores and its loop") {
+  const auto& bundle = ec::bundle_of<forms::ranged>();
+  const ec::variant leasing = bundle.find("ranged_leasing");
+  const forms::filter threaded(10);
+  const auto calls = [&] {
+    std::string_view all[] = {bundle.select(1).name(),
+                              bundle.resolve(1)(1),
+                              forms::ranged(-2),
+                              bundle.call(leasing, -2),
+                              bundle.call(bundle.select(0), 0),
+                              ""};
+    const ec::strategy_scope steer(bundle, [](int /*n*/) { return "ranged_any"; });
+    all[5] = forms::ranged(1);
+    return std::ranges::count(all, "any") + std::ssize(forms::circle().draw(1)) +
+           std::ssize(threaded.run({}));
+  };
+  const auto expected = calls();
+  const std::size_t warm = allocations;
+  const auto again = calls();
+  CHECK(allocations - warm == 0);
   CHECK(again == expected);
 }

@@ -28,6 +28,6 @@ if not sanitized
   test('environment', executable('environment-test', 'environment_test.cpp', dependencies: test_support),
     env: {'CALLER': caller.full_path()}, depends: caller, suite: 'runtime')
   test('allocation',
-    executable('allocation-test', 'allocation_test.cpp', link_with: behaviour, dependencies: test_support),
-    suite: 'runtime')
+    executable('allocation-test', 'allocation_test.cpp', link_with: [behaviour, forms], dependencies: test_support),
+    env: five_cores, suite: 'runtime')
 endif

@@ -10,6 +10,6 @@ template <class... T> EC_BUNDLE EC_INSTANCES(many<int, int>) int many(T... n);
 // error 3:40: is not a template; remove EC_INSTANCES
 // error 4:22: give generate --header FILE and include that
 // error 5:67: is constexpr
-// error 6:48: 'flaot'
+// error 6:43: 'flaot'
 // error 7:67: only such as meet its constraints
 // error 8:46: call it through generate --header

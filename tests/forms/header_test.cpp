@@ -19,6 +19,7 @@ TEST_CASE("an instance that is not listed has the same order and clauses") {
   CHECK(picked(5) == "longs");
   CHECK(pick<long double>(std::vector<long double>(3)) == "any");
   CHECK(pick<float>(std::vector<float>(5)) == "floats");
+  CHECK(std::string{kind<short>(nullptr), kind<double>(nullptr), kind<bool>(nullptr)} == "abc");
   CHECK(shift<16>(0) == -16);
   CHECK(shift<3>(7) == 56);
   CHECK(dot<double>(std::vector{2.0, 3.0}, std::vector{4.0, 5.0}) == 23);

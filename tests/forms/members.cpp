@@ -7,6 +7,7 @@ std::string filter::run_three(values /*v*/) const { return "three"; }
 std::string filter::run_special(values /*v*/) const { return "special"; }
 std::string filter::run_any(values /*v*/) const { return "any"; }
 std::string filter::run_threads(ec::context& ctx, values /*v*/) const {
+  ctx.parallel_for(2, [](std::size_t /*begin*/, std::size_t /*end*/) {});
   return "threads " + std::to_string(ctx.cores());
 }
 

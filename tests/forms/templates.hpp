@@ -69,6 +69,31 @@ EC_VARIANT(shift)
 EC_REQUIRES(Width % 8 == 0, n == 0)
 int shift_bytes([[maybe_unused]] int n) { return -Width; }
 
+template <int Bits, side Side>
+EC_STRATEGY(shift)
+const char* steer_shift(int n) { return n == 0 && Side == side::right ? "shift_any" : ""; }
+
+/// The names are against the order of how much they say.
+template <class T>
+EC_BUNDLE
+EC_INSTANCES(kind<char>, kind<int>, kind<float>, kind<long>) char kind(const T* __restrict at);
+
+template <class T>
+EC_VARIANT(kind)
+char a_anything(const T* __restrict /*at*/) { return 'a'; }
+
+template <std::floating_point T>
+EC_VARIANT(kind)
+char b_real(const T* __restrict /*at*/) { return 'b'; }
+
+template <class T>
+EC_VARIANT(kind)
+EC_REQUIRES(sizeof(T) == 1)
+char c_byte(const T* __restrict /*at*/) { return 'c'; }
+
+EC_VARIANT(kind)
+inline char d_long(const long* /*at*/) { return 'd'; }
+
 template <class F>
 EC_BUNDLE
 std::string for_each(std::span<int> v, F f);

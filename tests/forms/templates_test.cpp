@@ -29,6 +29,11 @@ TEST_CASE("an instance has the variants that fit it, and clauses see its argumen
   CHECK(pick_none() == "any");
 }
 
+TEST_CASE("the variant that says more of an instance goes first") {
+  CHECK(std::string{kind<int>(nullptr), kind<float>(nullptr), kind<char>(nullptr),
+                    kind<long>(nullptr)} == "abcd");
+}
+
 TEST_CASE("an instance is a whole bundle") {
   const auto& doubles = ec::bundle_of<std::string(std::span<const double>, int), pick<double>>();
   CHECK(doubles.id() == "forms::pick<double>(std::span<const double>, int)");
@@ -46,6 +51,7 @@ TEST_CASE("instances of one signature are told apart by their arguments") {
   CHECK(shift<8, side::right>(512) == 2);
   CHECK(shift<4>(0) == 0);
   CHECK(shift<8>(0) == -8);
+  CHECK(shift<8, side::right>(0) == 0);
   CHECK(shift<4>(7) == 777);
   CHECK(shift<8>(7) == 7 * 256);
   CHECK(ec::bundle_of<shift<8, side::right>>().name() == "forms::shift<8, forms::side::right>");

@@ -38,5 +38,18 @@ done
 cmake -B build -S app -DEXTRA=EXTRA
 cmake --build build
 expect "-> sum_extra" build/app
+
+cat > app/twice.hpp <<'END'
+#pragma once
+#include <ec/bundle.hpp>
+template <class F> EC_BUNDLE int twice(F f);
+template <class F> EC_VARIANT(twice) EC_TARGETS() int in_turn(F f) { return f(f(1)); }
+END
+printf '#include "made.hpp"\nint main() { return twice([](int n) { return 3 * n; }) - 9; }\n' > app/twice.cpp
+echo 'add_executable(twice twice.cpp)
+ecbundle_generate(twice twice.hpp HEADER made.hpp)' >> app/CMakeLists.txt
+cmake --build build
+build/twice || fail "the generated header did not serve"
+
 echo 'find_package(ecbundle REQUIRED COMPONENTS telepathy)' >> app/CMakeLists.txt
 [[ $(cmake -B build -S app 2>&1 || true) == *"part 'telepathy' is not installed"* ]] || fail "it found any part"
