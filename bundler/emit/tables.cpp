@@ -57,9 +57,8 @@ bool can_be_resolved(const variant_layout& each) {
 /// variant's `resolved`.
 std::vector<std::size_t> write_functions(const bundle_layout& layout, writer& out) {
   const bundle& source = *layout.source;
-  // An extension has no means to call the others.
-  const bool has_callee =
-      !source.is_extension || !(source.declared.is_member() || source.declared.is_inline);
+  // An extension must load even where its bundle is missing or has changed, so as to say so.
+  const bool has_callee = !source.is_extension;
   std::vector<std::string> all;
   for (const variant_layout& each : layout.variants)
     all.push_back(each.is_adapted() ? "nullptr" : each.callee);

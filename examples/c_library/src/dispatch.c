@@ -18,6 +18,7 @@
 #define EC_APART __attribute__((__noinline__))
 #define EC_COLD __attribute__((__cold__, __noinline__))
 #define EC_ALIGNED __attribute__((__aligned__(32)))
+#define EC_CLONE(features) __attribute__((__unused__, __target__(features), __flatten__))
 #define EC_LIKELY(x) __builtin_expect(!!(x), 1)
 #define EC_SHARED
 #define EC_LOAD(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
@@ -27,6 +28,7 @@
 #define EC_APART
 #define EC_COLD
 #define EC_ALIGNED
+#define EC_CLONE(features)
 #define EC_LIKELY(x) (x)
 #define EC_SHARED volatile
 #define EC_LOAD(x) (x)
@@ -141,6 +143,14 @@ EC_HELPER unsigned ec_open_variants(ec_standing *all, unsigned count) {
     open = open * 2 + (standing == EC_ORDINARY ? 1U : 0U);
   }
   return open;
+}
+
+/* The outcome of a test. If the compiler knew it for 0 or 1, it would branch on it. */
+static inline EC_UNUSED size_t ec_bit(size_t value) {
+#if defined(__GNUC__) || defined(__clang__)
+  __asm__("" : "+r"(value));
+#endif
+  return value;
 }
 
 /* A CPU feature of another architecture. */
@@ -310,7 +320,7 @@ static EC_UNUSED EC_APART int ec_has(ec_features feature) {
 
 uint32_t adler32_avx2(uint32_t sum, const void *data, size_t size);
 
-static inline unsigned ec_tinysum_adler32_test_0(size_t size) { return (size >= 32) ? 1U : 0U; }
+static inline size_t ec_tinysum_adler32_test_0(size_t size) { return ec_bit((size >= 32) ? 1U : 0U); }
 
 static EC_COLD uint32_t ec_tinysum_adler32_choose(uint32_t sum, const void *data, size_t size);
 typedef uint32_t ec_tinysum_adler32_type(uint32_t sum, const void *data, size_t size);
@@ -475,7 +485,7 @@ static EC_UNUSED EC_APART int ec_has(ec_features feature) {
 
 uint32_t adler32_neon(uint32_t sum, const void *data, size_t size);
 
-static inline unsigned ec_tinysum_adler32_test_0(size_t size) { return (size >= 16) ? 1U : 0U; }
+static inline size_t ec_tinysum_adler32_test_0(size_t size) { return ec_bit((size >= 16) ? 1U : 0U); }
 
 static EC_COLD uint32_t ec_tinysum_adler32_choose(uint32_t sum, const void *data, size_t size);
 typedef uint32_t ec_tinysum_adler32_type(uint32_t sum, const void *data, size_t size);
