@@ -37,6 +37,15 @@ benchmark('planning', executable('planning-benchmark', 'planning/main.cpp', plan
     dependencies: [ratios, ecbundle_planning_dep]),
   args: [ecbundle, ecbundle_lib], timeout: 600)
 
+learning_sources = files('learning/work.hpp', 'learning/work.cpp')
+benchmark('learning', executable('learning-benchmark', 'learning/main.cpp', 'learning/runs.cpp', learning_sources,
+    '../tests/support/process.cpp',
+    custom_target(input: learning_sources, output: 'learning_bundles.cpp', depfile: 'learning_bundles.d',
+      command: generate),
+    cpp_args: ['-falign-functions=64', '-falign-loops=64'],
+    dependencies: [ratios, ecbundle_planning_dep, dependency('fmt', required: wanted, disabler: true)]),
+  timeout: 600)
+
 loop_sources = files('parallel/loops.hpp', 'parallel/loops.cpp')
 benchmark('parallel', executable('parallel-benchmark', 'parallel/main.cpp', loop_sources,
     custom_target(input: loop_sources, output: 'loop_bundles.cpp', depfile: 'loop_bundles.d',

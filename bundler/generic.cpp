@@ -14,19 +14,29 @@ const template_parameter* counterpart(const function& variant, std::size_t at,
   const auto suits = [&](const template_parameter& other) {
     return other.is == own.is && other.is_pack == own.is_pack && !other.is_invented();
   };
+  if (own.is_tuned) return &own;
   if (own.is_invented()) return nullptr;
   for (const auto* list : {&bundle.template_parameters, &bundle.member.template_parameters}) {
     const auto namesake = std::ranges::find(*list, own.name, &template_parameter::name);
     if (namesake != list->end() && suits(*namesake)) return &*namesake;
   }
   const auto& theirs = bundle.template_parameters;
+  at -= static_cast<std::size_t>(std::ranges::count(
+      std::span(variant.template_parameters).first(at), true, &template_parameter::is_tuned));
   return !own.has_default && at < theirs.size() && suits(theirs[at]) ? &theirs[at] : nullptr;
+}
+
+std::string spelling_of(const template_parameter& given) {
+  return given.is_tuned ? given.value : given.name;
 }
 
 renaming names_for(const function& variant, const parameter_list& given) {
   renaming names;
   for (std::size_t i = 0; i < given.size(); ++i)
-    names[variant.template_parameters[i].name] = given[i]->name;
+    names[variant.template_parameters[i].name] =
+        given[i]->is_tuned && given[i]->is == template_parameter::form::value
+            ? "(" + given[i]->value + ")"
+            : spelling_of(*given[i]);
   return names;
 }
 
@@ -50,14 +60,16 @@ parameter_list given_arguments(const function& variant, const function& bundle) 
   const std::size_t first = bundle.member.has_object && !variant.parameters.empty() ? 1 : 0;
   const bool all_agree = std::ranges::equal(std::span(variant.parameters).subspan(first),
                                             std::span(bundle.parameters).subspan(first), agree);
-  return all_agree ? given : parameter_list();
+  if (!all_agree)
+    given.erase(std::ranges::find(given, false, &template_parameter::is_tuned), given.end());
+  return given;
 }
 
 std::string argument_list(const function& variant, const function& bundle) {
   if (variant.template_parameters.empty()) return "";
   std::vector<std::string> names;
   for (const template_parameter* each : given_arguments(variant, bundle))
-    names.push_back(each->name + (each->is_pack ? "..." : ""));
+    names.push_back(spelling_of(*each) + (each->is_pack ? "..." : ""));
   return fmt::format("<{}>", fmt::join(names, ", "));
 }
 

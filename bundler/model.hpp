@@ -59,6 +59,8 @@ struct template_parameter {
   bool has_default = false;
   /// In an instance, as code. Empty unless it is one type or an integer.
   std::string value{};
+  /// EC_TUNE gives its value, which is then as written there.
+  bool is_tuned = false;
 
   /// It stands for an `auto` among the function's parameters.
   [[nodiscard]] bool is_invented() const { return name.find(':') != std::string::npos; }
@@ -250,9 +252,16 @@ struct variant {
   /// If it is a template that was fitted to one of EC_INSTANCES, the id of that.
   std::string instance;
 
-  /// The function that it calls: of a clone, the one that was written.
+  /// For one of EC_TUNE, which combination it is, from 1.
+  std::size_t combination = 0;
+  bool on_device = false;
+
+  /// The function that it calls: of a clone or a combination, the one that was written.
   [[nodiscard]] std::string written_name() const {
-    return declared.name.substr(0, target.empty() ? std::string::npos : declared.name.rfind('.'));
+    const std::string& name = declared.name;
+    return name.substr(0, combination != 0 ? name.find('<')
+                          : target.empty() ? std::string::npos
+                                           : name.rfind('.'));
   }
   [[nodiscard]] const char* noun() const {
     return is_generator ? "generator" : is_description ? "description" : "variant";
@@ -285,6 +294,7 @@ struct bundle {
   std::optional<helper> strategy{};
   /// Among its types, those that PFR must be kept away from.
   std::set<std::string> unbindable{};
+  bool learns = false;
   /// Another library defines it, and all of the above is to be added to that.
   bool is_extension = false;
   /// For a template, a member or an inline function: as `definition_head` gives it.

@@ -8,6 +8,7 @@
 #include "bundler/link/fingerprints.hpp"
 #include "bundler/link/languages.hpp"
 #include "bundler/link/link.hpp"
+#include "bundler/link/pruning.hpp"
 #include "bundler/rank/rank.hpp"
 #include "bundler/read/database.hpp"
 #include "bundler/read/inputs.hpp"
@@ -71,6 +72,7 @@ class generation {
     const std::vector<std::string> files = check_inputs(options, names, found);
     if (found.failed()) return;
     find_flags(files);
+    plan_ = read_plan();
     const header_placeholder meanwhile(options, files);
     options.standalone ? make_standalone() : make_wrappers();
     if (!found.failed() && bundles.empty()) {
@@ -116,6 +118,7 @@ class generation {
     if (found_.failed()) return {};
     join_languages(whole, wrapper_.is_c);
     std::vector<bundle> all = link(std::move(whole), options_.extend, found_);
+    for (bundle& each : all) leave_out_losers(each, plan_);
     if (!found_.failed()) rank(all, options_.jobs, found_);
     if (!found_.failed()) complete_interfaces(all, found_);
     if (!found_.failed()) add_fingerprints(all, definitions, reach);
@@ -133,7 +136,6 @@ class generation {
   }
 
   void make_standalone() {
-    const detail::planning::plan_contents plan = read_plan();
     std::vector<section> sections;
     for (auto& [family, read] :
          read_for_targets(options_.targets, inputs_, wrapper_, reading(), found_)) {
@@ -144,7 +146,7 @@ class generation {
     if (found_.failed()) return;
     bundles = sections.front().bundles;
     standalone_files files = emit_standalone(
-        sections, plan, wrapper_.is_c, output_directory(options_), header_path(options_), found_);
+        sections, plan_, wrapper_.is_c, output_directory(options_), header_path(options_), found_);
     made.output = std::move(files.source);
     made.header = std::move(files.header);
     made.is_header_only =
@@ -166,6 +168,7 @@ class generation {
   diagnostics& found_;
   compile_flags wrapper_;
   input_files inputs_;
+  detail::planning::plan_contents plan_;
 };
 
 }  // namespace

@@ -57,9 +57,11 @@ CLI::App* add_generate(CLI::App& app, generate_options& options) {
       ->type_name("TRIPLE")
       ->allow_extra_args(false)
       ->needs(standalone);
-  command->add_option("--plan", options.plan, "A plan whose order it follows on that plan's CPUs")
-      ->type_name("FILE")
-      ->needs(standalone);
+  command
+      ->add_option(
+          "--plan", options.plan,
+          "Leaves out tuned variants that win nowhere; and with --standalone, builds in its order")
+      ->type_name("FILE");
   command->add_option(
       "-p,--database", options.database,
       "compile_commands.json or its directory (default: here, or above the output)");

@@ -66,6 +66,15 @@ environment_options read_environment() {
   }
   options.plan_file = environment_variable("EC_PLAN");
   options.plan_off = lowercase(options.plan_file) == "off";
+  for (std::string& item : names_in("EC_LEARN")) {
+    const std::string word = lowercase(item);
+    bool* const flag = word == "all"       ? &options.learns_all
+                       : word == "off"     ? &options.learns_none
+                       : word == "save"    ? &options.saves_learned
+                       : word == "devices" ? &options.learns_devices
+                                           : nullptr;
+    flag != nullptr ? (void)(*flag = true) : options.malformed_learning.push_back(std::move(item));
+  }
   return options;
 }
 

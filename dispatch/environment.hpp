@@ -24,6 +24,12 @@ struct environment_options {
   /// EC_PLAN: a file, or empty for the cache.
   std::string plan_file;
   bool plan_off = false;
+  /// EC_LEARN: "all", "off", "save" and "devices"; and any other items.
+  bool learns_all = false;
+  bool learns_none = false;
+  bool saves_learned = false;
+  bool learns_devices = false;
+  std::vector<std::string> malformed_learning;
 
   /// "EC_DISABLE" or "EC_ENABLE" if that hides the feature itself, and otherwise null.
   [[nodiscard]] const char* hider_of(cpu_id feature) const;

@@ -128,17 +128,17 @@ std::optional<std::chrono::duration<double>> any_bundle::estimate_for(
     const variant& which, detail::arguments args) const {
   const detail::variant_state& wanted = own(which);
   const detail::call_order order(current_ranking(*state_), args, false);
-  std::optional<double> seconds = order.seconds(wanted, nullptr);
-  if (!seconds) return std::nullopt;
+  auto expected = order.time_of(wanted, nullptr);
+  if (!expected) return std::nullopt;
   for (const detail::candidate& tried : order) {
     detail::dry_lease asking;
     detail::lease& held = asking.held;
     if (tried.variant != &wanted || judge(tried, args, held).result != outcome::applicable)
       continue;
-    seconds = order.seconds(wanted, held);
+    expected = order.time_of(wanted, held);
     break;
   }
-  return seconds ? std::optional(std::chrono::duration<double>(*seconds)) : std::nullopt;
+  return expected ? std::optional(std::chrono::duration<double>(expected->seconds)) : std::nullopt;
 }
 
 const detail::variant_state& any_bundle::own(const variant& which) const {

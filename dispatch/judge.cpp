@@ -88,8 +88,12 @@ void add_verdict(explanation& account, verdict said, const candidate& tried,
     said.note += (said.note.empty() ? "" : "; ") +
                  ("named by the strategy " + std::string(order.steered.strategy));
   }
-  if (const auto seconds = runs ? order.seconds(*tried.variant, held) : std::nullopt) {
-    said.note += (said.note.empty() ? "" : "; ") + ("planned at " + duration_text(*seconds));
+  if (const auto expected = runs ? order.time_of(*tried.variant, held) : std::nullopt) {
+    const auto [seconds, calls] = *expected;
+    said.note += (said.note.empty() ? "" : "; ") +
+                 (calls == 0 ? "planned at " + duration_text(seconds)
+                             : "learned at " + duration_text(seconds) + ", from " +
+                                   digits_of(calls) + (calls == 1 ? " call" : " calls"));
   }
   std::erase_if(account.verdicts, [&](const verdict& old) { return old.variant == said.variant; });
   account.verdicts.push_back(std::move(said));

@@ -33,13 +33,18 @@ void any_jump_table::fill_row(void* row, route order) const {
 void any_jump_table::fill(std::uint64_t open, const route_set* planned) {
   const std::uint64_t only[] = {open, 0};
   fill_row(own_.slots, only);
-  if (planned != nullptr && planned->rows.slots == nullptr) {
+  if (planned != nullptr) {
     const std::size_t width = width_for(with_inputs_);
-    slot* const slots = new slot[planned->routes.size() * width];
-    for (std::size_t row = 0; row < planned->routes.size(); ++row)
-      fill_row(slots + (row * width), planned->routes[row]);
-    planned->rows = {planned->tables.front().route_of.data(), static_cast<void*>(slots),
-                     planned->key_offsets};
+    const bool is_first = planned->rows.slots == nullptr;
+    if (is_first) {
+      planned->rows = {planned->tables.front().route_of.data(),
+                       static_cast<void*>(new slot[planned->routes.size() * width]),
+                       planned->key_offsets};
+    }
+    for (std::size_t row = planned->filled;
+         row < (is_first ? planned->routes.size() : planned->known); ++row)
+      fill_row(static_cast<slot*>(planned->rows.slots) + (row * width), planned->routes[row]);
+    planned->filled = planned->known;
   }
   __atomic_store_n(&current_, planned != nullptr ? &planned->rows : &own_, __ATOMIC_RELEASE);
 }

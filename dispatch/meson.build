@@ -1,4 +1,5 @@
 runtime_sources += files(
+  'call_order.cpp',
   'environment.cpp',
   'errors.cpp',
   'explanation.cpp',
@@ -7,6 +8,7 @@ runtime_sources += files(
   'judge.cpp',
   'jump_table.cpp',
   'lease.cpp',
+  'live_routes.cpp',
   'observers.cpp',
   'ranking.cpp',
   'registry.cpp',

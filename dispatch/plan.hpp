@@ -13,6 +13,10 @@ class bundle_plan {
   /// Why its times are not used, or empty.
   [[nodiscard]] virtual const std::string& problem() const = 0;
 
+  [[nodiscard]] virtual bool has_times() const = 0;
+  /// Those are not times, but the readings of a meter.
+  [[nodiscard]] virtual bool is_metered() const = 0;
+
   /// Why the variant must not run, or null.
   [[nodiscard]] virtual const std::string* rejection(const variant_state& variant) const = 0;
 
@@ -20,7 +24,7 @@ class bundle_plan {
   [[nodiscard]] virtual std::vector<planned_table> arrange(
       const std::vector<candidate>& usual) const = 0;
 
-  /// As `call_order::seconds`. `metric` is the variant's own, if it has one.
+  /// As `call_order::time_of`. `metric` is the variant's own, if it has one.
   [[nodiscard]] virtual std::optional<double> seconds(const variant_state& variant, double key,
                                                       double metric,
                                                       const lease_bounds* got) const = 0;
@@ -28,9 +32,9 @@ class bundle_plan {
   /// Whether `seconds` is no extrapolation.
   [[nodiscard]] virtual bool was_measured(const variant_state& variant, double key,
                                           double metric) const = 0;
-
-  /// What a lease has, in the terms of `seconds`.
-  [[nodiscard]] virtual lease_bounds resources_of(const lease& held) const = 0;
 };
+
+/// What a lease has, in the terms of `bundle_plan::seconds`.
+lease_bounds resources_of(const lease& held);
 
 }  // namespace ec::detail

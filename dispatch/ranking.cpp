@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <ec/detail/planning.hpp>
 #include <limits>
-#include "dispatch/judge.hpp"
 
+#include "dispatch/judge.hpp"
+#include "dispatch/learning.hpp"
 #include "dispatch/plan.hpp"
 #include "dispatch/registry.hpp"
 #include "dispatch/strategies.hpp"
@@ -12,17 +13,18 @@
 namespace ec::detail {
 namespace {
 
+bool is_in_wrapper(const variant_state& variant) {
+  return variant.extension == nullptr && variant.index < inline_variants;
+}
+
+}  // namespace
+
 bool inputs_hold(const variant_record& variant, arguments args) {
   return std::ranges::all_of(variant.clauses, [&](const clause_record& clause) {
     return clause.kind != clause_class::input || clause.test(args, nullptr);
   });
 }
 
-bool is_in_wrapper(const variant_state& variant) {
-  return variant.extension == nullptr && variant.index < inline_variants;
-}
-
-/// As much of `order` as the wrapper can follow by itself, as a `route`.
 std::vector<std::uint64_t> route_for(const std::vector<candidate>& order) {
   std::vector<std::uint64_t> sets{0};
   for (const candidate& each : order) {
@@ -41,22 +43,21 @@ std::vector<std::uint64_t> route_for(const std::vector<candidate>& order) {
   return sets;
 }
 
-}  // namespace
-
 bool candidate::is_open() const {
   return !variant->disabled && unmet == nullptr && rejection == nullptr;
 }
 
 ranking::ranking(std::vector<candidate> static_order, const bundle_plan* followed,
-                 std::vector<const strategy_record*> consulted)
+                 std::vector<const strategy_record*> consulted, bool learns)
     : usual(std::move(static_order)),
       plan(followed),
       tables(plan != nullptr ? plan->arrange(usual) : std::vector<planned_table>()),
       strategies(std::move(consulted)),
       has_own_metrics(std::ranges::any_of(
-          usual, [](const candidate& each) { return each.variant->planning->metric.value; })) {
+          usual, [](const candidate& each) { return each.variant->planning->metric.value; })),
+      learning(learns ? make_learner(*this) : nullptr) {
   add_shortcuts();
-  if (!tables.empty()) add_routes();
+  if (!tables.empty() && !learns) add_routes();
 }
 
 void ranking::add_shortcuts() {
@@ -79,7 +80,7 @@ void ranking::add_shortcuts() {
     input_tests_.push_back(nullptr);
   }
   quick_ = {
-      shortcuts_, tables.empty() ? nullptr : this,
+      shortcuts_, tables.empty() && learning == nullptr ? nullptr : this,
       std::ranges::any_of(usual, [](const candidate& each) { return each.variant->preferred; }),
       strategies.size()};
 }
@@ -110,8 +111,8 @@ void ranking::add_routes() {
         key_offsets_[key] = offset_of(static_cast<std::size_t>(own - tables.begin()));
     }
   }
-  published_ = {std::span(route_tables_).first(tables.size()), routes_, routes_[unplanned],
-                key_offsets_.data()};
+  published_ = {std::span(route_tables_).first(tables.size()), routes_, routes_.size(),
+                routes_[unplanned], key_offsets_.data()};
 }
 
 std::uint8_t ranking::add_route(const std::vector<candidate>& order) {
@@ -124,7 +125,9 @@ std::uint8_t ranking::add_route(const std::vector<candidate>& order) {
 }
 
 void ranking::publish(const bundle_record& to) const {
-  if (tables.empty()) {
+  if (learning != nullptr) {
+    learning->publish(to);
+  } else if (tables.empty()) {
     to.publish(route_for(usual).front(), nullptr);
   } else {
     to.publish(0, has_own_metrics ? nullptr : &published_);
@@ -132,81 +135,5 @@ void ranking::publish(const bundle_record& to) const {
 }
 
 std::string ranking::plan_problem() const { return plan != nullptr ? plan->problem() : ""; }
-
-call_order::call_order(const ranking& ranked, arguments args, bool steerable, const answer& given)
-    : plan_(ranked.plan), args_(args), order_(&ranked.usual) {
-  if (!ranked.tables.empty()) follow_plan(ranked);
-  if (!steerable) return;
-  if (given.strategy != nullptr) {
-    scope = given.scope;
-    steered = steering_by(ranked, given.name, given.strategy);
-  } else {
-    scope = scope_for(*ranked.usual.front().variant->bundle);
-    if (scope != nullptr || !ranked.strategies.empty())
-      steered = consult_strategies(ranked, args, scope);
-  }
-  if (steered.variant != nullptr && steered.variant != order_->front().variant) put_steered_first();
-}
-
-void call_order::put_steered_first() {
-  if (order_ != &sorted_) sorted_ = *order_;
-  order_ = &sorted_;
-  auto front =
-      std::ranges::find_if(sorted_, [](const candidate& each) { return !each.variant->preferred; });
-  for (auto at = front; at != sorted_.end(); ++at) {
-    if (at->variant == steered.variant) std::rotate(front++, at, at + 1);
-  }
-}
-
-void call_order::follow_plan(const ranking& ranked) {
-  const bundle_record& bundle = *ranked.usual.front().variant->bundle->record;
-  if (bundle.planning->key.value != nullptr) key_ = bundle.planning->key.value(args_);
-  const auto table = std::ranges::find(ranked.tables, key_, &planned_table::key);
-  if (table == ranked.tables.end()) return;
-  if (bundle.planning->metric.value != nullptr) metric_ = bundle.planning->metric.value(args_);
-  const unsigned bucket = metric_bucket(metric_);
-  const auto after = std::ranges::upper_bound(table->ranges, bucket < bucket_count / 2 ? bucket : 0,
-                                              {}, &planned_range::first_bucket);
-  order_ = &after[-1].order;
-  if (ranked.has_own_metrics) sort_by_estimates();
-}
-
-std::optional<double> call_order::seconds(const variant_state& variant, const lease& held) const {
-  if (plan_ == nullptr) return std::nullopt;
-  const lease_bounds got = plan_->resources_of(held);
-  return seconds(variant, &got);
-}
-
-std::optional<double> call_order::seconds(const variant_state& variant,
-                                          const lease_bounds* got) const {
-  if (plan_ == nullptr) return std::nullopt;
-  const auto own = variant.planning->metric.value;
-  // A variant's own metric may rely on its clauses.
-  if (own != nullptr && !inputs_hold(*variant.record, args_)) return std::nullopt;
-  return plan_->seconds(variant, key_, own != nullptr ? own(args_) : metric_, got);
-}
-
-/// Times along different axes fit no table. Variants that have none keep their places, and
-/// those that are extrapolated follow those that were measured.
-void call_order::sort_by_estimates() {
-  sorted_ = *order_;
-  std::vector<std::size_t> places;
-  std::vector<std::tuple<bool, double, std::size_t>> timed;
-  for (std::size_t i = 0; i < sorted_.size(); ++i) {
-    const candidate& each = sorted_[i];
-    if (each.variant->preferred || each.out_of_range || !each.is_open()) continue;
-    if (const auto estimate = seconds(*each.variant, nullptr)) {
-      places.push_back(i);
-      const auto own = each.variant->planning->metric.value;
-      timed.emplace_back(
-          !plan_->was_measured(*each.variant, key_, own != nullptr ? own(args_) : metric_),
-          *estimate, i);
-    }
-  }
-  std::ranges::sort(timed);
-  for (std::size_t i = 0; i < places.size(); ++i)
-    sorted_[places[i]] = (*order_)[std::get<2>(timed[i])];
-  order_ = &sorted_;
-}
 
 }  // namespace ec::detail

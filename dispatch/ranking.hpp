@@ -13,6 +13,8 @@
 namespace ec::detail {
 
 class bundle_plan;
+class learner;
+class lesson;
 class strategy_frame;
 struct variant_state;
 
@@ -32,6 +34,11 @@ struct candidate {
   friend bool operator==(const candidate&, const candidate&) = default;
 };
 
+/// As much of `order` as the wrapper can follow by itself, as a `route`.
+std::vector<std::uint64_t> route_for(const std::vector<candidate>& order);
+
+bool inputs_hold(const variant_record& variant, arguments args);
+
 struct planned_range {
   /// It extends to the next one. The first also takes negative metrics.
   unsigned first_bucket;
@@ -47,7 +54,7 @@ class ranking : immovable {
  public:
   /// `plan` may be null.
   ranking(std::vector<candidate> static_order, const bundle_plan* followed,
-          std::vector<const strategy_record*> consulted);
+          std::vector<const strategy_record*> consulted, bool learns);
   ~ranking() = default;
 
   /// Hands the wrapper as much of this as it can follow by itself.
@@ -66,6 +73,8 @@ class ranking : immovable {
   /// In the order in which to ask them: the latest extension's first.
   const std::vector<const strategy_record*> strategies;
   const bool has_own_metrics;
+  /// Null unless the bundle learns.
+  learner* const learning;
 
  private:
   void add_shortcuts();
@@ -88,7 +97,7 @@ struct steering {
   const char* strategy = nullptr;
 };
 
-/// The order for one call. It allocates only for a strategy, or for variants with their own
+/// The order for one call. It allocates only for a strategy, a trial, or variants with their own
 /// metrics.
 class call_order : immovable {
  public:
@@ -100,25 +109,41 @@ class call_order : immovable {
   [[nodiscard]] auto begin() const { return order_->begin(); }
   [[nodiscard]] auto end() const { return order_->end(); }
 
-  /// By the plan, on `got.min_cores` and `got.device`; if that is null, on the best resources.
-  [[nodiscard]] std::optional<double> seconds(const variant_state& variant,
-                                              const lease_bounds* got) const;
-  [[nodiscard]] std::optional<double> seconds(const variant_state& variant,
-                                              const lease& held) const;
+  /// For a call that is about to run, of a bundle that learns: may put another variant first. Null
+  /// if the call is not to be timed.
+  lesson* begin_lesson();
+  [[nodiscard]] bool may_have_lesson() const;
+
+  struct time {
+    double seconds;
+    /// How many calls of this process it rests on. With none, it is the plan's.
+    std::uint64_t calls;
+  };
+
+  /// On `got.min_cores` and `got.device`; if that is null, on the best resources.
+  [[nodiscard]] std::optional<time> time_of(const variant_state& variant,
+                                            const lease_bounds* got) const;
+  [[nodiscard]] std::optional<time> time_of(const variant_state& variant, const lease& held) const;
 
   steering steered{};
   /// The `ec::strategy_scope` that was asked, if one was.
   strategy_frame* scope = nullptr;
 
  private:
-  void follow_plan(const ranking& ranked);
+  void measure() const;
+  void follow_plan();
   void sort_by_estimates();
   void put_steered_first();
+  [[nodiscard]] std::optional<double> planned_seconds(const variant_state& variant,
+                                                      const lease_bounds* got) const;
 
-  const bundle_plan* plan_;
+  const ranking& ranked_;
   arguments args_;
-  double key_ = 0;
-  double metric_ = 0;
+  mutable bool is_measured_ = false;
+  mutable double key_ = 0;
+  mutable double metric_ = 0;
+  /// Before anything that was learned.
+  const std::vector<candidate>* planned_;
   const std::vector<candidate>* order_;
   std::vector<candidate> sorted_;
 };

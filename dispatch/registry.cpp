@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "dispatch/environment.hpp"
 #include "dispatch/extension.hpp"
+#include "dispatch/learning.hpp"
 #include "dispatch/observers.hpp"
 #include "dispatch/plan.hpp"
 #include "dispatch/setting.hpp"
@@ -164,13 +165,15 @@ const ranking& current_ranking(bundle_state& bundle) {
   for (const extension_record* each : bundle.extensions) {
     if (each->strategy.choose != nullptr) strategies.insert(strategies.begin(), &each->strategy);
   }
+  const bool learns = is_to_learn(bundle);
   const std::uint64_t before = invalidations;
   std::vector<candidate> order = usual_order(test_configuration(bundle, lock));
   auto kept = std::ranges::find_if(bundle.rankings, [&](const ranking& known) {
-    return known.plan == plan && known.usual == order && known.strategies == strategies;
+    return known.plan == plan && (known.learning != nullptr) == learns && known.usual == order &&
+           known.strategies == strategies;
   });
   if (kept == bundle.rankings.end()) {
-    kept = bundle.rankings.emplace(kept, std::move(order), plan, std::move(strategies));
+    kept = bundle.rankings.emplace(kept, std::move(order), plan, std::move(strategies), learns);
   }
   // An unregistered bundle is still called by late destructors, but no longer hears of `ec::set`.
   // And after a change meanwhile, this one serves only the call that had begun.

@@ -14,6 +14,10 @@
 
 namespace ec::detail {
 
+namespace planning {
+class experience;
+}
+
 struct variant_state {
   const variant_record* record;
   const bundle_state* bundle;
@@ -33,6 +37,8 @@ struct variant_state {
   std::size_t preference;
   /// Why it last declined, in any call. Guarded by the runtime's lock.
   mutable std::string last_decline{};
+  /// How often that has been noted. It is read atomically.
+  mutable unsigned declines = 0;
 };
 
 struct bundle_state {
@@ -50,6 +56,8 @@ struct bundle_state {
   /// Each distinct ranking so far, since another thread may still be reading an old one.
   std::list<ranking> rankings;
   bool loaded = true;
+  /// Null until a call has been timed.
+  mutable std::atomic<planning::experience*> seen{nullptr};
 
   /// For `strategy_frame`: how many there are, and how many calls have been detoured needlessly.
   std::atomic<unsigned> scopes{0};

@@ -6,6 +6,7 @@
 
 #include "dispatch/environment.hpp"
 #include "dispatch/judge.hpp"
+#include "dispatch/learning.hpp"
 #include "dispatch/observers.hpp"
 #include "dispatch/strategies.hpp"
 
@@ -27,6 +28,10 @@ class stopwatches : immovable {
  private:
   lease& held_;
   holding* first_ = nullptr;
+};
+
+struct cancel_lesson {
+  void operator()(lesson* unused) const { unused->cancel(); }
 };
 
 }  // namespace
@@ -72,8 +77,12 @@ inline const variant_record& selection::next(arguments args, lease& held) {
     bool could_wait = false;
     explanation account;
     std::string refusal;
-    const variant_state* chosen = nullptr;
-    const call_order order(current_ranking(bundle), args, only_ == nullptr, answer_);
+    const candidate* chosen = nullptr;
+    call_order order(current_ranking(bundle), args, only_ == nullptr, answer_);
+    const bool is_plain =
+        only_ == nullptr && declines_.empty() && asked == urgency::call && wordy == trace;
+    std::unique_ptr<lesson, cancel_lesson> timed(
+        is_plain && order.may_have_lesson() ? order.begin_lesson() : nullptr);
     for (const candidate& tried : order) {
       const variant_record* variant = tried.variant->record;
       if (only_ != nullptr && variant != only_) continue;
@@ -93,7 +102,11 @@ inline const variant_record& selection::next(arguments args, lease& held) {
       }
       if (judged.result == outcome::applicable) {
         if (wordy) account.verdicts.back().outcome = outcome::selected;
-        chosen = tried.variant;
+        if (wordy && timed && timed->trial != nullptr && *timed->trial == tried) {
+          std::string& note = account.verdicts.back().note;
+          note.insert(0, note.empty() ? "on trial" : "on trial; ");
+        }
+        chosen = &tried;
         break;
       }
     }
@@ -103,8 +116,9 @@ inline const variant_record& selection::next(arguments args, lease& held) {
     }
     if (trace) print_line(account.str());
     if (chosen != nullptr) {
-      begin_run(*chosen, args, order.scope);
-      return *chosen->record;
+      begin_run(*chosen->variant, args, order.scope);
+      if (timed) timed.release()->start(*chosen, held);
+      return *chosen->variant->record;
     }
     if (could_wait) {
       asked = urgency::demand;
@@ -141,7 +155,9 @@ void selection::begin_run(const variant_state& chosen, arguments args, strategy_
   declines_.push_back({&variant, why.what()});
   const std::scoped_lock lock(runtime_mutex());
   for (const variant_state& each : state_of(bundle_).variants) {
-    if (each.record == &variant) each.last_decline = why.what();
+    if (each.record != &variant) continue;
+    each.last_decline = why.what();
+    ++std::atomic_ref(each.declines);
   }
 }
 

@@ -11,7 +11,9 @@ const shortcut* shortcuts::find_by_text(std::string_view name) const {
 }
 
 const shortcut* shortcuts::first_planned(arguments args) const {
-  for (const candidate& tried : call_order(*planned, args, false)) {
+  const call_order order(*planned, args, false);
+  if (order.may_have_lesson()) return nullptr;
+  for (const candidate& tried : order) {
     const shortcut& each = *std::ranges::find(all, tried.variant, &shortcut::state);
     if (tried.is_open() && each.admits(args)) return each.is_direct ? &each : nullptr;
   }

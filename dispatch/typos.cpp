@@ -71,6 +71,8 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
   }
   for (const std::string& item : options.malformed_enabled)
     unknown("EC_ENABLE: unknown CPU feature", item, features);
+  for (const std::string& item : options.malformed_learning)
+    unknown("EC_LEARN: unknown item", item, {"all", "off", "save", "devices"});
   // A program may read settings that no clause names, so only a near miss counts as a typo.
   for (const auto& [name, value] : options.settings) {
     const std::string known = nearest(name, settings);
@@ -107,7 +109,8 @@ void warn_of_typos_once(std::span<bundle_state* const> bundles) {
   if (std::exchange(done, true)) return;
   const environment_options& options = environment();
   if (options.preferred.empty() && options.disabled.empty() && options.settings.empty() &&
-      options.malformed_settings.empty() && options.malformed_enabled.empty()) {
+      options.malformed_settings.empty() && options.malformed_enabled.empty() &&
+      options.malformed_learning.empty()) {
     return;
   }
   for (const std::string& warning : find_typos(bundles)) print_line("warning: " + warning);

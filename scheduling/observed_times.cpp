@@ -1,52 +1,50 @@
 #include "scheduling/observed_times.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include "dispatch/learning.hpp"
+#include "planning/runtime/experience.hpp"
+#include "resources/devices/state.hpp"
 
 namespace ec::detail::scheduling {
-namespace {
 
-double logarithm(double metric) { return metric > 0 ? std::log2(std::min(metric, 1e30) + 1) : 0; }
-int half_octave(double log_metric) { return static_cast<int>(2 * log_metric); }
-
-}  // namespace
+observed_times::observed_times(const option& way, double key)
+    : variant_(way.variant.state()),
+      key_(key),
+      resources_{0, std::string(way.device)},
+      runs_(way.learned_from) {
+  const auto cores = std::ranges::find(way.needs, resource_kind::cores, &resource_need::kind);
+  if (way.device.empty()) {
+    resources_.cores = cores != way.needs.end() ? cores->most : 0;
+    return;
+  }
+  for (const kind_state* kind : all_kinds()) {
+    if (!kind->probed) continue;
+    for (const device* each : kind->devices) {
+      if (each->name() == way.device) resources_.model = each->description().model;
+    }
+  }
+}
 
 std::optional<double> observed_times::predict(double metric) const {
-  if (by_size_.empty()) return std::nullopt;
-  const double x = logarithm(metric);
-  auto near = by_size_.lower_bound(half_octave(x));
-  if (near == by_size_.end()) --near;
-  if (near->second.log_metric == x) return near->second.seconds;
-  // As a power of the metric, from a neighbour; with none, in proportion.
-  double power = 1;
-  if (by_size_.size() > 1) {
-    const estimate& other = (near != by_size_.begin() ? std::prev(near) : std::next(near))->second;
-    constexpr double steepest = 3;
-    power = std::clamp(std::log2(other.seconds / near->second.seconds) /
-                           (other.log_metric - near->second.log_metric),
-                       0.0, steepest);
+  if (!known_ || known_->first != metric) {
+    const lease_bounds got{resources_.cores, all, resources_.device};
+    const auto seen = time_observed(variant_, key_, metric, &got);
+    known_ = {metric, seen ? std::optional(seen->seconds) : std::nullopt};
   }
-  return near->second.seconds * std::exp2(power * (x - near->second.log_metric));
+  return known_->second;
 }
 
 void observed_times::add(double metric, double seconds) {
-  ++runs_;
-  seconds = std::max(seconds, 1e-9);
-  const double x = logarithm(metric);
-  const auto [entry, added] = by_size_.try_emplace(half_octave(x), estimate{x, seconds, 1});
-  if (added) return;
-  // Delays only ever add, so at first the least counts, and later one run can move it only so far.
-  const double expected = *predict(metric);
-  constexpr double weight = 0.2;
-  estimate& known = entry->second;
-  const double now = known.runs < 3 ? std::min(expected, seconds)
-                                    : std::lerp(expected, std::min(seconds, 3 * expected), weight);
-  known = {x, now, known.runs + 1};
+  constexpr std::uint64_t stride = 64;
+  constexpr double brief = 20e-6;
+  last_seconds_ = seconds;
+  if (++runs_ > stride && runs_ % stride != 0 && seconds < brief) return;
+  planning::note_call(variant_, key_, resources_, metric, seconds);
+  known_.reset();
 }
 
-bool observed_times::is_untried(bool on_device) const {
+bool observed_times::is_untried() const {
   constexpr double quick = 1e-3;
-  return runs_ == 0 || (runs_ == 1 && (on_device || by_size_.begin()->second.seconds < quick));
+  return runs_ == 0 || (runs_ == 1 && (!resources_.device.empty() || last_seconds_ < quick));
 }
 
 }  // namespace ec::detail::scheduling

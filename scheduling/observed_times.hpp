@@ -1,35 +1,38 @@
-// What a scheduler has learned of how long one variant takes, on one device and for one key.
+// A scheduler's view of the bundle's experience: of one variant, on one device and for one key.
 #pragma once
 
-#include <map>
+#include <ec/bound_call.hpp>
 #include <optional>
+
+#include "planning/runtime/model.hpp"
 
 namespace ec::detail::scheduling {
 
 class observed_times {
  public:
+  observed_times(const option& way, double key);
+
   /// Nothing until it has run.
   [[nodiscard]] std::optional<double> predict(double metric) const;
 
+  /// Of a run of times that come as expected, few are passed on.
   void add(double metric, double seconds);
 
   /// Whether it should be tried even if it looks slow. A device's first run may build a program,
   /// and trying a quick variant twice costs little.
-  [[nodiscard]] bool is_untried(bool on_device) const;
+  [[nodiscard]] bool is_untried() const;
 
   /// A run to try it out is queued, or under way.
   bool being_tried = false;
 
  private:
-  struct estimate {
-    double log_metric;
-    double seconds;
-    unsigned runs;
-  };
-
-  /// By half octave.
-  std::map<int, estimate> by_size_;
-  unsigned runs_ = 0;
+  const variant_state& variant_;
+  double key_;
+  planning::resource_set resources_;
+  std::uint64_t runs_;
+  double last_seconds_ = 0;
+  /// The last prediction, by its metric.
+  mutable std::optional<std::pair<double, std::optional<double>>> known_;
 };
 
 }  // namespace ec::detail::scheduling

@@ -12,6 +12,9 @@ constexpr double nominal_seconds = 1e-3;
 /// Each slot is a thread.
 constexpr std::size_t most_slots = 256;
 
+/// What has been learned is looked up afresh, since it changes while a task waits.
+bool is_planned(const option& way) { return way.estimate && way.learned_from == 0; }
+
 double load_of(const choice& each) {
   return (std::isinf(each.seconds) ? nominal_seconds : each.seconds) * each.width;
 }
@@ -51,7 +54,9 @@ placement::placement(std::size_t host_slots) { places.emplace_back().slots = hos
 void placement::resolve(task_node& task) {
   for (choice& each : task.choices) {
     const option& way = each.way;
-    each.seen = &experiences_[{&way.variant.name(), way.device.data(), task.key}];
+    each.seen =
+        &experiences_.try_emplace({&way.variant.name(), way.device.data(), task.key}, way, task.key)
+             .first->second;
     each.at = &places.front();
     // It queues for a device, or else for its scarcest counted resource.
     const resource_need* scarcest = nullptr;
@@ -82,13 +87,13 @@ place& placement::assign(task_pointer task, double now) {
   task->is_trial = false;
   for (choice& each : task->choices) {
     const option& way = each.way;
-    each.seconds =
-        way.transfer.count() + (way.estimate ? way.estimate->count()
-                                             : each.seen->predict(task->metric).value_or(INFINITY));
+    each.seconds = way.transfer.count() +
+                   (is_planned(way) ? way.estimate->count()
+                                    : each.seen->predict(task->metric).value_or(INFINITY));
     if (each.busy || task->is_trial) continue;
     if (best == nullptr) best = &each;
     if (task->choices.size() == 1) break;
-    if (!way.estimate && !each.seen->being_tried && each.seen->is_untried(!way.device.empty())) {
+    if (!is_planned(way) && !each.seen->being_tried && each.seen->is_untried()) {
       task->is_trial = each.seen->being_tried = true;
       best = &each;
       continue;
@@ -168,7 +173,7 @@ task_pointer placement::take(place& from) {
 void placement::learn(task_node& task, std::optional<double> seconds) {
   const choice& ran = *task.chosen;
   if (std::exchange(task.is_trial, false)) ran.seen->being_tried = false;
-  if (!seconds || ran.way.estimate) return;
+  if (!seconds || is_planned(ran.way)) return;
   ran.seen->add(task.metric, std::max(*seconds - ran.way.transfer.count(), *seconds / 20));
   constexpr double negligible = 20e-6;
   outdated_ = outdated_ || std::abs(*seconds - ran.seconds) > negligible + (0.3 * *seconds);

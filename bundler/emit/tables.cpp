@@ -44,6 +44,12 @@ std::string write_traits(const variant& of, std::size_t index, const bundle_layo
                       fmt::format("traits_{}", index), layout, out);
 }
 
+std::string rare_flags(const variant& each) {
+  return fmt::format("{}{}{}", each.on_device ? ".on_device = true, " : "",
+                     each.on_device && !each.is_description ? ".prepares = true, " : "",
+                     each.combination != 0 ? ".is_tuned = true, " : "");
+}
+
 /// Whether `resolve` can lead past the bundle to it.
 bool can_be_resolved(const variant_layout& each) {
   const auto is_fixed = [](const clause& part) {
@@ -157,10 +163,10 @@ void write_tables(const bundle_layout& layout, writer& out) {
     records.push_back(fmt::format(
         "    {{.name = {}, .qualified_name = {}, .source = {},\n"
         "     .clauses = {}, .may_decline = {}, .indispensable = {}, .is_adapted = {},\n"
-        "     .resolved = {}, .rank = {}, .traits = {}, .function = &{}, .planning = {}}},\n",
+        "     {}.resolved = {}, .rank = {}, .traits = {}, .function = &{}, .planning = {}}},\n",
         string_literal(each.name), string_literal(read.declared.qualified_name()),
         source_of(read.declared, layout), clauses, read.may_decline, &read == indispensable,
-        each.is_adapted(), resolved[i], read.rank, traits,
+        each.is_adapted(), rare_flags(read), resolved[i], read.rank, traits,
         each.is_adapted() ? fmt::format("thunk_{}", i) : fmt::format("functions[{}]", i),
         planning));
     settings.insert(read.settings.begin(), read.settings.end());
@@ -189,13 +195,14 @@ void write_tables(const bundle_layout& layout, writer& out) {
   out.line(
       "void publish(::std::uint64_t open, const ::ec::detail::route_set* planned);\n"
       "constinit ::ec::detail::bundle_record record{{\n"
-      "    .abi = {}, .catches = EC_DETAIL_CATCHES, .name = {}, .id = {},\n    .signature = {}, "
+      "    .abi = {}, .catches = EC_DETAIL_CATCHES, .learns = {}, .name = {}, .id = {},\n    "
+      ".signature = {}, "
       ".interface_of = {},\n"
       "    .where = {}.where, .metric = {}, .entry = &functions[{}], .identity = {},\n"
       "    {},\n    .planning = {}, .publish = publish}};",
-      detail::abi_version, string_literal(declared.qualified_name()), string_literal(declared.id()),
-      string_literal(declared.signature()), string_literal(source.interface_of),
-      source_of(declared, layout),
+      detail::abi_version, source.learns, string_literal(declared.qualified_name()),
+      string_literal(declared.id()), string_literal(declared.signature()),
+      string_literal(source.interface_of), source_of(declared, layout),
       string_literal(source.metric ? source.metric->expression.text : ""), layout.variants.size(),
       declared.is_member() ? "identity" : "nullptr", shared, planning);
 }

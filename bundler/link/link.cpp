@@ -13,6 +13,9 @@
 namespace ec::bundler {
 namespace {
 
+/// Where each template is, and which combination of it.
+using fitted_set = std::set<std::pair<place, std::size_t>>;
+
 bool is_unfitted_template(const variant& each) { return each.declared.result.empty(); }
 
 /// One of each, though every file that includes a header reports what it declares.
@@ -105,7 +108,7 @@ class linker {
   }
 
   /// False if it has reported an error.
-  bool attach(variant each, const std::set<place>& fitted_templates) {
+  bool attach(variant each, const fitted_set& fitted_templates) {
     const function& declared = each.declared;
     const auto candidates =
         overloads(each.bundle_name, declared.scopes(), each.bundle_name_at, !each.given);
@@ -127,7 +130,7 @@ class linker {
       return true;
     }
     // It belongs to another run, or is a template that serves other overloads.
-    if (!each.given || fitted_templates.contains(declared.where)) return true;
+    if (!each.given || fitted_templates.contains({declared.where, each.combination})) return true;
     if (!served.empty()) {
       found_.error(
           each.bundle_name_at,
@@ -187,13 +190,14 @@ class linker {
     }
   }
 
-  std::set<place> templates_that_fit(const std::vector<variant>& variants) {
-    std::set<place> places;
+  fitted_set templates_that_fit(const std::vector<variant>& variants) {
+    fitted_set places;
     for (const variant& each : variants) {
       if (!each.declared.is_template || is_unfitted_template(each)) continue;
       const auto served =
           served_by(each, overloads(each.bundle_name, each.declared.scopes(), {}, true));
-      if (std::ranges::any_of(served, &bundle::given)) places.insert(each.declared.where);
+      if (std::ranges::any_of(served, &bundle::given))
+        places.emplace(each.declared.where, each.combination);
     }
     return places;
   }
@@ -232,15 +236,18 @@ class linker {
                       each.bundle_name),
           std::move(notes));
     }
-    found_.error(declared.where,
-                 generic
-                     ? fmt::format("the signature of template variant '{}' fits no overload of "
-                                   "bundle '{}' that its header includes",
-                                   declared.name, each.bundle_name)
-                     : fmt::format("signature mismatch: variant '{}' is '{}', which does not match "
-                                   "bundle '{}'; only a leading ec::context& may be added",
-                                   declared.name, declared.signature(), each.bundle_name),
-                 std::move(notes));
+    found_.error(
+        declared.where,
+        generic ? fmt::format("the signature of template variant '{}' fits no overload of "
+                              "bundle '{}' that its header includes{}",
+                              declared.name, each.bundle_name,
+                              each.combination != 0 ? "; put what EC_TUNE gives ahead of what is "
+                                                      "deduced, and give only values that it takes"
+                                                    : "")
+                : fmt::format("signature mismatch: variant '{}' is '{}', which does not match "
+                              "bundle '{}'; only a leading ec::context& may be added",
+                              declared.name, declared.signature(), each.bundle_name),
+        std::move(notes));
   }
 
   diagnostics& found_;
@@ -267,7 +274,10 @@ void check(bundle& linked, diagnostics& found) {
   const function& declared = linked.declared;
   std::vector<variant>& variants = linked.variants;
   const auto name = [](const variant& each) { return each.declared.qualified_name(); };
-  std::ranges::stable_sort(variants, {}, name);
+  std::ranges::stable_sort(variants, {}, [&](const variant& each) {
+    return std::pair(each.combination != 0 ? detail::without_arguments(name(each)) : name(each),
+                     each.combination);
+  });
   if (declared.is_generic && !linked.is_walked) return;
   for (const variant& each : variants) check_serving(each, linked, found);
   if (variants.empty() && !linked.is_extension) {
@@ -305,12 +315,14 @@ std::vector<bundle> link(program read, bool extending, diagnostics& found) {
   if (extending) open_for_extension(read);
   linker joining(std::move(read.bundles), found);
   std::vector<variant> variants = distinct(std::move(read.variants), found);
-  const std::set<place> fitted = joining.templates_that_fit(variants);
+  const fitted_set fitted = joining.templates_that_fit(variants);
   std::set<place> unattached;
   for (variant& each : variants) {
     // The lowerings of a description would all draw the same error.
     const place where = each.declared.where;
-    if ((each.is_description || !each.target.empty()) && unattached.contains(where)) continue;
+    if ((each.is_description || !each.target.empty() || each.combination != 0) &&
+        unattached.contains(where))
+      continue;
     if (!joining.attach(std::move(each), fitted)) unattached.insert(where);
   }
   if (!extending) joining.resolve_interfaces();
@@ -332,6 +344,7 @@ void complete_interfaces(std::vector<bundle>& ranked, diagnostics& found) {
     each.variants = base.variants;
     if (!each.metric) each.metric = base.metric;
     if (!each.key) each.key = base.key;
+    each.learns = each.learns || base.learns;
     if (!each.tolerance) each.tolerance = base.tolerance;
     if (each.in_place.empty()) each.in_place = base.in_place;
     if (each.adapters.empty()) each.adapters = base.adapters;

@@ -80,7 +80,8 @@ void check_coverage(const bundle& of, const ranking& sorted, logic& solver, diag
                                     each.declared.name));
         }
       } else if (!of.metric && !of.strategy && !of.is_extension && !each.is_description &&
-                 each.target.empty() && !of.declared.is_template) {
+                 each.target.empty() && each.combination == 0 && !of.learns &&
+                 !of.declared.is_template) {
         // A plan or a strategy is there to choose among such variants.
         found.add(
             {each.declared.where,

@@ -1,6 +1,7 @@
 #include "bundler/rank/order.hpp"
 
 #include <array>
+#include <ranges>
 #include <span>
 
 namespace ec::bundler {
@@ -87,11 +88,26 @@ class sorter {
     ranking made;
     made.tied.resize(of_.variants.size());
     std::vector<std::size_t> clones;
-    for (std::size_t i = 0; i < of_.variants.size(); ++i)
-      (of_.variants[i].target.empty() ? made.order : clones).push_back(i);
+    std::vector<std::size_t> later_combinations;
+    for (std::size_t i = 0; i < of_.variants.size(); ++i) {
+      const variant& each = of_.variants[i];
+      const auto is_earlier = [&](std::size_t other) {
+        return of_.variants[other].declared.usr == each.declared.usr;
+      };
+      (!each.target.empty()                                                   ? clones
+       : each.combination != 0 && std::ranges::any_of(made.order, is_earlier) ? later_combinations
+                                                                              : made.order)
+          .push_back(i);
+    }
     auto no_ties = made.tied;
     sort(made.order, made.tied);
     sort(clones, no_ties);
+    for (const std::size_t each : std::views::reverse(later_combinations)) {
+      const auto usr = [&](std::size_t i) -> const std::string& {
+        return of_.variants[i].declared.usr;
+      };
+      made.order.insert(std::ranges::find(made.order, usr(each), usr) + 1, each);
+    }
     for (const std::size_t each : clones) place_clone(each, made.order);
     return made;
   }
@@ -107,7 +123,8 @@ class sorter {
              levels_[index] < levels_[i] && levels_[i] < vector_levels.size();
     };
     auto at = std::ranges::find_if(order, [&](std::size_t i) {
-      return of_.variants[i].target.empty() && of_.variants[i].declared.usr == clone.declared.usr;
+      return of_.variants[i].target.empty() && of_.variants[i].declared.usr == clone.declared.usr &&
+             of_.variants[i].combination == clone.combination;
     });
     while (at != order.begin() && passes(at[-1])) --at;
     order.insert(at, index);

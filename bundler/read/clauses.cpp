@@ -125,7 +125,7 @@ void read_requirement(clause_reader& reader, const probed_annotation& probed, co
     return;
   }
   collect_names(item, into);
-  into.may_decline = into.may_decline || need_class(item.stripped()) == "ec::device_need";
+  if (need_class(item.stripped()) == "ec::device_need") into.may_decline = into.on_device = true;
   into.clauses.push_back({probed.locate(item), as_written(probed.text(item)),
                           relocate(probed, item, into.declared, reader.parsed, reader.headers,
                                    into.around, reader.found),

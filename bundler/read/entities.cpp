@@ -40,6 +40,7 @@ bundle bundle_from(const marked_function& marked, function declared, bool given,
   const annotation& naming = naming_annotation(marked);
   bundle read{std::move(declared), given, without_blanks(naming.text), naming.locate(0)};
   const function& own = read.declared;
+  read.learns = marked.find("EC_LEARNS") != nullptr;
   if (read.is_for_header() || own.is_member()) read.head = definition_head(naming.declaration, own);
   if (const std::string why = why_undefinable(read, marked, options);
       !why.empty() && given && !options.is_extending)

@@ -8,6 +8,7 @@
 #include "bundler/read/functions.hpp"
 #include "bundler/read/heads.hpp"
 #include "bundler/read/templates.hpp"
+#include "bundler/read/tokens.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -49,16 +50,9 @@ std::vector<instance_name> instance_names(const marked_function& marked, const f
   std::vector<instance_name> names;
   for (const annotation& used : marked.annotations) {
     if (used.macro != "EC_INSTANCES") continue;
-    const std::string_view text = used.text;
-    for (std::size_t begin = 0, at = 0; at <= text.size();) {
-      if (at < text.size() && text[at] != ',') {
-        at = text[at] == '<' || text[at] == '(' ? end_of_group(text, at) : at + 1;
-        continue;
-      }
-      const std::string item(detail::trim(text.substr(begin, at - begin)));
-      if (!item.empty())
-        names.push_back({&used, text.find(item, begin), item, in_full(item, generic)});
-      begin = ++at;
+    for (const std::string_view item : items_in(used.text)) {
+      names.push_back({&used, static_cast<std::size_t>(item.data() - used.text.data()),
+                       std::string(item), in_full(std::string(item), generic)});
     }
   }
   return names;

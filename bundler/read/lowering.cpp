@@ -138,6 +138,7 @@ std::vector<variant> lower(const variant& description, std::string_view triple) 
             .needs(input, "elements >= 1", "has_elements", ", 1")
             .needs(resource, fmt::format("lowering to ec::{}()", kind), "device_for", language)
             .runs("on_device", language + ", ec_context"));
+    all.back().on_device = true;
   }
   return all;
 }

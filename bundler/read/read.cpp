@@ -23,6 +23,7 @@
 #include "bundler/read/targets.hpp"
 #include "bundler/read/templates.hpp"
 #include "bundler/read/toolchain.hpp"
+#include "bundler/read/tuning.hpp"
 
 namespace ec::bundler {
 namespace {
@@ -233,6 +234,7 @@ class reader {
 
   /// A template variant, with the arguments that it takes from this overload.
   [[nodiscard]] function with_arguments(function generic, const function& overload) const {
+    if (!tuned_values(generic).empty()) generic.arguments = argument_list(generic, overload);
     for (const pending<bundle>& each : generics_) {
       if (each.entity.declared.usr == overload.usr)
         generic.arguments =
@@ -281,7 +283,8 @@ class reader {
     } else if (auto read = variant_from(marked, std::move(declared), found)) {
       read->given = given;
       read->found_in = facts_.files.front();
-      (read->declared.is_template ? templates_ : variants_).push_back({&marked, *std::move(read)});
+      for (variant& each : combinations_of(*read, marked, found))
+        (each.declared.is_template ? templates_ : variants_).push_back({&marked, std::move(each)});
     }
   }
 
@@ -297,6 +300,7 @@ class reader {
         variants_.emplace_back(templates_[t]).instance = *chosen;
         variant& made = variants_.back().entity;
         made.declared = with_arguments(made.declared, overload);
+        made.declared.name += tuned_values(made.declared);
         instantiate(*chosen, role::variant, made.declared);
         made.around.declarations = bindings_of(made.declared);
         if (overload.is_instance) made.instance = overload.id();
@@ -304,9 +308,11 @@ class reader {
       const auto is_walked = [&](std::size_t b) { return generics_[b].entity.is_walked; };
       if (!written.is_description &&
           std::ranges::any_of(overloads_for(written, generics_), is_walked))
-        variants_.push_back(templates_[t]);
+        variants_.emplace_back(templates_[t]).entity.declared.name +=
+            tuned_values(written.declared);
       // The template itself goes along with no signature, so that one that fits nothing is noticed.
       function& bare = result.variants.emplace_back(written).declared;
+      bare.name += tuned_values(bare);
       bare.is_generic = false;
       bare.result.clear();
     }

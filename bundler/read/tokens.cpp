@@ -1,5 +1,7 @@
 #include "bundler/read/tokens.hpp"
 
+#include "base/text.hpp"
+
 namespace ec::bundler {
 namespace {
 
@@ -45,6 +47,22 @@ std::size_t end_of_group(std::string_view text, std::size_t open) {
     if (angles <= 0 && parentheses <= 0) return text.size() - rest.size();
   }
   return text.size();
+}
+
+std::vector<std::string_view> items_in(std::string_view list) {
+  std::vector<std::string_view> items;
+  for (std::size_t begin = 0, at = 0; at <= list.size();) {
+    if (list.substr(at).starts_with("<<")) {
+      at += 2;
+    } else if (at < list.size() && list[at] != ',') {
+      at = list[at] == '<' || list[at] == '(' ? end_of_group(list, at) : at + 1;
+    } else {
+      if (const auto item = detail::trim(list.substr(begin, at - begin)); !item.empty())
+        items.push_back(item);
+      begin = ++at;
+    }
+  }
+  return items;
 }
 
 std::string unquoted(std::string_view literal) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ec::bundler {
 
@@ -19,6 +20,9 @@ std::string_view next_token(std::string_view& text);
 /// Just past the '>' or ')' that closes the '<' or '(' at `open`; or the end of the text. Within
 /// parentheses '<' and '>' are operators.
 std::size_t end_of_group(std::string_view text, std::size_t open);
+
+/// What stands between the commas that are in no such group, trimmed, and if it is not empty.
+std::vector<std::string_view> items_in(std::string_view list);
 
 /// What a plain string literal stands for.
 std::string unquoted(std::string_view literal);

@@ -45,8 +45,8 @@ class stand_in {
     for (const variant& each : of.variants) {
       auto& clauses = clauses_.emplace_back();
       for (const clause& part : each.clauses) clauses.push_back({"", 0, part.kind, nullptr});
-      records_.push_back(
-          {"", "", source_, clauses, false, false, false, 0, 0, nullptr, nullptr, nullptr});
+      records_.push_back({"", "", source_, clauses, false, false, false, false, false, false, 0, 0,
+                          nullptr, nullptr, nullptr});
       detail::variant_state& state = states_.emplace_back();
       state.record = &records_.back();
       state.index = usual_.size();

@@ -36,6 +36,8 @@
 /// On a bundle that is a template, or in one: the instances that are whole bundles. May be
 /// repeated.
 #define EC_INSTANCES(...) EC_DETAIL_ANNOTATE("EC_INSTANCES", __VA_ARGS__) EC_DETAIL_HINT
+/// On a bundle: it times some of its calls, and takes the variants that are fastest for them.
+#define EC_LEARNS EC_DETAIL_ANNOTATE("EC_LEARNS", )
 /// On a declaration: another entry to the variants of `bundle`, with its own adapter and plan.
 #define EC_INTERFACE(...) EC_DETAIL_ANNOTATE("EC_INTERFACE", __VA_ARGS__)
 
@@ -49,6 +51,8 @@
 #define EC_REQUIRES(...) EC_DETAIL_ANNOTATE("EC_REQUIRES", __VA_ARGS__)
 /// On a variant: its body is compiled again for each of these CPU levels, or for the usual ones.
 #define EC_TARGETS(...) EC_DETAIL_ANNOTATE("EC_TARGETS", __VA_ARGS__)
+/// On a template variant: a template parameter, and its values. Each combination is a variant.
+#define EC_TUNE(...) EC_DETAIL_ANNOTATE("EC_TUNE", __VA_ARGS__)
 /// On a variant: free-form properties, for introspection.
 #define EC_TRAITS(...) EC_DETAIL_ANNOTATE("EC_TRAITS", __VA_ARGS__)
 /// On a variant: it may `throw ec::declined` before it changes its arguments.

@@ -35,12 +35,15 @@ struct option {
   std::vector<resource_need> needs{};
   /// As in `needs`; empty if it leases none.
   std::string_view device{};
-  /// By the plan, once the call's `ec::buffer`s are there.
+  /// By the plan, or by the calls that this process has timed, once the call's `ec::buffer`s are
+  /// there.
   std::optional<std::chrono::duration<double>> estimate{};
   /// Of moving them there, from where they are now, at the speed seen so far.
   std::chrono::duration<double> transfer{};
   /// EC_PREFER or a strategy names it.
   bool preferred = false;
+  /// How many such calls `estimate` rests on. Zero for the plan's.
+  std::uint64_t learned_from = 0;
 };
 
 }  // namespace ec

@@ -82,10 +82,24 @@ bool nest_call::suits_vectors() const {
 }
 
 bundle_record nest::blank_record(const location& where) {
-  return {abi_version, true,     "",     "",      "void (ec::detail::loops::nest_call &)",
-          "",          where,    metric, nullptr, []() -> const void* { return nullptr; },
-          {},          settings, {},     {},      {},
-          &planning(), nullptr};
+  return {abi_version,
+          true,
+          false,
+          "",
+          "",
+          "void (ec::detail::loops::nest_call &)",
+          "",
+          where,
+          metric,
+          nullptr,
+          []() -> const void* { return nullptr; },
+          {},
+          settings,
+          {},
+          {},
+          {},
+          &planning(),
+          nullptr};
 }
 
 nest::nest(site& given) : at(given), about(unpacked<description>({given.text, given.length})) {

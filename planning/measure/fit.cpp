@@ -5,6 +5,7 @@
 #include <ranges>
 #include <utility>
 
+#include "planning/runtime/cost_model.hpp"
 #include "planning/sandbox/crowding.hpp"
 
 namespace ec::detail::planning {
@@ -13,16 +14,8 @@ namespace {
 // The bounds of a step between points, in `log_metric`: a twelfth of an octave, and one.
 constexpr double least_step = 0.06;
 constexpr double greatest_step = 0.69;
-/// A line through fewer has no residual.
-constexpr std::size_t least_window = 3;
-/// The noise of the whole profile counts as this many residuals in each window.
-constexpr double prior_residuals = 4;
-constexpr double least_noise = 0.004;
 
-struct dot {
-  double x;
-  double y;
-};
+using dot = cost_model::dot;
 
 std::vector<dot> sorted_dots(std::span<const sample> samples) {
   std::vector<dot> dots;
@@ -30,82 +23,6 @@ std::vector<dot> sorted_dots(std::span<const sample> samples) {
     dots.push_back({log_metric(each.metric), std::log(each.seconds)});
   std::ranges::stable_sort(dots, {}, &dot::x);
   return dots;
-}
-
-/// How far each inner dot is from the line through its neighbours, scaled to the noise of one dot.
-std::vector<double> roughness(std::span<const dot> dots) {
-  std::vector<double> residuals;
-  for (std::size_t i = 1; i + 1 < dots.size(); ++i) {
-    const double run = dots[i + 1].x - dots[i - 1].x;
-    const double w = run > 0 ? (dots[i].x - dots[i - 1].x) / run : 0.5;
-    residuals.push_back((dots[i].y - std::lerp(dots[i - 1].y, dots[i + 1].y, w)) /
-                        std::sqrt(1 + (w * w) + ((1 - w) * (1 - w))));
-  }
-  return residuals;
-}
-
-/// A standard deviation, from the median deviation, which outliers do not move.
-double noise_of(std::span<const dot> dots) {
-  std::vector<double> sizes = roughness(dots);
-  if (sizes.empty()) return least_noise;
-  for (double& each : sizes) each = std::abs(each);
-  const auto middle = sizes.begin() + (std::ssize(sizes) / 2);
-  std::ranges::nth_element(sizes, middle);
-  return std::max(1.4826 * *middle, least_noise);
-}
-
-struct line {
-  double count = 0, mean_x = 0, mean_y = 0, spread = 0, slope = 0, squares = 0;
-
-  explicit line(std::span<const dot> dots) : count(static_cast<double>(dots.size())) {
-    for (const dot& each : dots) mean_x += each.x / count, mean_y += each.y / count;
-    for (const dot& each : dots) {
-      spread += (each.x - mean_x) * (each.x - mean_x);
-      slope += (each.x - mean_x) * (each.y - mean_y);
-    }
-    if (spread < 1e-6) spread = 0;
-    slope = spread > 0 ? slope / spread : 0;
-    for (const dot& each : dots) squares += std::pow(each.y - at(each.x), 2);
-  }
-
-  [[nodiscard]] double at(double x) const { return mean_y + (slope * (x - mean_x)); }
-  /// The variance of `at(x)`, for unit noise.
-  [[nodiscard]] double leverage(double x) const {
-    return (1 / count) + (spread > 0 ? (x - mean_x) * (x - mean_x) / spread : 0);
-  }
-};
-
-/// Noise only ever adds time, so only dots above the line go, and at most half of them.
-line robust_line(std::span<const dot> window, double noise) {
-  std::vector<dot> kept(window.begin(), window.end());
-  for (;;) {
-    const line fitted(kept);
-    if (kept.size() <= least_window || 2 * (kept.size() - 1) < window.size()) return fitted;
-    const auto excess = [&](const dot& each) {
-      return (each.y - fitted.at(each.x)) / std::sqrt(std::max(1 - fitted.leverage(each.x), 0.01));
-    };
-    const auto worst = std::ranges::max_element(kept, {}, excess);
-    const double others =
-        std::max(fitted.squares - std::pow(excess(*worst), 2), 0.0) / (fitted.count - 3);
-    if (excess(*worst) < 2.5 * std::max(noise, std::sqrt(others) / 2)) return fitted;
-    kept.erase(worst);
-  }
-}
-
-/// The dots within `reach` of `x`; then the nearest others, until there are enough and they
-/// surround it.
-std::span<const dot> window_at(std::span<const dot> dots, double x, double reach) {
-  constexpr double rounding = 1e-9;
-  auto first = std::ranges::lower_bound(dots, x - reach - rounding, {}, &dot::x);
-  auto last = std::ranges::upper_bound(dots, x + reach + rounding, {}, &dot::x);
-  if (first != dots.begin() && (first == dots.end() || first->x > x + rounding)) --first;
-  if (last != dots.end() && (last == dots.begin() || last[-1].x < x - rounding)) ++last;
-  while (std::cmp_less(last - first, std::min(least_window, dots.size()))) {
-    const bool leftward =
-        last == dots.end() || (first != dots.begin() && x - first[-1].x < last->x - x);
-    leftward ? --first : ++last;
-  }
-  return {first, last};
 }
 
 /// How many standard errors a confidence interval extends to each side.
@@ -122,8 +39,8 @@ std::vector<significant_point> significant_points(std::span<const sample> sample
                                                   const accuracy& wanted) {
   std::vector<significant_point> points;
   if (samples.empty()) return points;
-  const std::vector<dot> dots = sorted_dots(samples);
-  const double noise = noise_of(dots);
+  cost_model times;
+  for (const sample& each : samples) times.add(each.metric, each.seconds);
   const auto [least, greatest] = std::ranges::minmax(samples, {}, &sample::metric);
   const bool whole_numbers = std::ranges::all_of(
       samples, [](const sample& each) { return each.metric == std::floor(each.metric); });
@@ -132,27 +49,20 @@ std::vector<significant_point> significant_points(std::span<const sample> sample
   for (double step = greatest_step / 2;;) {
     const double x = log_metric(metric);
     // The slope just ahead says how soon time will have grown by alpha.
-    const double slope = robust_line(window_at(dots, x + step, greatest_step / 2), noise).slope;
+    const double slope = times.at(std::expm1(x + step)).power;
     step = std::clamp(std::log1p(wanted.alpha) / std::abs(slope), least_step, greatest_step);
 
     const double reach = std::min(step, greatest_step / 2);
-    const auto window = window_at(dots, x, reach);
-    const line fitted = robust_line(window, noise);
-    const double freedom = std::max(fitted.count - 2, 0.0) + prior_residuals;
-    const double variance = (fitted.squares + (prior_residuals * noise * noise)) / freedom;
-    const double uncertainty =
-        window.size() < least_window
-            ? INFINITY
-            : student_factor(freedom, wanted.confidence) * std::sqrt(variance * fitted.leverage(x));
-    const auto within = std::ranges::count_if(
-        window, [&](const dot& each) { return std::abs(each.x - x) <= reach; });
-    points.push_back({metric, std::clamp(std::exp(fitted.at(x)), 1e-12, 1e12), uncertainty, reach,
-                      static_cast<std::size_t>(within)});
+    const prediction here = times.at(metric, reach);
+    const double uncertainty = samples.size() < 3
+                                   ? INFINITY
+                                   : student_factor(here.freedom, wanted.confidence) * here.error;
+    points.push_back({metric, here.seconds, uncertainty, reach, here.nearby});
 
     if (metric >= greatest.metric) return points;
     const double next = std::expm1(x + step);
     metric = whole_numbers ? std::max(std::round(next), metric + 1) : next;
-    if (log_metric(metric) + (step / 2) > dots.back().x) metric = greatest.metric;
+    if (log_metric(metric) + (step / 2) > log_metric(greatest.metric)) metric = greatest.metric;
   }
 }
 

@@ -1,10 +1,10 @@
 // Finding a profile's significant points, by the heuristic of the elastic computing paper.
 //
 // Each point is where a regression over the nearby samples says that time has grown by alpha since
-// the last, and it is settled once its confidence interval is within beta. Here the regression is
-// of log time on log metric, in which a power is a straight line, so alpha can be far larger for
-// the same error. And all points are found anew from all samples, so that sampling can go wherever
-// it is needed most, in any order, and stop and resume at any time.
+// the last, and it is settled once its confidence interval is within beta. The cost model
+// follows a power exactly, so alpha can be far larger for the same error. And all points are found
+// anew from all samples, so that sampling can go wherever it is needed most, in any order, and stop
+// and resume at any time.
 #pragma once
 
 #include <span>

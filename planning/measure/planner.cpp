@@ -6,9 +6,9 @@
 #include "base/hash.hpp"
 #include "dispatch/environment.hpp"
 #include "planning/measure/binaries.hpp"
-#include "planning/measure/store.hpp"
 #include "planning/runtime/files.hpp"
 #include "planning/runtime/loaded.hpp"
+#include "planning/runtime/store.hpp"
 #include "planning/sandbox/crowding.hpp"
 
 namespace ec::detail::planning {

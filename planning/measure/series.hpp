@@ -4,7 +4,7 @@
 #include <set>
 
 #include "planning/measure/fit.hpp"
-#include "planning/sandbox/growth.hpp"
+#include "planning/sandbox/effort.hpp"
 #include "planning/verify/verifier.hpp"
 
 namespace ec::detail::planning {

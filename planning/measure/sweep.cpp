@@ -8,8 +8,8 @@ namespace ec::detail::planning {
 struct profiler::climber {
   timing_series* timed;
   /// Of the call, and of the call with its adapter.
-  growth call{};
-  growth whole{};
+  cost_model call{};
+  cost_model whole{};
   /// At the current size; zero if it has no sample there.
   double seconds = 0;
   /// By size: how many times slower than the best it was.
@@ -62,8 +62,8 @@ void profiler::take_in(climber& each, std::uint64_t size) {
   each.seconds = 0;
   for (const sample& one : timed.samples) {
     if (one.size != size) continue;
-    each.call.add(size, one.seconds);
-    each.whole.add(size, one.seconds + making);
+    each.call.add(static_cast<double>(size), one.seconds);
+    each.whole.add(static_cast<double>(size), one.seconds + making);
     each.seconds = each.seconds > 0 ? std::min(each.seconds, one.seconds) : one.seconds;
     if (one.metric > each.peak.metric) each.peak = one;
   }
@@ -71,11 +71,11 @@ void profiler::take_in(climber& each, std::uint64_t size) {
 
 /// If it seems not, its largest size is timed once more.
 bool profiler::has_time_for(std::uint64_t size, climber& each) {
-  if (each.whole.predict(size) <= limits_.too_slow) return true;
-  const std::uint64_t last = each.whole.last_size();
+  if (each.whole.foresee(static_cast<double>(size)) <= limits_.too_slow) return true;
+  const std::uint64_t last = static_cast<std::uint64_t>(std::round(each.whole.greatest_metric()));
   add_sample(*each.timed, last);
   take_in(each, last);
-  return each.whole.predict(size) <= limits_.too_slow;
+  return each.whole.foresee(static_cast<double>(size)) <= limits_.too_slow;
 }
 
 void profiler::judge_field(std::uint64_t size, std::vector<climber>& field) const {
@@ -110,8 +110,9 @@ void profiler::climb_to(std::uint64_t size, std::vector<climber>& field) {
       } else if (!has_time_for(size, each)) {
         each.retire("as larger calls or their inputs would take too long", true);
       } else if (add_sample(timed, size) &&
-                 each.whole.surprised_by(
-                     size, timed.samples.back().seconds + timed.making.back().seconds)) {
+                 each.whole.is_surprised_by(
+                     static_cast<double>(size),
+                     timed.samples.back().seconds + timed.making.back().seconds)) {
         add_sample(timed, size);
       }
     }
@@ -155,7 +156,8 @@ bool profiler::sweep(double deadline) {
       for (const climber& each : field) {
         timing_series& timed = *each.timed;
         if (!each.retired && timed.boundaries.contains(size) && size >= timed.least_size &&
-            size <= timed.greatest_size && each.whole.predict(size) < limits_.too_slow &&
+            size <= timed.greatest_size &&
+            each.whole.foresee(static_cast<double>(size)) < limits_.too_slow &&
             find_entry(timed.samples, size, &sample::size) == nullptr) {
           add_sample(timed, size);
         }

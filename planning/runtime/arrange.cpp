@@ -156,12 +156,14 @@ void add_guests(const race& other, std::vector<candidate>& order) {
 /// Adds the variants that have no time here, each at its static place, and honours EC_PREFER.
 /// `races` has the usual inputs first, under no name.
 std::vector<candidate> whole_order(const std::vector<candidate>& usual,
+                                   const std::vector<variant_entry>& entries,
                                    const std::map<std::string, race>& races) {
   std::vector<candidate> order;
   for (const auto& [inputs, each] : races) add_guests(each, order);
   for (std::size_t place = 0; place < usual.size(); ++place) {
     candidate untimed = usual[place];
     if (std::ranges::count(order, untimed.variant, &candidate::variant) != 0) continue;
+    if (entries[untimed.variant->index].outrun) continue;
     untimed.out_of_range = std::ranges::any_of(races, [&](const auto& each) {
       return std::ranges::count(each.second.field, &usual[place], &runner::usual) != 0;
     });
@@ -172,6 +174,10 @@ std::vector<candidate> whole_order(const std::vector<candidate>& usual,
                                         return ahead.size() > place;
                                       }),
                  untimed);
+  }
+  for (const candidate& each : usual) {
+    if (std::ranges::count(order, each.variant, &candidate::variant) == 0)
+      order.emplace_back(each).out_of_range = true;
   }
   std::ranges::stable_sort(order, {},
                            [](const candidate& each) { return each.variant->preference; });
@@ -216,7 +222,7 @@ std::vector<planned_range> arrange_ranges(const std::vector<candidate>& usual,
     for (auto& [inputs, each] : races)
       changed = each.move_to(low, middle, high, ranges.empty()) || changed;
     if (!changed) continue;
-    auto order = whole_order(usual, races);
+    auto order = whole_order(usual, entries, races);
     if (ranges.empty() || ranges.back().order != order)
       ranges.push_back({bucket, std::move(order)});
   }

@@ -38,7 +38,9 @@ class measured_plan final : public bundle_plan {
   /// A stale plan has no times, but a variant that is still the same is still wrong. One from an
   /// extension that has changed counts as unmeasured, and leaves the rest as they are.
   measured_plan(const bundle_state& bundle, const bundle_entry& entry, std::string problem = {})
-      : variants_(bundle.variants.size()), problem_(std::move(problem)) {
+      : variants_(bundle.variants.size()),
+        problem_(std::move(problem)),
+        is_metered_(!entry.meter.empty()) {
     const bool stale = !staleness(*bundle.record, entry).empty();
     for (std::size_t i = 0; i < variants_.size(); ++i) {
       const variant_state& variant = bundle.variants[i];
@@ -47,6 +49,8 @@ class measured_plan final : public bundle_plan {
       if (known == nullptr || !known->is_about(variant.record->source)) continue;
       variants_[i].rejected = known->rejected;
       if (stale || !known->rejected.empty()) continue;
+      variants_[i].outrun = known->outrun;
+      variants_[i].verified = known->verified;
       for (const profile& each : known->profiles) {
         if (each.points.empty()) continue;
         variants_[i].profiles.push_back(
@@ -56,6 +60,15 @@ class measured_plan final : public bundle_plan {
   }
 
   [[nodiscard]] const std::string& problem() const override { return problem_; }
+
+  [[nodiscard]] bool has_times() const override {
+    return std::ranges::any_of(variants_,
+                               [](const variant_entry& each) { return !each.profiles.empty(); });
+  }
+  [[nodiscard]] bool is_metered() const override { return is_metered_; }
+  [[nodiscard]] const variant_entry& entry_of(const variant_state& variant) const {
+    return variants_[variant.index];
+  }
 
   [[nodiscard]] const std::string* rejection(const variant_state& variant) const override {
     const std::string& why = variants_[variant.index].rejected;
@@ -102,15 +115,11 @@ class measured_plan final : public bundle_plan {
     });
   }
 
-  [[nodiscard]] lease_bounds resources_of(const lease& held) const override {
-    resource_set got = resources_in(held);
-    return {got.cores, all, std::move(got.device), std::move(got.model)};
-  }
-
  private:
   /// By `variant_state::index`.
   std::vector<variant_entry> variants_;
   std::string problem_;
+  bool is_metered_;
 };
 
 /// Guarded by the runtime's lock.
@@ -194,6 +203,11 @@ void install_plan(bundle_state& bundle, const bundle_entry& entry) {
   }
 }
 
+const variant_entry& entry_in(const bundle_plan* plan, const variant_state& variant) {
+  return plan != nullptr ? static_cast<const measured_plan*>(plan)->entry_of(variant)
+                         : lazy<variant_entry>();
+}
+
 resource_set resources_in(const lease& held) {
   const device_use* first = held.devices;
   while (first != nullptr && first->next_device != nullptr) first = first->next_device;
@@ -205,6 +219,11 @@ resource_set resources_in(const lease& held) {
 }
 
 }  // namespace ec::detail::planning
+
+ec::detail::lease_bounds ec::detail::resources_of(const lease& held) {
+  planning::resource_set got = planning::resources_in(held);
+  return {got.cores, all, std::move(got.device), std::move(got.model)};
+}
 
 const ec::detail::bundle_plan* ec::detail::load_plan(const bundle_state& bundle) {
   using namespace planning;

@@ -22,6 +22,9 @@ EC_API plan_search find_plan(const bundle_record& bundle);
 /// Has the bundle follow as much of `entry` as is up to date, in place of any file.
 EC_API void install_plan(bundle_state& bundle, const bundle_entry& entry);
 
+/// What of it is in use. `plan` may be null.
+const variant_entry& entry_in(const bundle_plan* plan, const variant_state& variant);
+
 /// The resources in a lease, as a profile names them.
 EC_API resource_set resources_in(const lease& held);
 

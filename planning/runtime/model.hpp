@@ -13,7 +13,8 @@
 namespace ec::detail::planning {
 
 inline constexpr std::string_view plan_format_name = "ecbundle-plan";
-inline constexpr unsigned plan_format_version = 1;
+/// A file that has nothing of version 2's is written as version 1, which earlier releases read too.
+inline constexpr unsigned plan_format_version = 2;
 
 /// Past these a file is refused.
 inline constexpr std::size_t max_plan_bytes = std::size_t{32} << 20;
@@ -51,6 +52,8 @@ struct profile {
   std::string inputs{};
   /// Why it goes no further.
   std::string stopped{};
+  /// How many real calls its points were learned from, if any.
+  std::uint64_t learned_from = 0;
 
   [[nodiscard]] bool same_subject(const profile& other) const {
     return key == other.key && resources == other.resources && inputs == other.inputs;
@@ -73,6 +76,8 @@ struct variant_entry {
   /// As in `source_record`; and of the binaries in which its times were taken. Zero if unknown.
   fingerprint reach = 0;
   fingerprint binary = 0;
+  /// It is a combination of EC_TUNE that lost the race early, and is tried last.
+  bool outrun = false;
 
   /// As far as its sources can tell, this is the same variant.
   [[nodiscard]] bool is_about(const source_record& variant) const {
@@ -86,6 +91,8 @@ struct bundle_entry {
   fingerprint axes = 0;
   fingerprint inputs = 0;
   std::vector<variant_entry> variants{};
+  /// The unit that its profiles have in place of seconds, or empty.
+  std::string meter{};
 };
 
 struct machine_id {

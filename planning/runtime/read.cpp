@@ -58,7 +58,8 @@ profile read_profile(const json_field& from) {
                .bounded = !from["bounded"].is_null() && from["bounded"].flag(),
                .samples = list_in(from["samples"], read_sample),
                .inputs = printable(optional_text(from["inputs"])),
-               .stopped = printable(optional_text(from["stopped"]))};
+               .stopped = printable(optional_text(from["stopped"])),
+               .learned_from = from["learned"].is_null() ? 0 : count_in(from["learned"])};
   if (std::ranges::adjacent_find(read.points, std::greater_equal(), &timed_point::metric) !=
       read.points.end()) {
     from["points"].fail("is not in ascending order");
@@ -78,7 +79,8 @@ variant_entry read_variant(const json_field& from) {
       .calls = list_in(from["calls"], [](const json_field& id) { return id.text(); }),
       .profiles = list_in(from["profiles"], read_profile),
       .reach = from["reach"].is_null() ? 0 : fingerprint_in(from["reach"]),
-      .binary = from["binary"].is_null() ? 0 : fingerprint_in(from["binary"])};
+      .binary = from["binary"].is_null() ? 0 : fingerprint_in(from["binary"]),
+      .outrun = !from["outrun"].is_null() && from["outrun"].flag()};
   if (read.profiles.size() > max_profiles) {
     from.fail("has more than " + digits_of(max_profiles) + " profiles");
   }
@@ -87,7 +89,8 @@ variant_entry read_variant(const json_field& from) {
 
 bundle_entry read_bundle(const json_field& from) {
   bundle_entry read{from["id"].text(), fingerprint_in(from["axes"]), fingerprint_in(from["inputs"]),
-                    list_in(from["variants"], read_variant)};
+                    list_in(from["variants"], read_variant),
+                    printable(optional_text(from["meter"]))};
   std::set<double> keys;
   for (const variant_entry& variant : read.variants) {
     for (const profile& each : variant.profiles) keys.insert(each.key);

@@ -1,4 +1,4 @@
-// Reading a plan's JSON. planning/measure/write.hpp writes it.
+// Reading a plan's JSON.
 #pragma once
 
 #include <string_view>

@@ -8,6 +8,7 @@
 
 #include "base/clock.hpp"
 #include "dispatch/judge.hpp"
+#include "dispatch/learning.hpp"
 #include "dispatch/observers.hpp"
 #include "planning/runtime/loaded.hpp"
 #include "planning/sandbox/default_adapter.hpp"
@@ -198,6 +199,7 @@ void perform(const experiment& asked, observation& seen, bool alone) {
     return;
   }
   if (alone) {
+    stop_learning();
     watched = &seen;
     watch_calls(asked.what == task::check ? note_callee : nullptr);
   }

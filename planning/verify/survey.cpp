@@ -86,12 +86,12 @@ class surveyor {
 
   /// The reference's time says how far to go. The adapter's only sets a limit.
   [[nodiscard]] bool is_far_enough(std::uint64_t size, double elapsed) {
-    if (making_.predict(size) > 2 * limits_.too_slow) {
+    if (making_.foresee(static_cast<double>(size)) > 2 * limits_.too_slow) {
       found_.notes.insert(
           fmt::format("the adapter '{}' is too slow to go on to metric {}", adapter_.name, size));
       return true;
     }
-    if (calls_.predict(size) > limits_.too_slow) return true;
+    if (calls_.foresee(static_cast<double>(size)) > limits_.too_slow) return true;
     constexpr std::size_t far_past_any_cache = std::size_t{64} << 20;
     const bool is_large = (calls_.latest() > limits_.slow && calls_.has_grown()) ||
                           latest_bytes_ >= far_past_any_cache;
@@ -131,7 +131,8 @@ class surveyor {
       return false;
     const auto next = landmarks_.lower_bound(size - 1);
     if (next != landmarks_.end() &&
-        calls_.predict(*next) + making_.predict(*next) < limits_.too_slow)
+        calls_.foresee(static_cast<double>(*next)) + making_.foresee(static_cast<double>(*next)) <
+            limits_.too_slow)
       return true;
     for (std::size_t variant = 0; variant < of_.size(); ++variant) {
       const auto admits = [&](const test_case& each) { return each.admits[variant]; };
@@ -217,7 +218,7 @@ class surveyor {
     if (!is_usual && seen.outcome != result::done) return false;
     if (seen.outcome != result::done && found_.gap.empty()) found_.gap = seen.text.str();
     if (seen.outcome == result::no_inputs || seen.outcome == result::unavailable) return false;
-    making_.add(size, std::max(seen.adapter_seconds, 1e-9));
+    making_.add(static_cast<double>(size), std::max(seen.adapter_seconds, 1e-9));
     latest_bytes_ = seen.bytes;
     note_calls(seen, found_.reference_calls);
     if (is_usual && seed == seed_for(size, 0)) clauses_[size] = seen.first_false;
@@ -317,8 +318,8 @@ class surveyor {
   std::set<std::uint64_t> landmarks_;
   survey found_;
   /// The times of the reference, and of the adapter.
-  growth calls_;
-  growth making_;
+  cost_model calls_;
+  cost_model making_;
   std::size_t latest_bytes_ = 0;
   /// By size, for the first seed.
   std::map<std::uint64_t, decltype(observation::first_false)> clauses_;
@@ -343,17 +344,18 @@ void note_calls(const observation& seen, std::vector<std::string>& bundles) {
   }
 }
 
-observation run_and_note(sandbox& runner, const experiment& asked, growth& history) {
+observation run_and_note(sandbox& runner, const experiment& asked, cost_model& history) {
   observation seen = runner.run(asked);
-  if (!seen.failed() && history.surprised_by(asked.size, seen.seconds)) {
-    history.add(asked.size, seen.seconds);
+  if (!seen.failed() && history.is_surprised_by(static_cast<double>(asked.size), seen.seconds)) {
+    history.add(static_cast<double>(asked.size), seen.seconds);
     seen = runner.run(asked);
   }
-  if (!seen.failed() && seen.seconds > 0) history.add(asked.size, seen.seconds);
+  if (!seen.failed() && seen.seconds > 0)
+    history.add(static_cast<double>(asked.size), seen.seconds);
   return seen;
 }
 
-bool is_hurried(std::uint64_t size, const growth& calls, double elapsed, effort limits) {
+bool is_hurried(std::uint64_t size, const cost_model& calls, double elapsed, effort limits) {
   return calls.latest() > limits.slow || elapsed > (size <= dense_sizes ? 250 : 50) * limits.slow;
 }
 

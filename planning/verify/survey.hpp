@@ -6,7 +6,8 @@
 #include <ec/verify.hpp>
 #include <set>
 
-#include "planning/sandbox/growth.hpp"
+#include "planning/runtime/cost_model.hpp"
+#include "planning/sandbox/effort.hpp"
 #include "planning/sandbox/sandbox.hpp"
 #include "planning/sandbox/subject.hpp"
 
@@ -49,9 +50,9 @@ survey take_survey(sandbox& runner, const subject& of, const adapter_record& ada
 void note_calls(const observation& seen, std::vector<std::string>& bundles);
 
 /// Runs it again if its time comes as a surprise, and adds that time to `history`.
-observation run_and_note(sandbox& runner, const experiment& asked, growth& history);
+observation run_and_note(sandbox& runner, const experiment& asked, cost_model& history);
 
 /// Whether cases that are not essential should be left out from here on.
-bool is_hurried(std::uint64_t size, const growth& calls, double elapsed, effort limits);
+bool is_hurried(std::uint64_t size, const cost_model& calls, double elapsed, effort limits);
 
 }  // namespace ec::detail::planning

@@ -50,11 +50,11 @@ const survey& verifier::survey_of(const subject& of, const adapter_record& adapt
 void verifier::run_cases(const survey& cases, const adapter_record& adapter, examination& into) {
   variant_check& found = into.found;
   std::vector<resource_set> sets;
-  growth history;
+  cost_model history;
   const double start = runner_.elapsed();
   for (const test_case& each : cases.cases) {
     if (!each.admits[into.variant] || !each.has_answer) continue;
-    if (history.predict(each.size) > limits_.too_slow) break;
+    if (history.foresee(static_cast<double>(each.size)) > limits_.too_slow) break;
     const bool hurried = is_hurried(each.size, history, runner_.elapsed() - start, limits_);
     if (hurried && !each.essential && !options_.metric) continue;
     // Each set in turn; and all of them where it matters most, or if this case is the only one.

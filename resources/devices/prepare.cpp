@@ -6,6 +6,7 @@
 #include "dispatch/judge.hpp"
 #include "resources/devices/buffer_state.hpp"
 #include "resources/devices/state.hpp"
+#include "resources/devices/warmup.hpp"
 
 namespace ec {
 
@@ -14,6 +15,7 @@ struct detail::background_task {
   futex_word ended{0};
   /// A forked child has the task, but not its thread.
   decltype(forks_so_far()) forks = forks_so_far();
+  bool has_thread = false;
 
   [[nodiscard]] bool running() const { return forks == forks_so_far() && (ended & 1U) == 0; }
   void wait() {
@@ -47,8 +49,18 @@ struct preparation_work {
   std::vector<std::pair<device*, device_need>> devices;
   std::vector<std::pair<std::shared_ptr<detail::buffer_state>, detail::buffer_range>> buffers;
   std::string source_file;
+  bool starts_drivers = false;
+
+  void add_devices(const detail::lease& held, const variant& chosen) {
+    for (const auto* use = held.devices; use != nullptr; use = use->next_device)
+      devices.emplace_back(use->target, use->wanted);
+    source_file = chosen.location().file;
+  }
 
   void run() const {
+    for (detail::kind_state* kind :
+         starts_drivers ? detail::all_kinds() : decltype(detail::all_kinds())())
+      (void)kind->obstacle();
     for (const auto& [target, wanted] : devices) {
       try {
         const detail::visit_device visiting(*target);
@@ -69,7 +81,7 @@ std::shared_ptr<background_task> start(preparation_work work) {
   thread_local started_here started;
   std::erase_if(started.tasks, [](const auto& task) { return !task->running(); });
   auto task = std::make_shared<background_task>();
-  const bool has_thread = detail::start_background_thread([work = std::move(work), task]() mutable {
+  task->has_thread = detail::start_background_thread([work = std::move(work), task]() mutable {
     {
       const std::scoped_lock lock(preparing);
       work.run();
@@ -77,7 +89,7 @@ std::shared_ptr<background_task> start(preparation_work work) {
     }
     task->end();
   });
-  if (!has_thread) task->end();  // The call does the work itself.
+  if (!task->has_thread) task->end();  // The call does the work itself.
   return started.tasks.emplace_back(std::move(task));
 }
 
@@ -92,6 +104,23 @@ void compile_generators(detail::bundle_state& bundle, detail::arguments args) {
 
 }  // namespace
 
+bool detail::device_warmup::advance(const candidate& step, arguments args) {
+  preparation_work work;
+  if (task_ == nullptr) {
+    work.starts_drivers = true;
+  } else if (task_->running() || is_building_) {
+    return !task_->running();
+  } else {
+    dry_lease asking;
+    if (judge(step, args, asking.held).result != outcome::applicable) return false;
+    work.add_devices(asking.held, variant(*step.variant));
+    is_building_ = true;
+  }
+  task_ = start(std::move(work));
+  if (!task_->has_thread) *this = {};
+  return false;
+}
+
 void preparation::wait() const {
   if (task_ != nullptr) task_->wait();
 }
@@ -104,12 +133,9 @@ preparation any_bundle::prepare_for(detail::arguments args,
   {
     detail::dry_lease asking;
     chosen = select_into(args, asking.held);
-    for (const auto* use = asking.held.devices; use != nullptr; use = use->next_device) {
-      work.devices.emplace_back(use->target, use->wanted);
-    }
+    work.add_devices(asking.held, *chosen);
   }
   if (work.devices.empty()) return {*chosen, nullptr};
-  work.source_file = chosen->location().file;
   for (const detail::buffer_range& range : buffers) {
     // One that was never written is surely an output.
     if (range.bytes != 0 && !is_blank(*range.state))

@@ -26,12 +26,16 @@ void add_times(const call_order& order, std::span<const buffer_range> buffers, d
     into.transfer += std::chrono::duration<double>(seconds_to_bring(each, target));
     bytes += each.bytes;
   }
-  if (const auto planned = order.seconds(into.variant.state(), &got)) {
+  const auto expected = order.time_of(into.variant.state(), &got);
+  if (expected && expected->calls != 0) {
+    into.estimate.emplace(expected->seconds);
+    into.learned_from = expected->calls;
+  } else if (expected) {
     // The planner's buffers start and end on the host. What is left can only be a guess if moving
     // them is nearly all of it.
     constexpr double least_share = 0.05;
     const double moving = target != nullptr ? target->state().seconds_to_move(bytes) : 0;
-    into.estimate.emplace(std::max(*planned - moving, least_share * *planned));
+    into.estimate.emplace(std::max(expected->seconds - moving, least_share * expected->seconds));
   }
 }
 
@@ -102,7 +106,8 @@ void list_options(const call_state& call, std::vector<option>& into) {
       add_times(order, buffers, target, there);
     }
     if (!listing.devices.empty()) continue;
-    if (ranked.plan != nullptr || !buffers.empty()) add_times(order, buffers, nullptr, made);
+    if (ranked.plan != nullptr || call.bundle.seen != nullptr || !buffers.empty())
+      add_times(order, buffers, nullptr, made);
     into.push_back(std::move(made));
   }
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <random>
 
-#include "planning/sandbox/growth.hpp"
+#include "planning/runtime/cost_model.hpp"
 #include "tests/support/check.hpp"
 
 namespace {
@@ -101,10 +101,11 @@ TEST_CASE("crowding is taken out of code that it slows, and not out of code that
   }
 }
 
-TEST_CASE("growth foresees a cost that explodes") {
-  growth history;
-  for (const std::uint64_t n : {16U, 23U, 32U}) history.add(n, 1e-12 * std::exp2(n));
-  CHECK(history.predict(45) > 100 * history.latest());
+TEST_CASE("the model foresees a cost that explodes") {
+  cost_model history;
+  for (const std::uint64_t n : {16U, 23U, 32U})
+    history.add(static_cast<double>(n), 1e-12 * std::exp2(n));
+  CHECK(history.foresee(45) > 100 * history.latest());
 }
 
 }  // namespace

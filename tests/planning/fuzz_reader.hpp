@@ -1,8 +1,8 @@
 // What must hold for any bytes at all, for the tests and for libFuzzer.
 #pragma once
 
-#include "planning/measure/write.hpp"
 #include "planning/runtime/read.hpp"
+#include "planning/runtime/write.hpp"
 
 namespace test {
 

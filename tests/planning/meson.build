@@ -1,6 +1,6 @@
 steered_sources = files('steered.hpp', 'steered.cpp')
 test('plans',
-  executable('plans-test', 'follow_test.cpp', 'format_test.cpp', '../../planning/measure/write.cpp', steered_sources,
+  executable('plans-test', 'follow_test.cpp', 'format_test.cpp', steered_sources,
     custom_target(input: steered_sources, output: 'steered_bundles.cpp', depfile: 'steered_bundles.d',
       command: generate),
     dependencies: test_support),

@@ -1,14 +1,14 @@
 // Writers of one plan file, at once and killed.
-#include "planning/measure/store.hpp"
+#include "planning/runtime/store.hpp"
 
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 
-#include "planning/measure/write.hpp"
 #include "planning/runtime/files.hpp"
 #include "planning/runtime/read.hpp"
+#include "planning/runtime/write.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/process.hpp"
 

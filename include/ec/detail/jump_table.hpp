@@ -84,13 +84,14 @@ class jump_table : public any_jump_table {
 
     template <class Number>
     [[nodiscard]] std::size_t row_of(Number metric) const {
-      return rows.row_of[metric_bucket(metric)];
+      return __atomic_load_n(rows.row_of + metric_bucket(metric), __ATOMIC_RELAXED);
     }
     /// A key that is not small gets the first row, which is empty under a plan.
     template <class Number>
     [[nodiscard]] std::size_t row_of(std::uint64_t key, Number metric) const {
-      const std::size_t offset = rows.key_offsets[key < small_keys ? key : small_keys];
-      return rows.row_of[offset + metric_bucket(metric)];
+      const std::size_t offset = __atomic_load_n(
+          rows.key_offsets + (key < small_keys ? key : small_keys), __ATOMIC_RELAXED);
+      return __atomic_load_n(rows.row_of + offset + metric_bucket(metric), __ATOMIC_RELAXED);
     }
     Signature* operator[](std::size_t index) const {
       return __atomic_load_n(static_cast<Signature**>(rows.slots) + index, __ATOMIC_RELAXED);

@@ -66,6 +66,11 @@ struct variant_record {
   bool indispensable : 1;
   /// It takes a context or may decline, so `function` points to an `invoker<signature>::thunk`.
   bool is_adapted : 1;
+  /// It leases one; and its clause names all that it would build there.
+  bool on_device : 1 = false;
+  bool prepares : 1 = false;
+  /// It is one combination of EC_TUNE.
+  bool is_tuned : 1 = false;
   /// What `resolve` gives: the pointer that is this many, less one, after `function`'s; or with
   /// zero, the bundle.
   std::uint8_t resolved = 0;
@@ -104,6 +109,8 @@ struct bundle_record {
   unsigned abi;
   /// Whether the generated file is compiled with exceptions, and so can go on after a decline.
   bool catches;
+  /// EC_LEARNS
+  bool learns;
   const char* name;
   const char* id;
   /// "float (int, float)"

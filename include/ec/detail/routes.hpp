@@ -56,23 +56,34 @@ struct table_rows {
   const std::uint32_t* key_offsets;
 };
 
+/// What a learning bundle may change while wrappers read it.
+template <class T>
+T changing(const T& value) {
+  T copy;
+  __atomic_load(&value, &copy, __ATOMIC_ACQUIRE);
+  return copy;
+}
+
 /// Never freed.
 struct route_set {
   std::span<const route_table> tables;
-  /// The first is empty.
+  /// The first is empty, and so are all but the `known` ones. That changes under the lock.
   std::span<const route> routes;
+  std::size_t known;
   /// For a key that has no table.
   route unplanned;
   const std::uint32_t* key_offsets;
-  /// For a wrapper that has a table with rows. It is made when that first asks, under the lock.
+  /// For a wrapper that has a table with rows. They are made when that first asks, under the lock.
   mutable table_rows rows{};
+  mutable std::size_t filled = 0;
 
   template <class Key, class Metric>
   [[nodiscard]] route find(Key key, Metric metric) const {
     for (const route_table& table : tables) {
-      if (table.key == as_real<double>(key)) return routes[table.route_of[metric_bucket(metric)]];
+      if (changing(table.key) == as_real<double>(key))
+        return changing(routes[changing(table.route_of[metric_bucket(metric)])]);
     }
-    return unplanned;
+    return changing(unplanned);
   }
 };
 

@@ -30,7 +30,7 @@ struct shortcut {
 struct shortcuts {
   /// In the usual order.
   std::span<const shortcut> all;
-  /// Null if there is no plan.
+  /// Null if there is no plan, and it does not learn.
   const ranking* planned;
   bool has_preferred;
   std::size_t strategies;

@@ -10,11 +10,13 @@ namespace ec::lib {
 
 /// Differences are smoothed by 1 2 1.
 EC_BUNDLE
+EC_LEARNS
 EC_METRIC(in.width* in.height)
 EC_API void sobel(image_view<const std::uint8_t> in, image_view<std::uint8_t> out);
 
 /// Differences are smoothed by 1 1 1.
 EC_BUNDLE
+EC_LEARNS
 EC_METRIC(in.width* in.height)
 EC_API void prewitt(image_view<const std::uint8_t> in, image_view<std::uint8_t> out);
 

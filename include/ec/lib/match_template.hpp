@@ -12,6 +12,7 @@
 namespace ec::lib {
 
 EC_BUNDLE
+EC_LEARNS
 EC_METRIC(scores.width* scores.height* pattern.width* pattern.height)
 EC_API void match_template(image_view<const std::uint8_t> image,
                            image_view<const std::uint8_t> pattern,

@@ -11,18 +11,22 @@
 namespace ec::lib {
 
 EC_BUNDLE
+EC_LEARNS
 EC_METRIC(values.size())
 EC_API void sort(std::span<std::int32_t> values);
 
 EC_BUNDLE
+EC_LEARNS
 EC_METRIC(values.size())
 EC_API void sort(std::span<std::int64_t> values);
 
 EC_BUNDLE
+EC_LEARNS
 EC_METRIC(values.size())
 EC_API void sort(std::span<float> values);
 
 EC_BUNDLE
+EC_LEARNS
 EC_METRIC(values.size())
 EC_API void sort(std::span<double> values);
 

@@ -1,7 +1,6 @@
-#include "planning/measure/store.hpp"
+#include "planning/runtime/store.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,8 +11,8 @@
 #include <utility>
 
 #include "base/files/file.hpp"
-#include "planning/measure/write.hpp"
 #include "planning/runtime/files.hpp"
+#include "planning/runtime/write.hpp"
 
 namespace ec::detail::planning {
 namespace {
@@ -21,10 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void cannot_write(const std::string& path, const std::string& why) {
-  throw std::runtime_error(
-      fmt::format("cannot write the plan '{}': {}; set EC_PLAN or XDG_CACHE_HOME to a place that "
-                  "can be written",
-                  path, why));
+  throw std::runtime_error("cannot write the plan '" + path + "': " + why +
+                           "; set EC_PLAN or XDG_CACHE_HOME to a place that can be written");
 }
 
 /// The file behind any symbolic links, even if it is yet to be made, in a directory that exists.
@@ -67,27 +64,18 @@ plan_contents read_for_update(const std::string& path) {
     return read_plan(path).value_or(plan_contents());
   } catch (const bad_plan& failure) {
     if (failure.kind == bad_plan::cause::empty) return {};
-    throw bad_plan(
-        failure.kind,
-        fmt::format(
-            "leaving the plan '{}' as it is: {}; move it away, or set EC_PLAN to another file",
-            path, failure.what()));
+    throw bad_plan(failure.kind, "leaving the plan '" + path + "' as it is: " + failure.what() +
+                                     "; move it away, or set EC_PLAN to another file");
   }
 }
 
-template <class Entry, class Member>
-Entry& find_or_add(std::vector<Entry>& list, const Entry& like, Member member) {
-  Entry* found = find_entry(list, like.*member, member);
-  return found != nullptr ? *found : list.emplace_back(like);
-}
-
 void merge(const bundle_entry& ours, bundle_entry& into) {
-  if (into.axes != ours.axes || into.inputs != ours.inputs)
-    into = {ours.id, ours.axes, ours.inputs};
+  if (into.axes != ours.axes || into.inputs != ours.inputs || into.meter != ours.meter)
+    into = {ours.id, ours.axes, ours.inputs, {}, ours.meter};
   for (const variant_entry& variant : ours.variants) {
     variant_entry& known = find_or_add(into.variants, variant, &variant_entry::name);
     const variant_entry theirs = std::exchange(known, variant);
-    if (theirs.code != variant.code || !variant.rejected.empty()) continue;
+    if (theirs.code != variant.code || !variant.rejected.empty() || variant.outrun) continue;
     // Another planner may have had other cores or devices.
     for (const profile& each : theirs.profiles) {
       const auto same = [&](const profile& other) {
@@ -97,7 +85,12 @@ void merge(const bundle_entry& ours, bundle_entry& into) {
       if (std::ranges::none_of(variant.profiles, same)) known.profiles.push_back(each);
     }
   }
-  // Ours are within the limit, and come first.
+  limit_keys(ours, into);
+}
+
+}  // namespace
+
+void limit_keys(const bundle_entry& ours, bundle_entry& into) {
   std::set<double> keys;
   for (const variant_entry& variant : ours.variants) {
     for (const profile& each : variant.profiles) keys.insert(each.key);
@@ -110,8 +103,6 @@ void merge(const bundle_entry& ours, bundle_entry& into) {
   }
 }
 
-}  // namespace
-
 std::vector<bundle_entry> open_store(const std::string& path, bool is_cache, std::string& notice) {
   const std::string target = real_target(path);
   const write_lock lock(target);
@@ -119,8 +110,9 @@ std::vector<bundle_entry> open_store(const std::string& path, bool is_cache, std
     const plan_contents contents = read_for_update(target);
     const machine_entry* here = find_entry(contents, this_machine(), &machine_entry::machine);
     if (here == nullptr && !contents.empty()) {
-      notice = fmt::format("the plan '{}' is for another machine: {}; adding this one beside it",
-                           path, machine_difference(contents.front().machine));
+      notice = "the plan '" + path +
+               "' is for another machine: " + machine_difference(contents.front().machine) +
+               "; adding this one beside it";
     }
     return here != nullptr ? here->bundles : std::vector<bundle_entry>();
   } catch (const bad_plan& failure) {
@@ -128,18 +120,25 @@ std::vector<bundle_entry> open_store(const std::string& path, bool is_cache, std
     std::string kept = target + ".damaged";
     while (fs::exists(kept)) kept += '~';
     fs::rename(target, kept);
-    notice = fmt::format("the plan '{}' is damaged; it is now '{}'", path, kept);
+    notice = "the plan '" + path + "' is damaged; it is now '" + kept + "'";
     return {};
   }
 }
 
 void save_entries(const std::string& path, const std::vector<bundle_entry>& changes) {
+  update_store(path, [&](machine_entry& here) {
+    for (const bundle_entry& each : changes)
+      merge(each, find_or_add(here.bundles, each, &bundle_entry::id));
+  });
+}
+
+void update_store(const std::string& path, const std::function<void(machine_entry&)>& change) {
+  if (path.empty())
+    throw std::runtime_error("there is no cache to write to; set XDG_CACHE_HOME, HOME or EC_PLAN");
   const std::string target = real_target(path);
   const write_lock lock(target);
   plan_contents contents = read_for_update(target);
-  machine_entry& here = find_or_add(contents, {this_machine()}, &machine_entry::machine);
-  for (const bundle_entry& each : changes)
-    merge(each, find_or_add(here.bundles, each, &bundle_entry::id));
+  change(find_or_add(contents, {this_machine()}, &machine_entry::machine));
   const std::string text = plan_text(contents);
   if (text.size() > max_plan_bytes) cannot_write(path, std::strerror(EFBIG));
   try {

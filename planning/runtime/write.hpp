@@ -5,6 +5,6 @@
 namespace ec::detail::planning {
 
 /// As JSON, in the current format.
-std::string plan_text(const plan_contents& plan);
+EC_API std::string plan_text(const plan_contents& plan);
 
 }  // namespace ec::detail::planning

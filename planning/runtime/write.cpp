@@ -1,4 +1,4 @@
-#include "planning/measure/write.hpp"
+#include "planning/runtime/write.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -18,6 +18,19 @@ double rounded(double seconds) { return *number_in<double>(significant_digits(se
 template <class Value>
 void add_if_any(json& object, const char* name, const Value& value) {
   if (value != Value{}) object[name] = value;
+}
+
+unsigned version_for(const plan_contents& plan) {
+  const auto is_new = [](const variant_entry& each) {
+    return each.outrun || std::ranges::any_of(each.profiles, &profile::learned_from);
+  };
+  for (const machine_entry& machine : plan) {
+    for (const bundle_entry& each : machine.bundles) {
+      if (!each.meter.empty() || std::ranges::any_of(each.variants, is_new))
+        return plan_format_version;
+    }
+  }
+  return 1;
 }
 
 }  // namespace
@@ -40,6 +53,7 @@ static void to_json(json& out, const profile& each) {
   add_if_any(out, "inputs", each.inputs);
   add_if_any(out, "stopped", each.stopped);
   add_if_any(out, "bounded", each.bounded);
+  add_if_any(out, "learned", each.learned_from);
   if (!each.points.empty()) out["points"] = each.points;
   if (!each.samples.empty()) out["samples"] = each.samples;
 }
@@ -54,6 +68,7 @@ static void to_json(json& out, const variant_entry& each) {
   add_if_any(out, "rejected", each.rejected);
   add_if_any(out, "unchecked", each.unchecked);
   add_if_any(out, "calls", each.calls);
+  add_if_any(out, "outrun", each.outrun);
   out["profiles"] = each.profiles;
 }
 
@@ -62,6 +77,7 @@ static void to_json(json& out, const bundle_entry& each) {
          {"axes", fingerprint_text(each.axes)},
          {"inputs", fingerprint_text(each.inputs)},
          {"variants", each.variants}};
+  add_if_any(out, "meter", each.meter);
 }
 
 static void to_json(json& out, const machine_entry& each) {
@@ -73,7 +89,7 @@ static void to_json(json& out, const machine_entry& each) {
 
 std::string plan_text(const plan_contents& plan) {
   const json document{
-      {"format", plan_format_name}, {"version", plan_format_version}, {"machines", plan}};
+      {"format", plan_format_name}, {"version", version_for(plan)}, {"machines", plan}};
   const auto text = [&](int indent) {
     return document.dump(indent, ' ', false, json::error_handler_t::replace) + '\n';
   };
