@@ -40,6 +40,11 @@ void call_order::put_steered_first() {
 
 lesson* call_order::begin_lesson() {
   lesson* const begun = ranked_.learning->begin(key_, metric_, args_, *planned_);
+  // That may have changed its mind.
+  if (const auto* learned = ranked_.learning->order_at(key_, metric_)) {
+    order_ = learned;
+    if (steered.variant != nullptr && steered.variant != order_->front().variant) put_steered_first();
+  }
   if (begun == nullptr || begun->trial == nullptr) return begun;
   if (order_ != &sorted_) sorted_ = *order_;
   order_ = &sorted_;

@@ -51,7 +51,7 @@ variant any_bundle::find(std::string_view name) const {
   if (const auto exact = std::ranges::find(all, name, &variant::name); exact != all.end())
     return *exact;
   for (const variant& each : all) {
-    if (detail::names(name, each.state_->record->qualified_name)) return each;
+    if (is_named(*each.state_->record, name)) return each;
     known.push_back(each.name());
   }
   throw std::invalid_argument(id() + " has no variant '" + std::string(name) + "'" +

@@ -27,8 +27,8 @@ std::vector<bundle_state*>& all_bundles() {
 
 /// The position of the first item that names `variant`, or the size of the list.
 std::size_t position_in(const std::vector<std::string>& items, const variant_record& variant) {
-  const auto found = std::ranges::find_if(
-      items, [&](const std::string& item) { return names(item, variant.qualified_name); });
+  const auto found =
+      std::ranges::find_if(items, [&](const std::string& item) { return is_named(variant, item); });
   return static_cast<std::size_t>(found - items.begin());
 }
 
@@ -131,6 +131,11 @@ std::vector<candidate> usual_order(const std::vector<candidate>& tested) {
 }
 
 }  // namespace
+
+bool is_named(const variant_record& variant, std::string_view name) {
+  return names(name, variant.qualified_name) ||
+         (variant.is_tuned && names(name, without_arguments(variant.qualified_name)));
+}
 
 bundle_state& state_of(bundle_record& record) {
   check_abi(record);

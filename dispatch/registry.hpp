@@ -64,6 +64,9 @@ struct bundle_state {
   std::atomic<unsigned> needless_detours{0};
 };
 
+/// The name may be qualified. That of a template means all its combinations of EC_TUNE.
+bool is_named(const variant_record& variant, std::string_view name);
+
 bundle_state& state_of(bundle_record& record);
 
 /// It may test configuration clauses, so it must not be called under the lock.

@@ -34,8 +34,7 @@ steering steering_by(const ranking& ranked, std::string_view name, const char* s
   const variant_state* qualified = nullptr;
   for (const candidate& each : ranked.usual) {
     if (each.variant->name == name) return {each.variant, strategy};
-    if (qualified == nullptr && names(name, each.variant->record->qualified_name))
-      qualified = each.variant;
+    if (qualified == nullptr && is_named(*each.variant->record, name)) qualified = each.variant;
   }
   if (qualified == nullptr) warn_of_unknown(ranked, name, strategy);
   return {qualified, strategy};

@@ -42,8 +42,10 @@ std::set<std::string> find_typos(std::span<bundle_state* const> bundles) {
   const name_list resources = known_resource_names(bundles);
   for (const bundle_state* bundle : bundles) {
     const auto add = [&](const auto& record) {
-      for (const variant_record& variant : record.variants)
+      for (const variant_record& variant : record.variants) {
         variants.emplace_back(variant.qualified_name);
+        if (variant.is_tuned) variants.push_back(without_arguments(variant.qualified_name));
+      }
       settings.insert(settings.end(), record.settings.begin(), record.settings.end());
     };
     add(*bundle->record);

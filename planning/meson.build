@@ -15,6 +15,7 @@ planning_sources = files(
   'measure/series.cpp',
   'measure/planner.cpp',
   'measure/profiler.cpp',
+  'measure/race.cpp',
   'measure/refine.cpp',
   'measure/sweep.cpp',
   'report/chart.cpp',

@@ -38,7 +38,7 @@ class bench_run {
   }
 
   void follow(double seconds) {
-    judge(fmt::format("following a change, at {} us a call", seconds * 1e6),
+    judge(fmt::format("following a change, at {:g} us a call", seconds * 1e6),
           figure({"follow", text(seconds / step_)}, {"EC_PLAN=off"}), 1, " s");
   }
 

@@ -154,6 +154,11 @@ class wrapper_writer {
     return given ? layout_.measure_function(*given) + arguments(source_.declared, false) : "0";
   }
 
+  /// Where a table leads when it has no variant.
+  [[nodiscard]] std::string otherwise() const {
+    return has_routes_ ? layout_.scope + "::follow_plan" : runtime_;
+  }
+
   /// The statement for when its clauses hold. That of a generator with no kernel goes on.
   [[nodiscard]] std::string leave_by(const branch& each) const {
     if (each.kernel_scope.empty()) return fmt::format("return {}{};", each.target, passed_);
@@ -190,8 +195,7 @@ class wrapper_writer {
         "constinit ::ec::detail::jump_table<signature, {}> table{{{:#x}, {:#x}, {},\n    // {}\n   "
         " {}}};",
         1U << std::popcount(with_inputs), with_inputs, inverted,
-        are_direct ? "functions" : "targets", runtime_comment,
-        has_routes_ ? layout_.scope + "::follow_plan" : runtime_);
+        are_direct ? "functions" : "targets", runtime_comment, otherwise());
   }
 
   void write_publish() {
@@ -257,8 +261,15 @@ class wrapper_writer {
         out_.line("  ec_case = ::ec::detail::push_all(ec_case{});", each.inputs_after(", "));
       }
     }
-    out_.line("  return {}[ec_case]{};", has_rows_ ? "ec_table" : layout_.scope + "::table",
-              passed_);
+    const std::string slot = (has_rows_ ? "ec_table" : layout_.scope + "::table") + "[ec_case]";
+    if (!source_.learns) return out_.line("  return {}{};", slot, passed_);
+    out_.line(
+        "  // A jump that has had two targets stays slower, so the looks take a branch of their "
+        "own.");
+    out_.line(
+        "  auto* const ec_target = {0};\n  if (ec_target == {1}) [[unlikely]] return {1}{2};\n  "
+        "return ec_target{2};",
+        slot, otherwise(), passed_);
   }
 
   const bundle_layout& layout_;

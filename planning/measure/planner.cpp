@@ -6,8 +6,10 @@
 #include "base/hash.hpp"
 #include "dispatch/environment.hpp"
 #include "planning/measure/binaries.hpp"
+#include "planning/measure/race.hpp"
 #include "planning/runtime/files.hpp"
 #include "planning/runtime/loaded.hpp"
+#include "planning/runtime/meter.hpp"
 #include "planning/runtime/store.hpp"
 #include "planning/sandbox/crowding.hpp"
 
@@ -99,9 +101,10 @@ class planner {
         files[path] = open_store(path, environment().plan_file.empty(), notice);
       if (!notice.empty()) listener_.notice(notice);
       bundle_entry& entry = each.of->entry;
+      entry.meter = the_meter() != nullptr ? the_meter()->unit : "";
       const bundle_entry* stored = find_entry(files[path], entry.id, &bundle_entry::id);
-      const bool holds =
-          stored != nullptr && stored->axes == entry.axes && stored->inputs == entry.inputs;
+      const bool holds = stored != nullptr && stored->axes == entry.axes &&
+                         stored->inputs == entry.inputs && stored->meter == entry.meter;
       for (std::size_t i = 0; i < entry.variants.size() && holds && !options_.force; ++i) {
         const variant_entry* known =
             find_entry(stored->variants, entry.variants[i].name, &variant_entry::name);
@@ -124,8 +127,8 @@ class planner {
       if (!std::exchange(each.has_news, false) || each.result.file.empty()) continue;
       if (each.measuring) each.measuring->write_entry();
       const bundle_entry& whole = each.of->entry;
-      auto& changed =
-          files[each.result.file].emplace_back(bundle_entry{whole.id, whole.axes, whole.inputs});
+      auto& changed = files[each.result.file].emplace_back(
+          bundle_entry{whole.id, whole.axes, whole.inputs, {}, whole.meter});
       for (const std::size_t variant : each.touched)
         changed.variants.push_back(whole.variants[variant]);
     }
@@ -171,28 +174,57 @@ class planner {
     each.has_news = true;
   }
 
+  std::vector<std::size_t> unverified(job& each) {
+    std::vector<std::size_t> due;
+    for (std::size_t i = 0; i < each.of->size() && each.of->can_be_planned(); ++i) {
+      variant_entry& entry = each.of->entry.variants[i];
+      if (entry.verified == verification_conditions(*each.of, i)) continue;
+      // One that is wrong stays rejected while it cannot be tried again.
+      if (!entry.rejected.empty() && !each.of->why_closed(i).empty()) continue;
+      entry.verified = 0;
+      entry.outrun = false;
+      entry.rejected.clear();
+      due.push_back(i);
+    }
+    return due;
+  }
+
+  /// If a combination that has won its race proves wrong, the others race again.
+  void verify(job& each, std::vector<std::size_t> due, double step) {
+    subject& of = *each.of;
+    while (!due.empty()) {
+      doing_ = "racing " + of.entry.id;
+      const std::set<std::size_t> outrun =
+          time_left() > 0 ? outrun_among(due, of, runner_, verifying_) : std::set<std::size_t>();
+      bool has_failure = false;
+      for (const std::size_t variant : due) {
+        if (outrun.contains(variant)) continue;
+        progress_ += step;
+        doing_ = "verifying " + of.variant(variant).id;
+        each.result.complete = each.result.complete && time_left() > 0;
+        if (time_left() > 0) verifying_.check(of, variant);
+        has_failure = has_failure || (of.variant(variant).record->is_tuned &&
+                                      !of.entry.variants[variant].rejected.empty());
+      }
+      due.assign(outrun.begin(), outrun.end());
+      if (!has_failure) break;
+    }
+    for (const std::size_t variant : due) {
+      variant_check lost{ec::variant(of.variant(variant))};
+      lost.finding = finding::unchecked;
+      lost.detail = "other combinations are faster, so it is tried last";
+      record_verdict(each, variant, lost);
+      of.entry.variants[variant].outrun = true;
+      of.entry.variants[variant].profiles.clear();
+    }
+  }
+
   void verify_all() {
-    std::vector<std::pair<job*, std::size_t>> due;
-    for (job& each : jobs_) {
-      for (std::size_t i = 0; i < each.of->size() && each.of->can_be_planned(); ++i) {
-        variant_entry& entry = each.of->entry.variants[i];
-        if (entry.verified == verification_conditions(*each.of, i)) continue;
-        // One that is wrong stays rejected while it cannot be tried again.
-        if (!entry.rejected.empty() && !each.of->why_closed(i).empty()) continue;
-        entry.verified = 0;
-        entry.rejected.clear();
-        due.emplace_back(&each, i);
-      }
-    }
-    for (const auto& [each, variant] : due) {
-      progress_ += verifying_share / static_cast<double>(due.size());
-      doing_ = "verifying " + each->of->variant(variant).id;
-      if (time_left() > 0) {
-        verifying_.check(*each->of, variant);
-      } else {
-        each->result.complete = false;
-      }
-    }
+    std::vector<std::vector<std::size_t>> due;
+    double count = 0;
+    for (job& each : jobs_) count += static_cast<double>(due.emplace_back(unverified(each)).size());
+    for (auto next = due.begin(); job & each : jobs_)
+      verify(each, *next++, verifying_share / count);
     verifying_.settle();
     progress_ = verifying_share;
   }

@@ -59,6 +59,7 @@ bool profiler::add_sample(timing_series& each, std::uint64_t size) {
   if (!seen) return false;
   each.samples.push_back({size, seen->metric, seen->seconds});
   each.crowdings.push_back(seen->crowding);
+  if (!of_.entry.meter.empty()) each.metered.push_back({size, seen->metric, seen->cost});
   const timed_point making{static_cast<double>(size), std::max(seen->adapter_seconds, 1e-9)};
   if (each.making.empty() || making.metric > each.making.back().metric)
     each.making.push_back(making);
@@ -82,7 +83,8 @@ double profiler::usual_crowding() const {
 
 void profiler::fit(timing_series& each) {
   const std::vector<sample> scaled =
-      without_crowding(each.samples, each.crowdings, usual_crowding());
+      each.metered.empty() ? without_crowding(each.samples, each.crowdings, usual_crowding())
+                           : each.metered;
   each.points = significant_points(scaled, context_.wanted);
   profile made{each.key, each.resources, {},          each.greatest_size != UINT64_MAX,
                scaled,   each.inputs,    each.stopped};
@@ -127,8 +129,10 @@ bool profiler::keeps_its_times(timing_series& each) {
   const time_curve known = of_.entry.variants[each.variant].profiles.back().points;
   // The slowest would take as long as a sweep.
   constexpr double slow = 0.05;
-  const auto quick = static_cast<std::size_t>(
-      std::ranges::count_if(each.points, [](const auto& point) { return point.seconds < slow; }));
+  const auto quick =
+      static_cast<std::size_t>(std::ranges::count_if(each.points, [&](const auto& point) {
+        return each.expected_seconds(each.size_for(point.metric)) < slow;
+      }));
   constexpr std::size_t spots = 8;
   std::size_t moved = 0;
   for (std::size_t spot = 0; spot < spots && moved < 2; ++spot) {
@@ -141,7 +145,7 @@ bool profiler::keeps_its_times(timing_series& each) {
       const auto seen = time(each, each.nearest_size(each.size_for(point.metric)));
       if (is_rejected(each)) return false;
       const double slowness = seen ? std::abs(std::log(seen->crowding / usual_crowding())) : 0;
-      differs = seen && std::abs(std::log(seen->seconds / seconds_at(known, seen->metric))) >
+      differs = seen && std::abs(std::log(seen->cost / seconds_at(known, seen->metric))) >
                             allowed + slowness;
     }
     moved += differs ? 1 : 0;
@@ -149,6 +153,7 @@ bool profiler::keeps_its_times(timing_series& each) {
   if (moved < 2) return true;
   each.samples.clear();
   each.crowdings.clear();
+  each.metered.clear();
   each.attempts = 0;
   return false;
 }

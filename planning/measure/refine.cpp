@@ -2,6 +2,15 @@
 #include "planning/measure/profiler.hpp"
 
 namespace ec::detail::planning {
+namespace {
+
+/// With a meter, a point does not have them.
+double seconds_of(const timing_series& each, const significant_point& point) {
+  return each.metered.empty() ? point.seconds
+                              : std::max(each.expected_seconds(each.size_for(point.metric)), 1e-9);
+}
+
+}  // namespace
 
 /// Half of beta where the choice hangs on it, and three times beta where it clearly does not.
 double profiler::allowed_uncertainty(const timing_series& each,
@@ -27,11 +36,12 @@ double profiler::allowed_uncertainty(const timing_series& each,
   const double scale = lag > 3 ? 3 : lag < close && lag > 1 / close ? 0.5 : 1;
   // Time spent grows as the square of precision, so slow points make do with less.
   const auto size = static_cast<double>(each.size_for(point.metric));
-  const double cost = point.seconds + (each.making.empty() ? 0 : seconds_at(each.making, size));
+  const double seconds = seconds_of(each, point);
+  const double cost = seconds + (each.making.empty() ? 0 : seconds_at(each.making, size));
   // No choice hangs on less than the call itself costs.
   constexpr double immaterial = 2e-9;
   return (context_.wanted.beta * scale * std::sqrt(std::max(cost / limits_.slow, 1.0))) +
-         (immaterial / point.seconds);
+         (immaterial / seconds);
 }
 
 std::optional<double> profiler::neediest_metric(const timing_series& each) {
@@ -40,7 +50,7 @@ std::optional<double> profiler::neediest_metric(const timing_series& each) {
   const significant_point* neediest = nullptr;
   double greatest_need = 1;
   for (const significant_point& point : each.points) {
-    if (point.samples >= most_for_a_point || point.seconds > limits_.too_slow) continue;
+    if (point.samples >= most_for_a_point || seconds_of(each, point) > limits_.too_slow) continue;
     if (context_.max_metric && each.size_for(point.metric) > *context_.max_metric) continue;
     const double need = point.uncertainty / allowed_uncertainty(each, point);
     if (need <= greatest_need) continue;

@@ -136,7 +136,8 @@ std::vector<timing_series> series_of(sandbox& runner, verifier& verifying, subje
     bool is_outdated = false;
     for (timing_series& each : series) {
       if (each.key != known.key || each.resources != known.resources) continue;
-      is_outdated = each.inputs != known.inputs;
+      // How long its calls take is not stored with what a meter has read.
+      is_outdated = each.inputs != known.inputs || !of.entry.meter.empty();
       if (is_outdated) continue;
       each.samples = known.samples;
       each.crowdings.resize(each.samples.size());

@@ -34,12 +34,18 @@ struct timing_series {
   /// As measured, and how crowded the core was during each; zero if that is not known.
   std::vector<sample> samples{};
   std::vector<double> crowdings{};
+  /// With a meter, the same samples with its readings in place of their times.
+  std::vector<sample> metered{};
   /// Including those that gave no sample.
   std::size_t attempts = 0;
   std::vector<significant_point> points{};
   /// The adapter's time for each size.
   time_curve making{};
 
+  /// Of what a plan minimises.
+  [[nodiscard]] const std::vector<sample>& costs() const {
+    return metered.empty() ? samples : metered;
+  }
   /// The size for which the adapter is likely to give `metric`. There must be samples.
   [[nodiscard]] std::uint64_t size_for(double metric) const;
   /// From the samples at about that size; zero if there are none.

@@ -11,7 +11,7 @@ struct profiler::climber {
   cost_model call{};
   cost_model whole{};
   /// At the current size; zero if it has no sample there.
-  double seconds = 0;
+  double cost = 0;
   /// By size: how many times slower than the best it was.
   std::map<std::uint64_t, double> lags{};
   /// Its greatest metric, and the size that first gave that.
@@ -59,13 +59,16 @@ void profiler::take_in(climber& each, std::uint64_t size) {
                             ? 0
                             : std::min(seconds_at(timed.making, static_cast<double>(size)),
                                        timed.making.back().seconds);
-  each.seconds = 0;
+  each.cost = 0;
   for (const sample& one : timed.samples) {
     if (one.size != size) continue;
     each.call.add(static_cast<double>(size), one.seconds);
     each.whole.add(static_cast<double>(size), one.seconds + making);
-    each.seconds = each.seconds > 0 ? std::min(each.seconds, one.seconds) : one.seconds;
     if (one.metric > each.peak.metric) each.peak = one;
+  }
+  for (const sample& one : timed.costs()) {
+    if (one.size == size)
+      each.cost = each.cost > 0 ? std::min(each.cost, one.seconds) : one.seconds;
   }
 }
 
@@ -81,15 +84,15 @@ bool profiler::has_time_for(std::uint64_t size, climber& each) {
 void profiler::judge_field(std::uint64_t size, std::vector<climber>& field) const {
   for (climber& each : field) {
     each.verdict = nullptr;
-    if (each.seconds == 0) continue;
+    if (each.cost == 0) continue;
     const climber* best = &each;
     bool all_started = true;
     for (const climber& other : field) {
       if (!other.rivals(each)) continue;
-      if (other.seconds != 0 && other.seconds < best->seconds) best = &other;
+      if (other.cost != 0 && other.cost < best->cost) best = &other;
       all_started = all_started && (other.retired || size / 4 >= other.timed->least_size);
     }
-    each.lags[size] = each.seconds / best->seconds;
+    each.lags[size] = each.cost / best->cost;
     if (each.is_hopeless(size, limits_)) each.verdict = "where it was far behind";
     if (!context_.max_metric && all_started && best->whole.has_grown() &&
         (best->call.latest() > limits_.slow || best->whole.latest() > 3 * limits_.slow))
@@ -116,7 +119,7 @@ void profiler::climb_to(std::uint64_t size, std::vector<climber>& field) {
         add_sample(timed, size);
       }
     }
-    each.seconds = 0;
+    each.cost = 0;
     if (each.retired || size < timed.least_size) continue;
     take_in(each, size);
     if (size / 16 > std::max({each.peak.size, timed.least_size, std::uint64_t{16}}))

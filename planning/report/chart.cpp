@@ -36,12 +36,12 @@ class chart {
     greatest_ = std::max(greatest_, (2 * least_) + 1);
   }
 
-  void draw_axes(const std::string& axis) {
+  void draw_axes(const plan_view& plan, const std::string& axis) {
     for (int decade = lowest_; decade <= highest_; ++decade) {
       const double seconds = std::pow(10, decade);
       out_.add(
           R"(<path class="grid" d="M{} {:.1f}H{}"/><text x="{}" y="{:.1f}" text-anchor="end">{}</text>)",
-          left, y(seconds), right, left - 8, y(seconds) + 4, duration_text(seconds));
+          left, y(seconds), right, left - 8, y(seconds) + 4, plan.cost_text(seconds));
     }
     // Closer ticks for a short axis.
     const std::vector<double> leads =
@@ -189,12 +189,12 @@ class chart {
 
 }  // namespace
 
-void draw_chart(const std::vector<series>& drawn, const shown_table* choices,
+void draw_chart(const plan_view& plan, const std::vector<series>& drawn, const shown_table* choices,
                 const std::string& axis, html& out) {
   chart plot(drawn, out);
   out.add(R"(<figure><svg viewBox="0 0 {} {}" role="img" aria-label="Time against {}">)", width,
           height, axis);
-  plot.draw_axes(axis);
+  plot.draw_axes(plan, axis);
   if (choices != nullptr) {
     plot.draw_envelope(*choices);
     plot.draw_crossovers(*choices);

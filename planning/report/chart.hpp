@@ -13,7 +13,7 @@ struct series {
 
 /// Draws each of `drawn` with its samples, then a legend. With `choices`, also the envelope of what
 /// is chosen, and the crossovers. There must be a series.
-void draw_chart(const std::vector<series>& drawn, const shown_table* choices,
+void draw_chart(const plan_view& plan, const std::vector<series>& drawn, const shown_table* choices,
                 const std::string& axis, html& out);
 
 }  // namespace ec::detail::planning

@@ -85,11 +85,11 @@ void write_table(const plan_view& plan, const shown_table& table, html& out) {
           "not suit:</p>\n",
           inputs);
     }
-    draw_chart(group, by_table && inputs.empty() ? &choices : nullptr, plan.planning->metric.text,
-               out);
+    draw_chart(plan, group, by_table && inputs.empty() ? &choices : nullptr,
+               plan.planning->metric.text, out);
   }
   for (const auto& group : on_own_axes) {
-    draw_chart(group, nullptr, group.front().variant->planning->metric.text, out);
+    draw_chart(plan, group, nullptr, group.front().variant->planning->metric.text, out);
   }
   if (by_table) return write_ranges(plan, table, out);
   out.add(

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "dispatch/environment.hpp"
 
 namespace ec::detail::planning {
@@ -72,6 +73,11 @@ std::string plan_view::range_text(const shown_range& range) const {
   return metric_text(range.from) + (last == range.from ? "" : " to " + metric_text(last));
 }
 
+std::string plan_view::cost_text(double cost) const {
+  const std::string& unit = source.entry->meter;
+  return unit.empty() ? duration_text(cost) : significant_digits(cost, 3) + " " + unit;
+}
+
 std::string plan_view::key_text(double key) const {
   return planning->key.value != nullptr ? fmt::format("{} = {}", planning->key.text, key) : "";
 }
@@ -81,6 +87,7 @@ std::string plan_view::absence() const {
   if (environment().plan_off) return "EC_PLAN is off";
   if (planning == nullptr || planning->metric.value == nullptr) return "it has no EC_METRIC";
   if (source.entry) return "no variant has been timed";
+  if (bundle.state().record->learns) return "it learns from its calls, and has saved nothing";
   return has_inputs() ? "it has not been planned; run `ecbundle plan`" : "it has no EC_ADAPTER";
 }
 

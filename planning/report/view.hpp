@@ -41,6 +41,8 @@ struct plan_view {
   [[nodiscard]] const variant_entry* entry_of(const variant_state& variant) const;
   /// "25 to 1,023", or "1,024 and up".
   [[nodiscard]] std::string range_text(const shown_range& range) const;
+  /// "1.5 us", or by a meter "0.25 joules".
+  [[nodiscard]] std::string cost_text(double cost) const;
   /// "k = 3"; empty if the bundle has no key.
   [[nodiscard]] std::string key_text(double key) const;
   /// It has an adapter, or needs none.

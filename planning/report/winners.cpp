@@ -5,8 +5,6 @@
 
 #include <set>
 
-#include "base/text.hpp"
-
 namespace ec::detail::planning {
 namespace {
 
@@ -36,7 +34,7 @@ class table_reader {
     double metric = std::expm1((log_metric(won.from) + log_metric(high)) / 2);
     if (plan_.whole_numbers) metric = std::round(metric);
     const double seconds = seconds_at(best_of(winner, metric)->points, metric);
-    std::string text = fmt::format("{} at {}", duration_text(seconds), metric_text(metric));
+    std::string text = fmt::format("{} at {}", plan_.cost_text(seconds), metric_text(metric));
 
     const auto after = std::ranges::upper_bound(table_.ranges, metric, {}, &shown_range::from);
     const variant_state* rival = nullptr;
@@ -50,7 +48,10 @@ class table_reader {
       rivals_seconds = seconds_at(timed->points, metric);
     }
     if (rival != nullptr)
-      text += fmt::format(", {:.2f}x as fast as {}", rivals_seconds / seconds, rival->name);
+      text += fmt::format(", {:.2f}x as {} as {}", rivals_seconds / seconds,
+                          plan_.source.entry->meter.empty() ? "fast" : "frugal", rival->name);
+    if (const std::uint64_t calls = best_of(winner, metric)->learned_from)
+      text += fmt::format("; learned from {} calls", metric_text(static_cast<double>(calls)));
     if (won.below > last + 1)
       text += fmt::format("; extrapolated past {}", metric_text(std::round(last)));
     return text;

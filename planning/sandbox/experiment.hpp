@@ -76,6 +76,8 @@ struct experiment {
   /// For `time`: waits up to `patience` seconds for `crowding` to be no more than `calm`.
   double calm = 0;
   double patience = 0;
+  /// For `time`: little hangs on it, so it is warmed up only briefly.
+  bool is_hasty = false;
 };
 
 enum class result : std::uint8_t {
@@ -121,6 +123,8 @@ struct observation {
   /// Of one call of the variant, and of the adapter.
   double seconds = 0;
   double adapter_seconds = 0;
+  /// For `time`: what a plan minimises. It is `seconds`, unless there is a meter.
+  double cost = 0;
   /// The greater of the readings before and after the timing, and the seconds spent waiting for
   /// calm.
   double crowding = 0;

@@ -7,6 +7,7 @@
 
 #include "base/clock.hpp"
 #include "dispatch/judge.hpp"
+#include "planning/runtime/meter.hpp"
 #include "planning/sandbox/crowding.hpp"
 #include "planning/sandbox/harness.hpp"
 
@@ -35,6 +36,21 @@ class sampler {
   explicit sampler(harness& on) : on_(on), seeds_(on.asked.seed) {}
 
   void take() {
+    take_time();
+    on_.seen.cost = on_.seen.seconds;
+    if (meter_ == nullptr) return;
+    // A meter may move in coarse steps. Then they fall within the calls as often as is their due.
+    constexpr int enough_steps = 8;
+    constexpr double longest = 0.05;
+    metered_ = {};
+    for (const double end = now() + longest;
+         metered_.calls == 0 || (metered_.steps < enough_steps && now() < end);)
+      time_calls(batch_seconds / on_.seen.seconds);
+    on_.seen.cost = std::clamp(metered_.amount / metered_.calls, 1e-12, 1e12);
+  }
+
+ private:
+  void take_time() {
     // A first call may build a program, start threads or touch new pages; and a driver may build
     // one more for each new size.
     static const variant_record* warm_variant = nullptr;
@@ -50,14 +66,13 @@ class sampler {
     double calm_since = start;
     for (bool is_last = false; !is_last;) {
       if (on_.seen.crowding > on_.asked.calm && await_calm()) calm_since = now();
-      is_last = now() - calm_since >= warm_up_seconds;
+      is_last = now() - calm_since >= (on_.asked.is_hasty ? 0 : warm_up_seconds);
       each = time_calls(batch_seconds / each);
       if (each >= long_call) break;
     }
     on_.seen.waited = std::max(on_.seen.waited, calm_since - start);
   }
 
- private:
   [[nodiscard]] const variant_record& variant() const { return *on_.step.variant->record; }
 
   /// An adapter mostly draws its key before it looks at the size, so small inputs can tell cheaply
@@ -153,9 +168,16 @@ class sampler {
 
     on_.enter(stage::variant);
     const double before = crowding();
+    const double reading = meter_ != nullptr ? meter_->read() : 0;
     const double start = now();
     call_all(inputs, static_cast<std::size_t>(rounds));
     const double taken = now() - start;
+    // One that has wrapped round says nothing.
+    if (const double moved = meter_ != nullptr ? meter_->read() - reading : 0; !(moved < 0)) {
+      metered_.amount += std::isfinite(moved) ? moved : 0;
+      metered_.steps += moved > 0 ? 1 : 0;
+    }
+    metered_.calls += count * rounds;
     on_.seen.crowding = std::max(before, crowding());
     constexpr double shortest_call = 0.5e-9;
     return on_.seen.seconds =
@@ -164,6 +186,12 @@ class sampler {
 
   harness& on_;
   std::mt19937_64 seeds_;
+  const meter* meter_ = the_meter();
+  struct {
+    double amount = 0;
+    double calls = 0;
+    int steps = 0;
+  } metered_;
   double patient_until_ = now() + on_.asked.patience;
 };
 

@@ -80,7 +80,7 @@ class jump_table : public any_jump_table {
   }
 
   struct view {
-    table_rows rows;
+    const table_rows& rows;
 
     template <class Number>
     [[nodiscard]] std::size_t row_of(Number metric) const {

@@ -9,8 +9,6 @@
 namespace ec::detail::planning {
 namespace {
 
-/// A trial that may lose this little needs no other reason.
-constexpr double negligible = 100e-6;
 /// How far past its samples a variant's time is still taken to be known.
 constexpr double stride = 2 * octave;
 /// In one look. A clause may hold for only some calls of a size.
@@ -21,6 +19,11 @@ constexpr double first_seconds = 0.05;
 
 bool has_clause(const variant_record& variant, clause_class kind) {
   return std::ranges::count(variant.clauses, kind, &clause_record::kind) != 0;
+}
+
+bool knows_its_power(const track_record& record) {
+  const auto dots = record.times.dots();
+  return dots.back().x - dots.front().x >= octave;
 }
 
 bool always_runs(const variant_record& variant) {
@@ -35,8 +38,14 @@ struct contest::outlook {
   prediction expected;
   /// What it might well take.
   double risk;
-  /// All its samples are of much smaller calls.
-  bool is_far;
+  /// How many times the metric is its greatest so far, if that is more than a stride. Otherwise 1.
+  double leap;
+
+  [[nodiscard]] bool is_far() const { return leap > 1; }
+  /// Small calls hide how time grows. This is if it went by that power from its last sample on.
+  [[nodiscard]] double at_power(double power) const {
+    return expected.seconds * std::pow(leap, std::max(power - expected.power, 0.0));
+  }
 };
 
 contest::contest(const ranking& of, experience& seen, double for_key, double now)
@@ -123,7 +132,7 @@ void contest::note_miss(heat& at, std::size_t wanted, const variant_state& ran,
     missed.is_retired = true;
 }
 
-void contest::add_sample(heat& at, std::size_t who, double metric, double seconds, unsigned calls,
+bool contest::add_sample(heat& at, std::size_t who, double metric, double seconds, unsigned calls,
                          double now) {
   at.standings.resize(contenders.size(), {now});
   at.standings[who] = {now};
@@ -132,14 +141,16 @@ void contest::add_sample(heat& at, std::size_t who, double metric, double second
   calls_ += calls;
   seconds_ += seconds * calls;
   track_record& record = *contenders[who].record;
+  const bool is_new_ground = record.times.empty() || record.at(metric).nearby == 0;
   const track_record::news news = record.add(metric, seconds, calls);
   // Times that scatter widely are not worth a run of second opinions.
   at.surprising = news == track_record::news::surprise && at.surprising != who ? std::optional(who)
                                                                                : std::nullopt;
   // A loser has begun to win, so the data has changed. It may well win at other sizes too.
-  if (news == track_record::news::change && at.leader && who != at.leader &&
-      seconds < contenders[*at.leader].record->at(metric).seconds)
-    record.times.keep_latest(2);
+  const bool has_overtaken = news == track_record::news::change && at.leader && who != at.leader &&
+                             seconds < contenders[*at.leader].record->at(metric).seconds;
+  if (has_overtaken) record.times.keep_latest(2);
+  return has_overtaken || (is_new_ground && who != at.leader);
 }
 
 /// Those that have a place here by their times, best first.
@@ -154,27 +165,30 @@ std::vector<contest::outlook> contest::field_of(const heat& at) const {
       continue;
     const bool is_far =
         expected.distance > stride && at.metric > each.record->times.greatest_metric();
-    // Small calls hide how time grows, so it is taken to be at least in proportion.
-    const double hidden = is_far ? std::max(1 - expected.power, 0.0) * expected.distance : 0;
+    outlook& made = field.emplace_back(i, expected, 0, is_far ? std::exp(expected.distance) : 1);
     constexpr double incumbency = 0.985;
-    field.push_back({i, expected,
-                     expected.seconds * std::exp(std::min(expected.error, 0.7) + hidden) *
-                         (i == at.leader ? incumbency : 1),
-                     is_far});
+    made.risk = made.at_power(1) * std::exp(std::min(expected.error, 0.7)) *
+                (i == at.leader ? incumbency : 1);
   }
-  std::ranges::stable_sort(field, {}, &outlook::risk);
+  std::ranges::stable_sort(field, {},
+                           [](const outlook& each) { return std::pair(each.is_far(), each.risk); });
   return field;
 }
 
-/// These keep their places, as under a plan.
+/// These keep their places, as under a plan. So do all but the clear losers, where the calls are
+/// far larger than any before: what wins on small ones may take for ever.
 std::vector<std::size_t> contest::unmeasured_ahead(const heat& at,
                                                    std::span<const outlook> field) const {
+  const bool is_all_far = !field.empty() && field.front().is_far();
   std::vector<std::size_t> ahead;
   for (const candidate& step : *at.planned) {
     const auto is_it = [&](const contender& each) { return each.step.variant == step.variant; };
-    if (std::ranges::any_of(field,
-                            [&](const outlook& each) { return is_it(contenders[each.who]); }))
-      break;
+    const auto known = std::ranges::find_if(
+        field, [&](const outlook& each) { return is_it(contenders[each.who]); });
+    if (known != field.end() && !is_all_far) break;
+    if (known != field.end() && knows_its_power(*contenders[known->who].record) &&
+        known->expected.seconds > 4 * field.front().risk)
+      continue;
     const auto who =
         static_cast<std::size_t>(std::ranges::find_if(contenders, is_it) - contenders.begin());
     if (who < at.standings.size() && std::ranges::count(ahead, who) == 0) ahead.push_back(who);
@@ -210,9 +224,14 @@ bool contest::has_stepping_stone(std::size_t who, double above, double below, do
   });
 }
 
+/// A trial that may lose this little needs no other reason.
+double contest::allowance() const {
+  return std::max(100e-6, seconds_ / static_cast<double>(std::max<std::uint64_t>(calls_, 1)));
+}
+
 bool contest::is_worth_a_first_run(const heat& at, std::size_t who, const outlook& lead,
                                    double now) const {
-  return lead.expected.seconds < negligible / 10 ||
+  return lead.expected.seconds < allowance() / 20 ||
          !has_stepping_stone(who, -1, at.metric / 3, now);
 }
 
@@ -220,24 +239,30 @@ bool contest::is_in_doubt(const heat& at, const outlook& rival, const outlook& l
                           double now) const {
   const track_record& record = *contenders[rival.who].record;
   const prediction& expected = rival.expected;
+  const bool is_safe = rival.at_power(2) < lead.risk + (10 * allowance());
   // So that its curve is known by the time that a trial would cost something.
-  if (rival.risk - lead.risk < negligible && expected.nearby == 0) return true;
+  if (is_safe && rival.risk - lead.risk < allowance() && expected.distance > octave) return true;
   const double doubt = 2 * std::min(std::hypot(expected.error, lead.expected.error), 0.7);
-  if (expected.nearby >= track_record::memory ||
-      expected.seconds * std::exp(-doubt) > 0.99 * lead.expected.seconds)
-    return false;
-  if (!rival.is_far || rival.risk - lead.risk < 10 * negligible) return true;
+  const bool may_win = expected.nearby < track_record::memory &&
+                       expected.seconds * std::exp(-doubt) < 0.99 * lead.expected.seconds;
+  if (!rival.is_far() || is_safe) return may_win;
   const double last = record.times.greatest_metric();
   if (has_stepping_stone(rival.who, 2 * last, at.metric / 2, now)) return false;
   // It must leap. What leases may have lost only by its fixed cost.
-  return record.resources != resource_set{} ||
-         record.times.at(last).seconds < 4 * contenders[lead.who].record->times.at(last).seconds;
+  if (record.resources != resource_set{} || knows_its_power(record)) return may_win;
+  // So may this, or it may be slow throughout. If it was quick, it may be quadratic.
+  constexpr double bearable = 10;
+  return record.times.at(last).seconds < 2 * contenders[lead.who].record->times.at(last).seconds
+             ? rival.at_power(2) < bearable + (now - began_)
+             : rival.risk - lead.risk < (now - began_) / 8;
 }
 
 /// The smallest calls get half of the budget, since they tell of a change for least.
 bool contest::is_due(const heat& at, const outlook& rival, const outlook& lead, double now) const {
   constexpr double overhead = 20e-6;
-  const double lost = overhead + (2 * std::max(rival.risk - lead.expected.seconds, 0.0));
+  const double lost =
+      overhead +
+      (2 * std::max(std::max(rival.risk, rival.at_power(2)) - lead.expected.seconds, 0.0));
   const std::size_t sharing =
       (contenders.size() - 1) * (&at == &heats_.begin()->second ? 1 : heats_.size());
   return (now - at.standings[rival.who].tried_at) * budget > lost * static_cast<double>(sharing);
@@ -265,7 +290,8 @@ contest::verdict contest::judge(heat& at, arguments args, double now) {
   };
 
   for (const std::size_t who : unmeasured_ahead(at, field)) {
-    if (can_run(who)) return {who};
+    const bool is_known = contenders[who].is_measured() && can_be_tried(who);
+    if (is_known || can_run(who)) return {who, is_known};
   }
   const auto first =
       std::ranges::find_if(field, [&](const outlook& each) { return can_run(each.who); });
@@ -274,9 +300,15 @@ contest::verdict contest::judge(heat& at, arguments args, double now) {
   field.erase(field.begin(), first + 1);
   if (std::exchange(at.leader, lead.who) != lead.who) at.has_timed_leader = false;
   const bool is_new = calls_ < first_calls && seconds_ < first_seconds;
-  if (!at.has_timed_leader || at.surprising == lead.who || is_new)
-    return {lead.who, false, false, lead.expected.seconds};
+  const verdict lead_on{lead.who, false, false, lead.expected.seconds};
+  if (lead.expected.nearby == 0 || at.surprising == lead.who || is_new) return lead_on;
 
+  for (std::size_t who = 0; who < at.standings.size(); ++who) {
+    const bool is_unknown = !contenders[who].is_measured() || at.standings[who].was_missed;
+    if (is_unknown && who != lead.who && std::ranges::count(field, who, &outlook::who) == 0 &&
+        is_worth_a_first_run(at, who, lead, now) && can_be_tried(who))
+      return {who, true, false, lead.expected.seconds};
+  }
   const auto trial_of = [&](const outlook& rival) {
     return verdict{rival.who, true, false, rival.expected.seconds};
   };
@@ -285,16 +317,11 @@ contest::verdict contest::judge(heat& at, arguments args, double now) {
         can_be_tried(rival.who)) {
       // The leader's own time may be what is in doubt, and costs nothing to take.
       if (lead.expected.nearby < std::min(rival.expected.nearby, track_record::memory))
-        return {lead.who, false, false, lead.expected.seconds};
+        return lead_on;
       return trial_of(rival);
     }
   }
-  for (std::size_t who = 0; who < at.standings.size(); ++who) {
-    const bool is_unknown = !contenders[who].is_measured() || at.standings[who].was_missed;
-    if (is_unknown && who != lead.who && std::ranges::count(field, who, &outlook::who) == 0 &&
-        is_worth_a_first_run(at, who, lead, now) && can_be_tried(who))
-      return {who, true, false, lead.expected.seconds};
-  }
+  if (!at.has_timed_leader) return lead_on;
   if (!std::exchange(at.has_probed, true)) {
     std::ranges::sort(field, {},
                       [&](const outlook& each) { return at.standings[each.who].tried_at; });

@@ -78,7 +78,8 @@ class contest : immovable {
   std::optional<std::size_t> contender_for(const variant_state& variant, const resource_set& got);
   /// `ran` did so where `wanted` was to.
   void note_miss(heat& at, std::size_t wanted, const variant_state& ran, const resource_set& got);
-  void add_sample(heat& at, std::size_t who, double metric, double seconds, unsigned calls,
+  /// Returns whether other heats may now judge otherwise.
+  bool add_sample(heat& at, std::size_t who, double metric, double seconds, unsigned calls,
                   double now);
 
   const double key;
@@ -88,6 +89,7 @@ class contest : immovable {
   struct outlook;
 
   void adopt(track_record& record);
+  [[nodiscard]] double allowance() const;
   [[nodiscard]] std::vector<outlook> field_of(const heat& at) const;
   [[nodiscard]] std::vector<std::size_t> unmeasured_ahead(const heat& at,
                                                           std::span<const outlook> field) const;

@@ -1,6 +1,7 @@
 // A learning bundle's calls, by key and by quarter octave of the metric. While a contest looks at
 // such a range, its route is empty, so its calls come here. When it has seen enough, the wrapper
 // gets the winner's route, until the lookout takes that away for the next look.
+#include <cmath>
 #include <exception>
 
 #include "dispatch/environment.hpp"
@@ -27,6 +28,8 @@ constexpr double sample_seconds = 5e-6;
 constexpr unsigned most_calls_in_sample = 16;
 /// A shorter one is not timed until its variant has run once more, and is warm.
 constexpr double cold_call = 500e-6;
+/// Between the timed calls of one range.
+constexpr double rare_call = 1e-3;
 /// The lookout is not started for fewer calls.
 constexpr unsigned many_calls = 256;
 
@@ -62,6 +65,8 @@ class range final : public lesson, holding {
   heat* heat_ = nullptr;
 
   bool is_looking_ = true;
+  /// Another range has found out something.
+  bool has_news_ = false;
   std::atomic<double> next_look_{0};
   /// Of the leader's calls.
   double usual_seconds_ = 0;
@@ -69,6 +74,8 @@ class range final : public lesson, holding {
   /// The sample that is being taken.
   contest::verdict wanted_{};
   bool is_warm_ = false;
+  double ended_at_ = 0;
+  bool had_gap_ = true;
   unsigned calls_ = 0;
   double seconds_ = 0;
   double metrics_ = 0;
@@ -190,6 +197,7 @@ lesson* range::begin(double metric, arguments args, const std::vector<candidate>
       is_looking_ = true;
       contest::look_again(*heat_);
     }
+    is_looking_ = is_looking_ || std::exchange(has_news_, false);
     if (!is_looking_ || !choose(args, time)) {
       if (!is_looking_) rest();
       return nullptr;
@@ -214,7 +222,8 @@ bool range::choose(arguments args, double now) {
   is_looking_ = wanted_.next || wanted_.is_unsuitable;
   if (!is_looking_) {
     // The more ranges there are, the more a look at them all costs.
-    next_look_ = now + (0.1 * (1 + (static_cast<double>(rivals.heats()) / 32)));
+    if (now >= next_look_)
+      next_look_ = now + (0.1 * (1 + (static_cast<double>(rivals.heats()) / 32)));
     usual_seconds_ = wanted_.seconds;
   }
   if (!is_looking_ || heat_->leader != leader) {
@@ -299,26 +308,39 @@ void range::take_in(double seconds) {
     wanted_ = {};
     return;
   }
+  // Where calls come seldom, each is cold, and waiting for more would hold the contest up.
+  const double time = now();
+  const bool had_gap = time - seconds - std::exchange(ended_at_, time) > rare_call;
+  const bool is_rare = std::exchange(had_gap_, had_gap) && had_gap;
   // A first run may start threads or a driver, or touch new pages.
   const bool is_first = !std::exchange(rivals.contenders[*who].has_run, true);
-  const variant_record& ran = *running_->record;
-  if (!std::exchange(is_warm_, true) &&
-      (seconds < cold_call ? wanted_.is_trial || is_first || seconds < sample_seconds
-                           : is_first && ran.on_device))
+  const bool is_cold = is_first ? got != resource_set{} || seconds < long_call
+                                : !is_rare && (wanted_.is_trial || seconds < sample_seconds);
+  if (!std::exchange(is_warm_, true) && is_cold &&
+      (seconds < cold_call || (is_first && running_->record->on_device))) {
+    if (is_rare) wanted_ = {};
     return;
+  }
   ++calls_;
   seconds_ += seconds;
   metrics_ += metric_;
-  if (seconds_ < sample_seconds && calls_ < most_calls_in_sample) return;
+  if (!is_rare && seconds_ < sample_seconds && calls_ < most_calls_in_sample) return;
   static constinit std::atomic<double> clock_seconds{0};
   if (clock_seconds == 0) clock_seconds = least_time(16, [] {});
   const double each = seconds_ / calls_;
   // A lease was taken before the clock started.
   constexpr double core_lease = 400e-9;
-  rivals.add_sample(*heat_, *who, metrics_ / calls_,
-                    std::max(each - clock_seconds, each / 8) + (got.cores != 0 ? core_lease : 0),
-                    calls_, now());
   wanted_ = {};
+  if (!rivals.add_sample(
+          *heat_, *who, metrics_ / calls_,
+          std::max(each - clock_seconds, each / 8) + (got.cores != 0 ? core_lease : 0), calls_,
+          time))
+    return;
+  const std::scoped_lock lock(runtime_mutex());
+  for (auto& [number, other] : table_.ranges) {
+    other.has_news_ = true;
+    other.wake_if_due(INFINITY);
+  }
 }
 
 }  // namespace
