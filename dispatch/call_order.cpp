@@ -43,7 +43,8 @@ lesson* call_order::begin_lesson() {
   // That may have changed its mind.
   if (const auto* learned = ranked_.learning->order_at(key_, metric_)) {
     order_ = learned;
-    if (steered.variant != nullptr && steered.variant != order_->front().variant) put_steered_first();
+    if (steered.variant != nullptr && steered.variant != order_->front().variant)
+      put_steered_first();
   }
   if (begun == nullptr || begun->trial == nullptr) return begun;
   if (order_ != &sorted_) sorted_ = *order_;

@@ -40,7 +40,7 @@ judgement lease_for(std::span<const clause_record> clauses, arguments args, leas
 
 }  // namespace
 
-void put_off(holding* stopwatch) { refusal = {outcome::unavailable, nullptr, true, stopwatch}; }
+void put_off(stopwatch* started) { refusal = {outcome::unavailable, nullptr, true, started}; }
 
 judgement judge(const candidate& tried, arguments args, lease& held, const lease_bounds* instead,
                 urgency asked) {

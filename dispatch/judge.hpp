@@ -19,18 +19,27 @@ class dry_lease : immovable {
   lease held;
 };
 
+/// Times the variant that runs in place of one that is put off.
+struct stopwatch : holding {
+  /// Null if none has.
+  const variant_state* ran = nullptr;
+  const lease* held = nullptr;
+  double key = 0;
+  double metric = 0;
+};
+
 struct judgement {
   outcome result;
   /// The clause that ruled the variant out, or null.
   const clause_record* clause = nullptr;
   /// As `put_off` left them.
   bool is_put_off = false;
-  holding* stopwatch = nullptr;
+  stopwatch* started = nullptr;
 };
 
 /// Says that the need which is about to be refused would be met on demand. In a call it may give
 /// a `stopwatch`, which is released when the variant that runs instead has ended.
-EC_API void put_off(holding* stopwatch = nullptr);
+EC_API void put_off(stopwatch* started = nullptr);
 
 /// Whether it comes from an EC_GENERATOR.
 inline bool is_generator(const variant_record& variant) {

@@ -114,6 +114,10 @@ class call_order : immovable {
   lesson* begin_lesson();
   [[nodiscard]] bool may_have_lesson() const;
 
+  [[nodiscard]] std::pair<double, double> key_and_metric() const {
+    return measure(), std::pair(key_, metric_);
+  }
+
   struct time {
     double seconds;
     /// How many calls of this process it rests on. With none, it is the plan's.

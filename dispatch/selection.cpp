@@ -21,8 +21,16 @@ class stopwatches : immovable {
     while (first_ != nullptr) held_.hold(*std::exchange(first_, first_->next));
   }
 
-  void add(holding* started) {
+  void add(stopwatch* started) {
     if (started != nullptr) started->next = std::exchange(first_, started);
+  }
+
+  void name(const variant_state& chosen, const call_order& order) {
+    if (first_ == nullptr) return;
+    auto& one = static_cast<stopwatch&>(*first_);
+    one.ran = &chosen;
+    one.held = &held_;
+    std::tie(one.key, one.metric) = order.key_and_metric();
   }
 
  private:
@@ -92,7 +100,7 @@ inline const variant_record& selection::next(arguments args, lease& held) {
         held.why = wordy ? &refusal : nullptr;
         judged = judge(tried, args, held, bounds_, asked);
         could_wait = could_wait || judged.is_put_off;
-        started.add(judged.stopwatch);
+        started.add(judged.started);
         held.why = nullptr;
       } else if (wordy) {
         refusal = past->why;
@@ -117,6 +125,7 @@ inline const variant_record& selection::next(arguments args, lease& held) {
     if (trace) print_line(account.str());
     if (chosen != nullptr) {
       begin_run(*chosen->variant, args, order.scope);
+      if (!timed) started.name(*chosen->variant, order);
       if (timed) timed.release()->start(*chosen, held);
       return *chosen->variant->record;
     }

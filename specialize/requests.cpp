@@ -3,6 +3,8 @@
 #include "base/lazy.hpp"
 #include "base/text.hpp"
 #include "dispatch/judge.hpp"
+#include "planning/runtime/experience.hpp"
+#include "planning/runtime/loaded.hpp"
 #include "specialize/compile_queue.hpp"
 #include "specialize/settings.hpp"
 #include "specialize/usage.hpp"
@@ -11,14 +13,18 @@ namespace ec::detail::specialize {
 namespace {
 
 /// Times the variant that runs for want of a kernel.
-class stopwatch : public holding {
+class kernel_stopwatch : public stopwatch {
  public:
-  explicit stopwatch(const request& asked) : holding{stop}, wanted_(asked) {}
+  explicit kernel_stopwatch(const request& asked) : stopwatch{{stop}}, wanted_(asked) {}
 
  private:
   static void stop(holding& started) noexcept {
-    const std::unique_ptr<stopwatch> own(static_cast<stopwatch*>(&started));
-    if (note_time(own->wanted_.asked(), static_cast<float>(now() - own->start_)))
+    const std::unique_ptr<kernel_stopwatch> own(static_cast<kernel_stopwatch*>(&started));
+    const double seconds = now() - own->start_;
+    if (own->ran != nullptr && !own->ran->record->may_decline && std::uncaught_exceptions() == 0)
+      planning::note_call(*own->ran, own->key, planning::resources_in(*own->held), own->metric,
+                          seconds);
+    if (note_time(own->wanted_.asked(), static_cast<float>(seconds)))
       lazy<compile_queue>().compile_later(own->wanted_.asked());
   }
 
@@ -89,7 +95,8 @@ bool request_kernel(kernel_source& of, const encoded_key& key, bool arrays_overl
   }
   if (obstacle != nullptr) return refuse(obstacle);
   into.refuse([&] { return why_cold(asked); });
-  put_off(into.asked == urgency::call && note_use(asked, true) ? new stopwatch(asked) : nullptr);
+  put_off(into.asked == urgency::call && note_use(asked, true) ? new kernel_stopwatch(asked)
+                                                               : nullptr);
   return false;
 }
 

@@ -103,7 +103,8 @@ bundle_layout lay_out(const bundle& ranked, writer& out) {
     if (declared.is_c && !declared.from_header) body = fmt::format("{}::{}", c_namespace, body);
     body.insert(0, prefix);
     if (!each.copied.empty())
-      body = out.shared_name("copy " + declared.usr, prefix + scope) + prefix + each.written_name();
+      body = out.shared_name("copy " + declared.usr, prefix + scope) + prefix +
+             each.written_name() + declared.arguments;
     variant_layout& added = layout.variants.emplace_back(
         variant_layout{&each, short_name(each, ranked), scope, prefix + scope, body, body});
     if (added.has_run()) added.callee = added.full_scope + "::run";

@@ -9,7 +9,7 @@ namespace {
 
 /// `kernel<4>` is for `bundle<4>` alone, if only their arguments tell the instances apart.
 bool is_for_other_arguments(const function& offered, const bundle& named) {
-  return named.needs_arguments && !offered.symbol.empty() &&
+  return named.needs_arguments && !offered.symbol.empty() && !offered.is_template &&
          (named.declared.is_generic ||
           offered.name.find(named.declared.arguments) == std::string::npos);
 }

@@ -131,6 +131,11 @@ void read_requirement(clause_reader& reader, const probed_annotation& probed, co
                                    into.around, reader.found),
                           kind, item.type().kind == CXType_Bool, to_formula(probed, item),
                           value_type(item)});
+  // Such as `N == 4 || n > 9`. It is tested where there are no parameters.
+  if (kind == clause_class::configuration && std::ranges::any_of(nodes, [&](const cursor& node) {
+        return probed.parameter_index(node).has_value();
+      }))
+    into.clauses.back().code = into.clauses.back().as_formula.is_true() ? "true" : "false";
 }
 
 /// Reports, and returns false, unless the annotation has `count` items.

@@ -111,12 +111,33 @@ bool has_specifier(const marked_function& marked, std::string_view word) {
   });
 }
 
+/// A tuned template may be in a source file, if that instantiates it. libclang does not show such
+/// lines, so the text must.
+bool is_instantiated_in_source(unit& parsed, const marked_function& marked) {
+  const cursor& declared = marked.declarations.back();
+  const position at = parsed.locate(declared.location());
+  if (marked.find("EC_TUNE") == nullptr || !is_source_file(at.where.file)) return false;
+  const std::string_view source = parsed.contents(at.file);
+  const std::string use = declared.name() + "<";
+  for (auto found = source.find(use); found != std::string_view::npos;
+       found = source.find(use, found + 1)) {
+    const std::size_t start = source.find_last_of(";{}", found) + 1;
+    const std::string_view before = source.substr(start, found - start);
+    const std::size_t keyword = before.rfind("template ");
+    if (keyword != std::string_view::npos &&
+        !detail::trim(before.substr(keyword + 9)).starts_with('<'))
+      return true;
+  }
+  return false;
+}
+
 bool needs_its_header(unit& parsed, const marked_function& marked) {
   const cursor& declared = marked.declarations.front();
   if (const cursor defined = clang_getCursorDefinition(declared);
       declared.parent().is_class() && defined.valid())
     return !is_source_file(parsed.locate(defined.location()).where.file);
-  return is_static(marked) || is_templated(declared) ||
+  return is_static(marked) ||
+         (is_templated(declared) && !is_instantiated_in_source(parsed, marked)) ||
          any_declaration(marked, clang_Cursor_isFunctionInlined);
 }
 
@@ -184,6 +205,10 @@ std::string obstacle(unit& parsed, const marked_function& marked, role played) {
   } else if (const bool is_inline = any_declaration(marked, clang_Cursor_isFunctionInlined);
              (declared.parent().is_class() ? is_inline : needs_its_header(parsed, marked)) &&
              is_source_file(parsed.locate(declared.location()).where.file)) {
+    if (is_template && marked.find("EC_TUNE") != nullptr) {
+      return "is a template in a source file; move it to a header, or instantiate each combination "
+             "there, as in 'template void kernel<16>(int);'";
+    }
     return is_template ? "is a template in a source file; move it to a header, and give that to "
                          "ecbundle as well"
                        : "is inline in a source file, so the generated file cannot call it; "

@@ -300,13 +300,13 @@ class reader {
         variants_.emplace_back(templates_[t]).instance = *chosen;
         variant& made = variants_.back().entity;
         made.declared = with_arguments(made.declared, overload);
-        made.declared.name += tuned_values(made.declared);
+        if (made.combination != 0) name_combination(*chosen, made.declared);
         instantiate(*chosen, role::variant, made.declared);
         made.around.declarations = bindings_of(made.declared);
         if (overload.is_instance) made.instance = overload.id();
       }
       const auto is_walked = [&](std::size_t b) { return generics_[b].entity.is_walked; };
-      if (!written.is_description &&
+      if (!written.is_description && written.declared.from_header &&
           std::ranges::any_of(overloads_for(written, generics_), is_walked))
         variants_.emplace_back(templates_[t]).entity.declared.name +=
             tuned_values(written.declared);

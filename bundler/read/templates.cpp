@@ -101,9 +101,11 @@ std::string fit_probe(const std::string& name, const function& declared, const f
       declared.is_member()
           ? (member.usr == overload.member.usr ? overload.member : member).type + "::"
           : absolute_prefix(declared.namespaces);
-  return fmt::format("auto ({}*{})({}){} -> {} = &{}{}{};\n", member.has_object ? scope : "", name,
+  // Where the values of EC_TUNE mean what they should.
+  return fmt::format("{}auto ({}*{})({}){} -> {} = &{}{}{};\n{}",
+                     open_namespaces(declared.namespaces), member.has_object ? scope : "", name,
                      fmt::join(types, ", "), member.qualifiers(), overload.result, scope,
-                     declared.name, declared.arguments);
+                     declared.name, declared.arguments, close_namespaces(declared.namespaces));
 }
 
 std::string call_probe(const std::string& name, const function& declared,

@@ -67,6 +67,12 @@ std::vector<variant> combinations_of(const variant& written, const marked_functi
   return all;
 }
 
+void name_combination(const cursor& instance, function& declared) {
+  declared.arguments = instance.name_with_arguments().substr(declared.name.size());
+  declared.name += tuned_values(declared);
+  if (!declared.from_header) declared.symbol = take(clang_Cursor_getMangling(instance));
+}
+
 std::string tuned_values(const function& declared) {
   std::vector<std::string_view> values;
   for (const template_parameter& each : declared.template_parameters) {

@@ -11,6 +11,9 @@ namespace ec::bundler {
 std::vector<variant> combinations_of(const variant& written, const marked_function& marked,
                                      diagnostics& found);
 
+/// Gives a combination its name, and a way to be called from any scope.
+void name_combination(const cursor& instance, function& declared);
+
 /// What a combination has after its name, "<16, 1>"; or nothing.
 std::string tuned_values(const function& declared);
 

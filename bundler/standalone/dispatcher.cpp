@@ -115,7 +115,7 @@ class dispatcher_writer {
       const std::string& scope = out_.shared_name("copy " + written.usr, own);
       if (scope == own)
         declarations_ += fmt::format("namespace {{ namespace {} {{\n{}}} }}\n", scope, each.copied);
-      body = "::" + scope + absolute_prefix(written.namespaces) + written.name;
+      body = "::" + scope + absolute_prefix(written.namespaces) + written.name + written.arguments;
     }
     const std::string name = out_.fresh_name(stem_ + "_" + identifier(each.declared.name));
     functions_ +=

@@ -30,7 +30,7 @@ class planning_commands {
     add_real(plan, "--budget", "SECONDS", "Spend about this long; a later run goes on from there",
              1e-3, 1e9, [&](double seconds) { given.planning.budget = seconds; });
     add_real(plan, "--patience", "SECONDS",
-             "How long in all to wait for a shared core to be calm (default: 5)", 0, 1e9,
+             "How long in all to wait for a shared core to be calm (default: 2)", 0, 1e9,
              [&](double seconds) { given.planning.patience = seconds; });
     accuracy& wanted = given.planning.wanted;
     add_fraction(plan, "--alpha", "How much time grows from one point to the next", 10,

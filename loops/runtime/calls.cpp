@@ -88,7 +88,7 @@ bool ec_loop_run_2(site* of, std::uint64_t frequency, const std::int64_t* number
     call.of.settle();
     const bool may_wake = frequency >= call.of.threshold(offload_kind::threads) &&
                           !call.of.is_forced(offload_kind::threads);
-    if (may_wake) call.is_worth_wakeup = wakeups.begin(now(), call.of.seconds_for(frequency));
+    if (may_wake) call.is_worth_wakeup = wakeups.begin(now(), call.of.work_for(frequency));
     selection choice(call.of.record);
     run<void, nest_call&>(choice, call);
     if (may_wake && call.is_done) wakeups.end(now());

@@ -132,6 +132,7 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
       {"ec::cores(2)", 0, resource, call::test<two_cores>}};
   if (plain == nullptr)
     for_threads.insert(for_threads.begin(), for_avx2 != nullptr ? avx2 : avx512);
+  threads_at_ = variants_.size();
   add_variant("loop_threads", 3, {offload_kind::threads}, for_threads,
               &with_context<run_on_threads>);
   const clause_record long_enough = enough.operator()<offload_kind::vector>();

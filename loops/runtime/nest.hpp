@@ -30,6 +30,11 @@ class nest {
   /// An estimate, for one core.
   [[nodiscard]] double seconds_for(std::uint64_t frequency) const;
 
+  /// The same, but from what threads have taken, once they have run such an entry.
+  [[nodiscard]] double work_for(std::uint64_t frequency) const;
+  /// Only a few are kept.
+  void note_threaded_run(std::uint64_t frequency, std::size_t cores, double seconds);
+
   /// The widest that this CPU may run, or null.
   [[nodiscard]] clone* best_clone() const;
 
@@ -77,6 +82,9 @@ class nest {
   std::atomic<clone*> shortcut_{nullptr};
   std::atomic<std::uint64_t> shortcut_below_{0};
   std::uint64_t open_ = 0;
+  std::size_t threads_at_ = 0;
+  std::atomic<unsigned> threaded_runs_{0};
+  std::atomic<std::size_t> last_cores_{0};
 };
 
 }  // namespace ec::detail::loops

@@ -5,8 +5,9 @@
 #include "base/clock.hpp"
 #include "base/text.hpp"
 #include "dispatch/environment.hpp"
-#include "dispatch/registry.hpp"
+#include "dispatch/learning.hpp"
 #include "loops/runtime/nest.hpp"
+#include "planning/runtime/experience.hpp"
 
 namespace ec::detail::loops {
 namespace {
@@ -63,6 +64,25 @@ void nest::unsettle(std::uint64_t open) {
 
 double nest::seconds_for(std::uint64_t frequency) const {
   return static_cast<double>(frequency) * about.cost * seconds_per_cost();
+}
+
+double nest::work_for(std::uint64_t frequency) const {
+  const std::size_t cores = last_cores_.load(std::memory_order_acquire);
+  const auto seen = cores != 0 ? time_observed(record.state.load()->variants[threads_at_], 0,
+                                               static_cast<double>(frequency), nullptr)
+                               : std::nullopt;
+  return seen && seen->is_near ? seen->seconds * static_cast<double>(cores)
+                               : seconds_for(frequency);
+}
+
+void nest::note_threaded_run(std::uint64_t frequency, std::size_t cores, double seconds) {
+  constexpr unsigned stride = 32;
+  const unsigned runs = threaded_runs_.fetch_add(1, std::memory_order_relaxed);
+  // The first touches new pages.
+  if (runs == 0 || (runs > planning::track_record::memory && runs % stride != 0)) return;
+  planning::note_call(record.state.load()->variants[threads_at_], 0, {cores},
+                      static_cast<double>(frequency), seconds);
+  last_cores_.store(cores, std::memory_order_release);
 }
 
 void nest::settle() {

@@ -20,7 +20,7 @@ namespace {
 constexpr double verifying_share = 0.35;
 /// `kill -9` loses at most this many seconds of measurements.
 constexpr double saving_interval = 0.5;
-constexpr int most_passes = 6;
+constexpr int most_passes = 3;
 
 struct job {
   subject* of;
@@ -34,13 +34,18 @@ struct job {
 
 effort verifying_effort(const plan_options& options, const std::deque<subject>& subjects) {
   effort limits = usual_effort(options.verifying);
+  // The winners get a large case once they are known.
+  if (!options.verifying.max_metric) {
+    limits.slow = std::min(limits.slow, 2e-3);
+    limits.dear = 4 * limits.slow;
+  }
   if (!options.budget) return limits;
   double variants = 0;
   for (const subject& each : subjects)
     variants += each.can_be_planned() ? static_cast<double>(each.size()) + 1 : 0;
   const double each_variant = verifying_share * *options.budget / variants;
   return {std::min(limits.slow, each_variant / 50), std::min(limits.too_slow, each_variant / 2),
-          each_variant};
+          each_variant, limits.dear};
 }
 
 class planner {

@@ -10,7 +10,7 @@ struct plan_options {
   accuracy wanted{};
   std::optional<double> budget{};
   /// The most seconds, in all, to wait for moments when no other work shares the core.
-  double patience = 5;
+  double patience = 2;
   /// Forgets what is stored.
   bool force = false;
 };

@@ -21,7 +21,20 @@ bool profiler::calls_bundles(const timing_series& each) const {
   return !of_.entry.variants[each.variant].calls.empty();
 }
 
-std::optional<observation> profiler::time(timing_series& each, std::uint64_t size) {
+/// Past the sizes that were verified, the fault may lie with the inputs. The reference tells.
+bool profiler::blame(const timing_series& each, const experiment& asked, const observation& seen) {
+  experiment control{task::check,  of_.state,  of_.planning->reference,
+                     each.adapter, asked.size, asked.seed};
+  control.how = asked.how;
+  if (each.variant == control.variant || context_.runner.run(control).outcome != result::done)
+    return false;
+  variant_check failure{ec::variant(of_.variant(each.variant))};
+  note_failure(asked, seen, failure);
+  context_.verifying.reject(of_, failure);
+  return true;
+}
+
+std::optional<observation> profiler::time(timing_series& each, std::uint64_t size, bool is_hasty) {
   if (is_rejected(each)) return std::nullopt;
   experiment asked{task::time,   of_.state, each.variant,
                    each.adapter, size,      random_() % 1'000'000'000};
@@ -29,20 +42,12 @@ std::optional<observation> profiler::time(timing_series& each, std::uint64_t siz
   if (of_.planning->key.value != nullptr) asked.key = each.key;
   asked.key_size = std::min(each.key_size, size);
   asked.expected = each.expected_seconds(size);
+  asked.is_hasty = is_hasty;
   asked.calm = context_.calm.limit();
-  asked.patience = std::min(most_waiting_ - waited_, context_.runner.timeout() / 4);
+  asked.patience = is_hasty ? 0 : std::min(most_waiting_ - waited_, context_.runner.timeout() / 4);
   const observation seen = context_.runner.run(asked);
   waited_ += seen.waited;
-  if (seen.failed() && seen.at == stage::variant) {
-    // Past the sizes that were verified, the fault may lie with the inputs. The reference tells.
-    experiment control{task::check,  of_.state, of_.planning->reference,
-                       each.adapter, size,      asked.seed};
-    if (each.variant != control.variant && context_.runner.run(control).outcome == result::done) {
-      variant_check failure{ec::variant(of_.variant(each.variant))};
-      note_failure(asked, seen, failure);
-      context_.verifying.reject(of_, failure);
-    }
-  }
+  if (seen.failed() && seen.at == stage::variant) blame(each, asked, seen);
   if (seen.failed()) each.attempts = max_samples;
   const bool as_asked =
       seen.cores == each.resources.cores && seen.device.str() == each.resources.device;
@@ -52,10 +57,10 @@ std::optional<observation> profiler::time(timing_series& each, std::uint64_t siz
   return seen;
 }
 
-bool profiler::add_sample(timing_series& each, std::uint64_t size) {
+bool profiler::add_sample(timing_series& each, std::uint64_t size, bool is_hasty) {
   if (each.attempts >= max_samples) return false;
   ++each.attempts;
-  const std::optional<observation> seen = time(each, size);
+  const std::optional<observation> seen = time(each, size, is_hasty);
   if (!seen) return false;
   each.samples.push_back({size, seen->metric, seen->seconds});
   each.crowdings.push_back(seen->crowding);
@@ -108,7 +113,7 @@ void profiler::publish() {
 }
 
 bool profiler::measure(double deadline, double patience) {
-  limits_ = {0.01, context_.runner.timeout() / (context_.max_metric ? 5 : 10)};
+  limits_ = {0.005, context_.runner.timeout() / (context_.max_metric ? 5 : 10)};
   // A sweep costs some seven times its last call, and should leave half the time for refining.
   const double each_call =
       (deadline - context_.runner.elapsed()) / (14 * static_cast<double>(series_.size()));
@@ -119,7 +124,47 @@ bool profiler::measure(double deadline, double patience) {
   publish();
   const bool finished = swept && refine(deadline);
   publish();
+  while (finished && !context_.max_metric && !check_winners()) publish();
   return finished;
+}
+
+/// Verifying has stopped at smaller sizes than timing. So each gets the largest at which it leads.
+bool profiler::check_winners() {
+  for (timing_series& each : series_) {
+    const auto leads = [&](const significant_point& point) {
+      return lag_of(each, {point.metric, point.seconds}) <= 1.05;
+    };
+    const auto last = std::find_if(each.points.rbegin(), each.points.rend(), leads);
+    if (is_rejected(each) || last == each.points.rend() || each.variant == of_.planning->reference)
+      continue;
+    const survey& cases = context_.verifying.survey_of(of_, *each.adapter);
+    const std::uint64_t size = std::max<std::uint64_t>(each.size_for(last->metric), 2) - 1;
+    const auto like =
+        std::find_if(cases.cases.rbegin(), cases.cases.rend(), [&](const test_case& one) {
+          return one.key == each.key && one.admits[each.variant] && one.has_answer &&
+                 one.how.values == special::none && one.seconds <= context_.verifying.limits().dear;
+        });
+    if (like == cases.cases.rend() || like->size >= size || size <= each.checked_to) continue;
+    each.checked_to = size;
+    // The reference may be far slower.
+    constexpr double patience = 0.1;
+    const double most = static_cast<double>(like->size) * std::sqrt(patience / like->seconds);
+    experiment asked{
+        task::check,
+        of_.state,
+        each.variant,
+        each.adapter,
+        static_cast<std::uint64_t>(std::min(static_cast<double>(size),
+                                            std::max(most, static_cast<double>(like->size) + 1))),
+        like->seed};
+    asked.how = like->how;
+    asked.how.layouts = std::min(asked.how.layouts, thoroughness::one_end);
+    ask_for(each.resources, asked);
+    if (const observation seen = context_.runner.run(asked);
+        seen.failed() && blame(each, asked, seen))
+      return false;
+  }
+  return true;
 }
 
 bool profiler::keeps_its_times(timing_series& each) {
@@ -128,7 +173,7 @@ bool profiler::keeps_its_times(timing_series& each) {
   fit(each);
   const time_curve known = of_.entry.variants[each.variant].profiles.back().points;
   // The slowest would take as long as a sweep.
-  constexpr double slow = 0.05;
+  constexpr double slow = 0.005;
   const auto quick =
       static_cast<std::size_t>(std::ranges::count_if(each.points, [&](const auto& point) {
         return each.expected_seconds(each.size_for(point.metric)) < slow;
@@ -160,8 +205,14 @@ bool profiler::keeps_its_times(timing_series& each) {
 
 bool profiler::still_holds() {
   bool holds = true;
-  for (timing_series& each : series_)
-    holds = (!calls_bundles(each) || keeps_its_times(each)) && holds;
+  for (timing_series& each : series_) {
+    const auto is_close = [&](const significant_point& point) {
+      return lag_of(each, {point.metric, point.seconds}) <= 2 * clear_lag;
+    };
+    const bool matters =
+        calls_bundles(each) && each.inputs.empty() && std::ranges::any_of(each.points, is_close);
+    holds = (!matters || keeps_its_times(each)) && holds;
+  }
   return holds;
 }
 

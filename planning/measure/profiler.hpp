@@ -9,6 +9,9 @@
 
 namespace ec::detail::planning {
 
+/// What lags by more is not in doubt, and is timed with less care.
+inline constexpr double clear_lag = 1.5;
+
 struct profiling {
   sandbox& runner;
   verifier& verifying;
@@ -57,12 +60,19 @@ class profiler {
   bool has_time_for(std::uint64_t size, climber& each);
   bool keeps_its_times(timing_series& each);
   bool refine(double deadline);
-  [[nodiscard]] std::optional<double> neediest_metric(const timing_series& each);
+  [[nodiscard]] std::optional<timed_point> neediest_point(const timing_series& each);
   [[nodiscard]] double allowed_uncertainty(const timing_series& each,
                                            const significant_point& point) const;
 
-  std::optional<observation> time(timing_series& each, std::uint64_t size);
-  bool add_sample(timing_series& each, std::uint64_t size);
+  /// Returns whether it has rejected the variant.
+  bool blame(const timing_series& each, const experiment& asked, const observation& seen);
+  /// False if one has proved wrong.
+  bool check_winners();
+  /// How many times the cost of its best rival this is.
+  [[nodiscard]] double lag_of(const timing_series& each, const timed_point& point) const;
+
+  std::optional<observation> time(timing_series& each, std::uint64_t size, bool is_hasty = false);
+  bool add_sample(timing_series& each, std::uint64_t size, bool is_hasty = false);
   [[nodiscard]] double usual_crowding() const;
   void fit(timing_series& each);
   /// Lets nested calls follow what is known so far.

@@ -12,9 +12,7 @@ double seconds_of(const timing_series& each, const significant_point& point) {
 
 }  // namespace
 
-/// Half of beta where the choice hangs on it, and three times beta where it clearly does not.
-double profiler::allowed_uncertainty(const timing_series& each,
-                                     const significant_point& point) const {
+double profiler::lag_of(const timing_series& each, const timed_point& point) const {
   double rival = INFINITY;
   for (std::size_t variant = 0; variant < of_.size(); ++variant) {
     const bool same_axis =
@@ -31,20 +29,28 @@ double profiler::allowed_uncertainty(const timing_series& each,
       rival = std::min(rival, seconds_at(other.points, point.metric));
     }
   }
-  const double lag = point.seconds / rival;
+  return point.seconds / rival;
+}
+
+/// Half of beta where the choice hangs on it, and three times beta where it clearly does not.
+double profiler::allowed_uncertainty(const timing_series& each,
+                                     const significant_point& point) const {
+  const double lag = lag_of(each, {point.metric, point.seconds});
   const double close = 1 + (3 * context_.wanted.beta);
   const double scale = lag > 3 ? 3 : lag < close && lag > 1 / close ? 0.5 : 1;
-  // Time spent grows as the square of precision, so slow points make do with less.
+  // Time spent grows as the square of precision, so slow points make do with less, and losers
+  // sooner.
+  const double dear = limits_.slow / (lag > clear_lag ? 100 : scale < 1 ? 4 : 20);
   const auto size = static_cast<double>(each.size_for(point.metric));
   const double seconds = seconds_of(each, point);
   const double cost = seconds + (each.making.empty() ? 0 : seconds_at(each.making, size));
   // No choice hangs on less than the call itself costs.
   constexpr double immaterial = 2e-9;
-  return (context_.wanted.beta * scale * std::sqrt(std::max(cost / limits_.slow, 1.0))) +
+  return (context_.wanted.beta * scale * std::sqrt(std::max(cost / dear, 1.0))) +
          (immaterial / seconds);
 }
 
-std::optional<double> profiler::neediest_metric(const timing_series& each) {
+std::optional<timed_point> profiler::neediest_point(const timing_series& each) {
   // Where a curve jumps, no number of samples makes a line fit.
   constexpr std::size_t most_for_a_point = 12;
   const significant_point* neediest = nullptr;
@@ -59,7 +65,8 @@ std::optional<double> profiler::neediest_metric(const timing_series& each) {
   }
   if (neediest == nullptr) return std::nullopt;
   const double offset = std::uniform_real_distribution(-0.8, 0.8)(random_) * neediest->reach;
-  return std::expm1(std::max(log_metric(neediest->metric) + offset, 0.0));
+  return timed_point{std::expm1(std::max(log_metric(neediest->metric) + offset, 0.0)),
+                     neediest->seconds};
 }
 
 bool profiler::refine(double deadline) {
@@ -67,16 +74,20 @@ bool profiler::refine(double deadline) {
     wanting = false;
     double finished = 0;
     for (timing_series& each : series_) {
-      const auto metric =
-          each.attempts < max_samples && !is_rejected(each) ? neediest_metric(each) : std::nullopt;
-      finished += metric ? static_cast<double>(each.attempts) / max_samples : 1;
-      if (!metric) continue;
+      // Other inputs than the usual only place a variant roughly.
+      const auto point = each.attempts < max_samples && !is_rejected(each) &&
+                                 (each.inputs.empty() || each.samples.size() < 3)
+                             ? neediest_point(each)
+                             : std::nullopt;
+      finished += point ? static_cast<double>(each.attempts) / max_samples : 1;
+      if (!point) continue;
       if (context_.runner.elapsed() > deadline) return false;
       wanting = true;
       const std::uint64_t size =
-          std::min(each.size_for(*metric), context_.max_metric.value_or(UINT64_MAX));
+          std::min(each.size_for(point->metric), context_.max_metric.value_or(UINT64_MAX));
       // Its clauses may hold for only some sizes.
-      if (!add_sample(each, size)) add_sample(each, each.nearest_size(size));
+      const bool is_hasty = lag_of(each, *point) > clear_lag;
+      if (!add_sample(each, size, is_hasty)) add_sample(each, each.nearest_size(size), is_hasty);
       fit(each);
     }
     progress_ = std::max(progress_, 0.5 + (finished / static_cast<double>(2 * series_.size())));

@@ -30,6 +30,8 @@ struct timing_series {
   std::string stopped{};
   /// Its sweep ended for want of time or of samples, and another might get further.
   bool is_short = false;
+  /// The size at which it has been checked as a winner.
+  std::uint64_t checked_to = 0;
 
   /// As measured, and how crowded the core was during each; zero if that is not known.
   std::vector<sample> samples{};

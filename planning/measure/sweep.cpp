@@ -29,8 +29,23 @@ struct profiler::climber {
   /// Slow, far behind, and not catching up: extrapolation will do.
   [[nodiscard]] bool is_hopeless(std::uint64_t size, effort limits) const {
     const auto before = lags.upper_bound(size / 4);
-    return call.latest() > limits.slow / 2 && call.has_grown() && lags.at(size) > 3 &&
+    return call.latest() > limits.slow / 10 && call.has_grown() && lags.at(size) > 3 &&
            before != lags.begin() && lags.at(size) > 0.9 * std::prev(before)->second;
+  }
+
+  /// As last seen.
+  [[nodiscard]] double lag() const { return lags.empty() ? 1 : lags.rbegin()->second; }
+
+  /// Where samples are dear and nothing hangs on them, one in a few octaves will do.
+  [[nodiscard]] bool can_skip(std::uint64_t size, std::uint64_t limit) const {
+    constexpr double cheap = 200e-6;
+    if (lags.empty() || size == limit) return false;
+    const std::uint64_t last = lags.rbegin()->first;
+    if (!timed->inputs.empty()) return size < 2 * last;
+    return whole.latest() > cheap &&
+           static_cast<double>(size) <
+               static_cast<double>(last) * std::min(lag() / clear_lag * 1.5, 4.0) &&
+           lag() > clear_lag;
   }
 
   [[nodiscard]] bool rivals(const climber& other) const {
@@ -84,16 +99,16 @@ bool profiler::has_time_for(std::uint64_t size, climber& each) {
 void profiler::judge_field(std::uint64_t size, std::vector<climber>& field) const {
   for (climber& each : field) {
     each.verdict = nullptr;
-    if (each.cost == 0) continue;
-    const climber* best = &each;
+    const climber* best = nullptr;
     bool all_started = true;
     for (const climber& other : field) {
       if (!other.rivals(each)) continue;
-      if (other.cost != 0 && other.cost < best->cost) best = &other;
+      if (other.cost != 0 && (best == nullptr || other.cost < best->cost)) best = &other;
       all_started = all_started && (other.retired || size / 4 >= other.timed->least_size);
     }
-    each.lags[size] = each.cost / best->cost;
-    if (each.is_hopeless(size, limits_)) each.verdict = "where it was far behind";
+    if (best == nullptr || (each.cost == 0 && (each.retired || !each.can_skip(size, 0)))) continue;
+    if (each.cost != 0) each.lags[size] = each.cost / best->cost;
+    if (each.cost != 0 && each.is_hopeless(size, limits_)) each.verdict = "where it was far behind";
     if (!context_.max_metric && all_started && best->whole.has_grown() &&
         (best->call.latest() > limits_.slow || best->whole.latest() > 3 * limits_.slow))
       each.verdict = "where calls were long";
@@ -107,12 +122,13 @@ void profiler::climb_to(std::uint64_t size, std::vector<climber>& field) {
   for (climber& each : field) {
     timing_series& timed = *each.timed;
     if (!each.retired && size > timed.greatest_size) each.retire("where its clauses end");
-    if (!each.retired && size >= timed.least_size && samples_of(each) == 0) {
+    if (!each.retired && size >= timed.least_size && samples_of(each) == 0 &&
+        !each.can_skip(size, context_.max_metric.value_or(default_max_metric))) {
       if (timed.attempts >= max_samples) {
         each.retire("where it had used up its samples", true);
       } else if (!has_time_for(size, each)) {
         each.retire("as larger calls or their inputs would take too long", true);
-      } else if (add_sample(timed, size) &&
+      } else if (add_sample(timed, size, each.lag() > clear_lag || !timed.inputs.empty()) &&
                  each.whole.is_surprised_by(
                      static_cast<double>(size),
                      timed.samples.back().seconds + timed.making.back().seconds)) {
@@ -129,7 +145,8 @@ void profiler::climb_to(std::uint64_t size, std::vector<climber>& field) {
   // One sample is not enough to end a sweep.
   judge_field(size, field);
   for (climber& each : field) {
-    if (each.verdict != nullptr && samples_of(each) == 1 && add_sample(*each.timed, size))
+    if (each.verdict != nullptr && samples_of(each) == 1 &&
+        add_sample(*each.timed, size, each.lag() > clear_lag))
       take_in(each, size);
   }
   judge_field(size, field);

@@ -70,6 +70,6 @@ class EC_API experience : immovable {
 
 /// Adds the time of a call, unless another thread is adding one.
 EC_API void note_call(const variant_state& variant, double key, const resource_set& resources,
-                      double metric, double seconds);
+                      double metric, double seconds) noexcept;
 
 }  // namespace ec::detail::planning

@@ -17,6 +17,8 @@ struct effort {
   double too_slow;
   /// For all the sizes together, where there is a budget.
   double in_all = INFINITY;
+  /// A case that takes longer is only for the variants that need it, to be reached at all.
+  double dear = INFINITY;
 };
 
 }  // namespace ec::detail::planning

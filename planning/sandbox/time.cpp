@@ -58,7 +58,7 @@ class sampler {
     const std::pair resources(on_.asked.cores, on_.asked.device.str());
     const bool is_first = (std::exchange(warm_variant, &variant()) != &variant()) |
                           (std::exchange(warm_resources, resources) != resources);
-    await_calm();
+    if (!on_.asked.is_hasty) await_calm();
     double each = time_calls(1);
     if (each >= long_call && each < 1.5 * on_.asked.expected && !is_first) return;
     // Only the last batch counts. A second long call needs no more warming.
@@ -66,7 +66,7 @@ class sampler {
     double calm_since = start;
     for (bool is_last = false; !is_last;) {
       if (on_.seen.crowding > on_.asked.calm && await_calm()) calm_since = now();
-      is_last = now() - calm_since >= (on_.asked.is_hasty ? 0 : warm_up_seconds);
+      is_last = now() - calm_since >= warm_up_seconds / (on_.asked.is_hasty ? 15 : 1);
       each = time_calls(batch_seconds / each);
       if (each >= long_call) break;
     }

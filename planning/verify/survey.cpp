@@ -134,6 +134,7 @@ class surveyor {
         calls_.foresee(static_cast<double>(*next)) + making_.foresee(static_cast<double>(*next)) <
             limits_.too_slow)
       return true;
+    if (calls_.latest() > 4 * limits_.dear) return false;
     for (std::size_t variant = 0; variant < of_.size(); ++variant) {
       const auto admits = [&](const test_case& each) { return each.admits[variant]; };
       if (std::ranges::count(of_.adapters_of(variant), &adapter_) != 0 &&

@@ -59,6 +59,9 @@ void verifier::run_cases(const survey& cases, const adapter_record& adapter, exa
     if (hurried && !each.essential && !options_.metric) continue;
     // Each set in turn; and all of them where it matters most, or if this case is the only one.
     const bool on_all = options_.metric || cases.boundaries[into.variant].contains(each.size);
+    if (constexpr std::size_t enough = 3;
+        !on_all && found.cases >= enough && std::max(each.seconds, history.latest()) > limits_.dear)
+      continue;
     for (std::size_t turn = 0; turn == 0 || (on_all && turn < sets.size()); ++turn) {
       experiment asked{task::check, into.of->state, into.variant, &adapter, each.size, each.seed};
       asked.how = each.how;

@@ -23,6 +23,7 @@ class verifier {
   void reject(subject& of, const variant_check& failed);
 
   /// Taken on first need.
+  [[nodiscard]] const effort& limits() const { return limits_; }
   const survey& survey_of(const subject& of, const adapter_record& adapter);
 
   /// Of the variants that have been checked.

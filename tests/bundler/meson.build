@@ -1,6 +1,6 @@
 parts = ['compiler', 'diagnostics', 'files', 'fingerprint', 'fuzz', 'ranking', 'targets']
 # These build programs of their own, with no sanitizer.
-parts += sanitized or static_runtime ? [] : ['alike', 'c', 'forms', 'standalone', 'weight']
+parts += sanitized or static_runtime ? [] : ['alike', 'c', 'forms', 'standalone', 'tuning', 'weight']
 sources = []
 foreach part : parts
   sources += part + '_test.cpp'

@@ -37,6 +37,15 @@ TEST_CASE("a file of version 1 opens whole") {
   CHECK(bundle.variants.at(1).rejected == has("v[0] is 3"));
 }
 
+TEST_CASE("a file of version 2 opens whole") {
+  const std::string text = test::read(test::given("PLANS") + "/version-2.json");
+  const plan_contents plan = parse_plan(text);
+  CHECK(nlohmann::json::parse(plan_text(plan)) == nlohmann::json::parse(text));
+  CHECK(plan.at(0).bundles.at(0).variants.at(0).profiles.at(0).learned_from == 1200);
+  CHECK(plan.at(0).bundles.at(0).variants.at(1).outrun);
+  CHECK(plan.at(0).bundles.at(1).meter == "joules");
+}
+
 TEST_CASE("a file reads the same as editors and other tools save it") {
   for (const std::string& text :
        {"\xef\xbb\xbf" + replaced(version_1(), "\n", "\r\n"), replaced(version_1(), "\n", ""),
@@ -63,8 +72,8 @@ TEST_CASE("a refusal names the cause and the place") {
   CHECK(refusal(std::string(1'000'000, '[')) == "it nests more than 16 deep, at byte 16");
   CHECK(refusal("/* \" */ // \"\n" + std::string(1'000'000, '[')) ==
         has("nests more than 16 deep"));
-  CHECK(refusal(replaced(good, "\"version\": 1", "\"version\": 2")) ==
-        has("version 2, which is newer"));
+  CHECK(refusal(replaced(good, "\"version\": 1", "\"version\": 3")) ==
+        has("version 3, which is newer"));
   CHECK(refusal(replaced(good, "[4096,0.00025]]", "[4096,-1]]")) ==
         has("machines[0].bundles[0].variants[0].profiles[0].points[1][1] is '-1', not a number "
             "from"));

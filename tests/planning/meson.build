@@ -6,6 +6,14 @@ test('plans',
     dependencies: test_support),
   env: {'HWLOC_SYNTHETIC': 'pu:8', 'PLANS': meson.current_source_dir()}, timeout: 120, suite: 'runtime')
 
+learned_sources = files('learned.hpp', 'learned.cpp')
+test('learning',
+  executable('learning-test', 'learning_test.cpp', 'contest_test.cpp', learned_sources,
+    custom_target(input: learned_sources, output: 'learned_bundles.cpp', depfile: 'learned_bundles.d',
+      command: generate),
+    dependencies: test_support),
+  timeout: 300, suite: 'runtime')
+
 if not ecbundle_planning_dep.found()
   subdir_done()
 endif
@@ -72,6 +80,12 @@ test('planning-commands', executable('commands-test', 'tool_test.cpp', dependenc
     'CHECKED': checked.full_path(),
   },
   depends: [timed['timed'], timed['edited'], checked], is_parallel: false, timeout: 300, suite: 'planning')
+
+learner = executable('learner', 'learner.cpp',
+  custom_target(input: 'learner.cpp', output: 'learner_bundles.cpp', depfile: 'learner_bundles.d', command: generate),
+  override_options: 'optimization=0', dependencies: [test_headers, ecbundle_planning_dep])
+test('learning-processes', executable('learner-test', 'learner_test.cpp', dependencies: test_support),
+  env: {'LEARNER': learner.full_path()}, depends: learner, timeout: 300, suite: 'planning')
 
 # Only so that it keeps compiling; scripts/fuzz runs it.
 static_library('fuzz-reader', 'fuzz_reader.cpp', dependencies: test_headers)

@@ -86,7 +86,7 @@ TEST_CASE("a file that cannot be read is never overwritten") {
   const test::scratch directory;
   const std::string path = directory.path() / "plan.json";
   std::string notice;
-  for (const std::string text : {R"({"format": "ecbundle-plan", "version": 2})", "{\"format\": "}) {
+  for (const std::string text : {R"({"format": "ecbundle-plan", "version": 3})", "{\"format\": "}) {
     directory.write("plan.json", text);
     CHECK(test::message_of<std::runtime_error>([&] { open_store(path, false, notice); }) ==
           has("leaving the plan"));

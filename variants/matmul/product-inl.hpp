@@ -24,7 +24,7 @@ enum class product_kind {
   shortest,
 };
 
-template <product_kind Kind, class T>
+template <product_kind Kind, class T, std::size_t Depth = 256>
 class blocked_product {
   using tag = hn::ScalableTag<T>;
   using vector = hn::Vec<tag>;
@@ -34,7 +34,7 @@ class blocked_product {
   /// With a row of b and an element of a, the tile fills 15 of 16 registers, or 29 of 32.
   static constexpr std::size_t tile_vectors = vector_registers / 8;
   static constexpr std::size_t tile_columns = tile_vectors * lanes;
-  static constexpr std::size_t block_depth = 256;
+  static constexpr std::size_t block_depth = Depth;
   static constexpr std::size_t block_columns = 1024 / sizeof(T);
 
  public:

@@ -110,33 +110,33 @@ void multiply_directly(matrix_view<const T> a, matrix_view<const T> b, matrix_vi
   direct_product(hn::ScalableTag<T>(), a, b, c);
 }
 
-template <class T>
-void multiply_in_blocks(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
-  const auto copies = admit_product(a, b, c);
-  blocked_product<product_kind::assigned, T>::run(a, b, c);
-}
-
 }  // namespace
 
-#define EC_LIB_MATMUL_OF(T)                                                               \
-  EC_HIGHWAY_VARIANT(matmul)                                                              \
-  EC_REQUIRES(c.rows <= 8, c.columns <= 8, a.columns <= 32)                               \
-  EC_RANK(3)                                                                              \
-  void matmul_small(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {   \
-    multiply_small(a, b, c);                                                              \
-  }                                                                                       \
-  EC_HIGHWAY_VARIANT(matmul)                                                              \
-  EC_REQUIRES(c.rows >= 4, b.rows * b.columns <= (1 << 17) / sizeof(T))                   \
-  EC_RANK(2)                                                                              \
-  void matmul_direct(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {  \
-    multiply_directly(a, b, c);                                                           \
-  }                                                                                       \
-  EC_HIGHWAY_VARIANT(matmul)                                                              \
-  EC_REQUIRES(a.columns != 0)                                                             \
-  EC_RANK(1)                                                                              \
-  void matmul_blocked(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) { \
-    multiply_in_blocks(a, b, c);                                                          \
-  }
+template <std::size_t Depth, class T>
+EC_HIGHWAY_VARIANT(matmul)
+EC_TUNE(Depth, 256, 128)
+EC_REQUIRES(a.columns != 0)
+EC_RANK(1)
+void matmul_blocked(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  const auto copies = admit_product(a, b, c);
+  blocked_product<product_kind::assigned, T, Depth>::run(a, b, c);
+}
+
+#define EC_LIB_MATMUL_OF(T)                                                                      \
+  EC_HIGHWAY_VARIANT(matmul)                                                                     \
+  EC_REQUIRES(c.rows <= 8, c.columns <= 8, a.columns <= 32)                                      \
+  EC_RANK(3)                                                                                     \
+  void matmul_small(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {          \
+    multiply_small(a, b, c);                                                                     \
+  }                                                                                              \
+  EC_HIGHWAY_VARIANT(matmul)                                                                     \
+  EC_REQUIRES(c.rows >= 4, b.rows * b.columns <= (1 << 17) / sizeof(T))                          \
+  EC_RANK(2)                                                                                     \
+  void matmul_direct(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {         \
+    multiply_directly(a, b, c);                                                                  \
+  }                                                                                              \
+  template void matmul_blocked<256>(matrix_view<const T>, matrix_view<const T>, matrix_view<T>); \
+  template void matmul_blocked<128>(matrix_view<const T>, matrix_view<const T>, matrix_view<T>);
 EC_LIB_MATMUL_OF(float)
 EC_LIB_MATMUL_OF(double)
 

@@ -48,7 +48,7 @@ struct heat {
   bool has_probed = false;
 };
 
-class contest : immovable {
+class EC_API contest : immovable {
  public:
   /// The share of the time that may go to trying again what has lost.
   static constexpr double budget = 0.008;
