@@ -108,16 +108,19 @@ std::vector<T> show(const std::vector<T>& values, const char* type) {
   std::vector<T> theirs;
   for (std::size_t step = 10, size = 0; size < values.size(); step *= 100) {
     size = std::min(step, values.size());
-    const double our_time = time_of(values, size, ours, [](std::span<T> v) { ec::lib::sort(v); });
+    // The choice depends on the order of the values too.
+    ours.assign(values.data(), values.data() + size);
+    const ec::explanation why = bundle.explain(ours);
+    const ec::variant chosen = bundle.select(ours);
+    // Plain calls would learn, and so try other variants while they are being timed.
+    const double our_time =
+        time_of(values, size, ours, [&](std::span<T> v) { bundle.call(chosen, v); });
     const double their_time = time_of(values, size, theirs, standard_sort);
     if (!std::ranges::equal(ours, theirs,
                             [&](T a, T b) { return !nan_last(a, b) && !nan_last(b, a); })) {
       throw std::runtime_error("the result differs from that of std::sort");
     }
-    // The choice depends on the order of the values too.
-    theirs.assign(values.data(), values.data() + size);
-    const ec::explanation why = bundle.explain(theirs);
-    fmt::print("\nn = {}: {} took {}, std::sort {}: {:.1f}x\n", size, bundle.select(theirs).name(),
+    fmt::print("\nn = {}: {} took {}, std::sort {}: {:.1f}x\n", size, chosen.name(),
                duration(our_time), duration(their_time), their_time / our_time);
     for (const ec::verdict& said : why.verdicts) {
       fmt::print("  {:21} {}\n", said.variant.name(), said.reason());

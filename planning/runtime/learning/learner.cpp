@@ -28,6 +28,8 @@ constexpr double sample_seconds = 5e-6;
 constexpr unsigned most_calls_in_sample = 16;
 /// A shorter one is not timed until its variant has run once more, and is warm.
 constexpr double cold_call = 500e-6;
+/// As much may go to loading and setting up.
+constexpr double first_run = 10e-3;
 /// Between the timed calls of one range.
 constexpr double rare_call = 1e-3;
 /// The lookout is not started for fewer calls.
@@ -314,10 +316,12 @@ void range::take_in(double seconds) {
   const bool is_rare = std::exchange(had_gap_, had_gap) && had_gap;
   // A first run may start threads or a driver, or touch new pages.
   const bool is_first = !std::exchange(rivals.contenders[*who].has_run, true);
-  const bool is_cold = is_first ? got != resource_set{} || seconds < long_call
-                                : !is_rare && (wanted_.is_trial || seconds < sample_seconds);
-  if (!std::exchange(is_warm_, true) && is_cold &&
-      (seconds < cold_call || (is_first && running_->record->on_device))) {
+  const bool is_suspect = got != resource_set{} || seconds < long_call ||
+                          (wanted_.is_trial && seconds > 3 * wanted_.seconds);
+  const bool is_cold =
+      is_first ? running_->record->on_device || (is_suspect && seconds < first_run)
+               : !is_rare && seconds < cold_call && (wanted_.is_trial || seconds < sample_seconds);
+  if (!std::exchange(is_warm_, true) && is_cold) {
     if (is_rare) wanted_ = {};
     return;
   }
