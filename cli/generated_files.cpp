@@ -34,7 +34,7 @@ header_placeholder::header_placeholder(const generate_options& options,
   for (const std::string& each : inputs) {
     if (!is_source_file(each) && !is_assembly_file(each)) headers.insert(each);
   }
-  update_file(path, header_opening(headers, fs::path(path).parent_path()) + "#endif\n");
+  update_file(path, header_opening(headers, fs::path(path).parent_path()).append(header_closing));
   made_ = path;
 }
 

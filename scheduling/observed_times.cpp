@@ -37,7 +37,8 @@ void observed_times::add(double metric, double seconds) {
   constexpr std::uint64_t stride = 64;
   constexpr double brief = 20e-6;
   last_seconds_ = seconds;
-  if (++runs_ > stride && runs_ % stride != 0 && seconds < brief) return;
+  ++runs_;
+  if (runs_ > stride && runs_ % stride != 0 && seconds < brief) return;
   planning::note_call(variant_, key_, resources_, metric, seconds);
   known_.reset();
 }

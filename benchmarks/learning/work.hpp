@@ -59,8 +59,8 @@ void take_steps(std::size_t count);
 
 /// In hundredths of the best's.
 constexpr std::size_t tuned_cost(int tile, int unroll) {
-  return static_cast<std::size_t>(100 + (6 * (tile - 5) * (tile - 5)) +
-                                  (4 * (unroll - 3) * (unroll - 3)));
+  const int cost = 100 + (6 * (tile - 5) * (tile - 5)) + (4 * (unroll - 3) * (unroll - 3));
+  return static_cast<std::size_t>(cost);
 }
 
 template <int Tile, int Unroll>

@@ -16,7 +16,9 @@ std::string header_opening(const std::set<include>& declaring, const fs::path& d
     text += fmt::format("#if __has_include({})\n{}#endif\n",
                         line.substr(name, line.size() - name - 1), line);
   }
-  return text + "#else\n";
+  return text +
+         "#else\n// NOLINT"
+         "BEGIN\n";
 }
 
 std::string emit_header(const std::vector<bundle>& ranked, const std::string& path,
@@ -49,7 +51,7 @@ std::string emit_header(const std::vector<bundle>& ranked, const std::string& pa
   for (const bundle& each : ranked) {
     if (each.is_for_header()) write_definition(each, ranked, true, out);
   }
-  out.line("\n#endif");
+  out.raw(header_closing);
   return std::move(out).text();
 }
 

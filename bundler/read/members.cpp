@@ -28,7 +28,7 @@ void add_names(const cursor& owner, member_names& into) {
       add_names(each, into);
     switch (each.kind()) {
       case CXCursor_CXXBaseSpecifier:
-        if (!is_dependent(each.type())) bases.push_back(clang_getTypeDeclaration(each.type()));
+        if (!is_dependent(each.type())) bases.emplace_back(clang_getTypeDeclaration(each.type()));
         break;
       case CXCursor_FieldDecl:
       case CXCursor_UsingDeclaration:

@@ -161,8 +161,8 @@ std::string header_file(const std::vector<section>& named, const std::string& pa
   const detail::planning::plan_contents no_plan;
   file_writer code(no_plan, false, directory, path, found);
   const std::string text = stem.empty() ? "" : code.write(named);
-  return fmt::format("{}{}{}#endif\n", header_opening(declaring, directory), heading,
-                     with_own_names(text, code.support, stem));
+  return fmt::format("{}{}{}{}", header_opening(declaring, directory), heading,
+                     with_own_names(text, code.support, stem), header_closing);
 }
 
 }  // namespace

@@ -94,6 +94,7 @@ char c_byte(const T* __restrict /*at*/) { return 'c'; }
 EC_VARIANT(kind)
 inline char d_long(const long* /*at*/) { return 'd'; }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a variant has its bundle's form.
 template <class F>
 EC_BUNDLE
 std::string for_each(std::span<int> v, F f);
@@ -125,6 +126,7 @@ std::string for_each_shy(std::span<int> v, F /*f*/) {
   if (v.size() > 1) throw ec::declined();
   return "shy";
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// The names are against the order of the clauses.
 template <class Range>
