@@ -146,14 +146,14 @@ double lag_of_choice(std::size_t n) {
   return static_cast<double>(tuned_cost(name[values + 1] - '0', name[values + 4] - '0')) / 100;
 }
 
-/// The time until the choice has come within 3% for good.
+/// The time until the choice has come within 3%, to stay there for a thousand calls.
 template <auto Bundle>
 double seconds_to_tune(std::size_t n) {
   const double start = now();
   double last_wrong = start;
-  while (now() < start + 1) {
+  for (int right = 0; right < 1000 && now() < start + 10; ++right) {
     Bundle(n);
-    if (lag_of_choice<Bundle>(n) > 1.03) last_wrong = now();
+    if (lag_of_choice<Bundle>(n) > 1.03) last_wrong = now(), right = 0;
   }
   return last_wrong - start;
 }

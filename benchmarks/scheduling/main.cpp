@@ -8,6 +8,7 @@
 
 #include "benchmarks/ratios.hpp"
 #include "benchmarks/scheduling/work.hpp"
+#include "planning/runtime/experience.hpp"
 
 namespace {
 
@@ -129,6 +130,9 @@ bool judge_makespan(const char* name, const job_list& jobs) {
         tasks.submit(ec::bundle_of<work::job>().bind(kind, units));
       tasks.wait();
     };
+    // A process remembers what any scheduler has learned.
+    using ec::detail::planning::experience;
+    experience::access(experience::of(ec::bundle_of<work::job>().state()), true)->records.clear();
     ratios[0].push_back(seconds_for(schedule) / bound);
     ratios[1].push_back(seconds_for(schedule) / bound);
     ratios[2].push_back(seconds_for([&] { greedily(jobs); }) / bound);
