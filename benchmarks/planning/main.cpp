@@ -224,7 +224,7 @@ bool judge_sort(const char* tool, const char* library) {
                      {"XDG_CACHE_HOME=" + directory.path().string()});
   });
   if (done.status != 0) throw std::runtime_error(done.out + done.err);
-  return bench::judge("planning all four overloads of ec::lib::sort", seconds, 30, " s");
+  return bench::judge("planning all four overloads of ec::lib::sort", seconds, 20, " s");
 }
 
 }  // namespace

@@ -82,6 +82,7 @@ void add_fingerprints(std::vector<bundle>& ranked, const definition_map& definit
       accumulator code(definitions);
       code.add_code({one.declared.usr});
       for (const clause& part : one.clauses) code.add(as_in_plans(part.code));
+      if (one.combination != 0) code.add(one.declared.arguments);
       code.add_measure(one.metric);
       code.add_helpers(one.adapters);
       one.code = code.value();

@@ -42,6 +42,9 @@ bundle bundle_from(const marked_function& marked, function declared, bool given,
   const function& own = read.declared;
   read.learns = marked.find("EC_LEARNS") != nullptr;
   if (read.is_for_header() || own.is_member()) read.head = definition_head(naming.declaration, own);
+  // clang drops the tag from a member of a class template, unless the definition has it too.
+  if (!read.head.empty() && marked.find("EC_INSTANCES") != nullptr)
+    read.head.insert(read.head.find('@'), "EC_DETAIL_HINT ");
   if (const std::string why = why_undefinable(read, marked, options);
       !why.empty() && given && !options.is_extending)
     found.error(own.where, fmt::format("bundle '{}' {}", own.name, why));

@@ -60,6 +60,12 @@ std::optional<timed_point> profiler::neediest_point(const timing_series& each) {
     if (context_.max_metric && each.size_for(point.metric) > *context_.max_metric) continue;
     const double need = point.uncertainty / allowed_uncertainty(each, point);
     if (need <= greatest_need) continue;
+    // Where the winner is not in doubt, noise is no reason to go on.
+    const double lag = lag_of(each, {point.metric, point.seconds});
+    const double tightness = accuracy().beta / context_.wanted.beta;
+    if (std::max(lag, 1 / lag) > clear_lag &&
+        static_cast<double>(point.samples) >= (lag > 1 ? 2 : 4) * tightness)
+      continue;
     greatest_need = need;
     neediest = &point;
   }
