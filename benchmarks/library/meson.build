@@ -22,5 +22,5 @@ benchmark('library',
     dependencies: [ratios, ecbundle_lib_dep, peers]),
   args: [ecbundle, ecbundle_lib],
   # By default OpenBLAS's threads spin for a tenth of a second, far into the next contender's turn.
-  env: {'EC_PLAN': meson.current_build_dir() / 'plan.json', 'OPENBLAS_THREAD_TIMEOUT': '20'},
+  env: {'EC_LEARN': 'off', 'EC_PLAN': meson.current_build_dir() / 'plan.json', 'OPENBLAS_THREAD_TIMEOUT': '20'},
   timeout: 3600)

@@ -35,10 +35,7 @@ struct job {
 effort verifying_effort(const plan_options& options, const std::deque<subject>& subjects) {
   effort limits = usual_effort(options.verifying);
   // The winners get a large case once they are known.
-  if (!options.verifying.max_metric) {
-    limits.slow = std::min(limits.slow, 2e-3);
-    limits.dear = 4 * limits.slow;
-  }
+  if (!options.verifying.max_metric) limits.dear = 8e-3;
   if (!options.budget) return limits;
   double variants = 0;
   for (const subject& each : subjects)

@@ -42,7 +42,8 @@ std::optional<observation> profiler::time(timing_series& each, std::uint64_t siz
   if (of_.planning->key.value != nullptr) asked.key = each.key;
   asked.key_size = std::min(each.key_size, size);
   asked.expected = each.expected_seconds(size);
-  asked.is_hasty = is_hasty;
+  // Workers take longer to settle.
+  asked.is_hasty = is_hasty && each.resources.cores < 2;
   asked.calm = context_.calm.limit();
   asked.patience = is_hasty ? 0 : std::min(most_waiting_ - waited_, context_.runner.timeout() / 4);
   const observation seen = context_.runner.run(asked);

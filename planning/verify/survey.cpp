@@ -93,8 +93,9 @@ class surveyor {
     }
     if (calls_.foresee(static_cast<double>(size)) > limits_.too_slow) return true;
     constexpr std::size_t far_past_any_cache = std::size_t{64} << 20;
-    const bool is_large = (calls_.latest() > limits_.slow && calls_.has_grown()) ||
-                          latest_bytes_ >= far_past_any_cache;
+    const bool is_large =
+        (calls_.latest() > std::min(limits_.slow, limits_.dear / 4) && calls_.has_grown()) ||
+        latest_bytes_ >= far_past_any_cache;
     const bool is_late = size > dense_sizes && elapsed > limits_.in_all;
     return (is_large || is_late) && !options_.max_metric && !more_lies_past(size);
   }
