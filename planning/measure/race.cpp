@@ -38,7 +38,8 @@ class race {
   race(const subject& of, sandbox& runner, const adapter_record& adapter)
       : of_(of), runner_(runner), adapter_(adapter) {}
 
-  /// Each round keeps the better third of those that are close, until one is left.
+  /// Of those that are close, the first round keeps a quarter of the family and each later one half
+  /// as many, but room is left for three, and for any that has won elsewhere.
   void run(const test_case& course, std::span<const std::size_t> family) {
     std::vector<std::pair<double, std::size_t>> field;
     for (const std::size_t each : family) {

@@ -42,10 +42,8 @@ struct profiler::climber {
     if (lags.empty() || size == limit) return false;
     const std::uint64_t last = lags.rbegin()->first;
     if (!timed->inputs.empty()) return size < 2 * last;
-    return whole.latest() > cheap &&
-           static_cast<double>(size) <
-               static_cast<double>(last) * std::min(lag() / clear_lag * 1.5, 4.0) &&
-           lag() > clear_lag;
+    return whole.latest() > cheap && lag() > clear_lag &&
+           static_cast<double>(size) < static_cast<double>(last) * std::min(lag(), 4.0);
   }
 
   [[nodiscard]] bool rivals(const climber& other) const {
