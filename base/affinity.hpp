@@ -18,7 +18,7 @@ using core_mask = std::bitset<8192>;
 const core_mask& process_affinity();
 
 /// The same, for a thread of ours that has slept. It takes the lock.
-EC_API void follow_affinity();
+void follow_affinity();
 
 /// Each thread that we start has one. It names the thread, and undoes any pinning that it inherits.
 class EC_API own_thread : immovable {

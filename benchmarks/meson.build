@@ -54,9 +54,16 @@ benchmark('parallel', executable('parallel-benchmark', 'parallel/main.cpp', loop
   timeout: 300)
 
 work_sources = files('scheduling/work.hpp', 'scheduling/work.cpp')
-benchmark('scheduling', executable('scheduling-benchmark', 'scheduling/main.cpp', work_sources,
+benchmark('scheduling', executable('scheduling-benchmark', 'scheduling/main.cpp', 'scheduling/makespan.cpp',
+    'scheduling/ours.cpp', 'scheduling/overlap.cpp', 'scheduling/starpu.cpp', work_sources,
     custom_target(input: work_sources, output: 'work_bundles.cpp', depfile: 'work_bundles.d',
       command: generate_with_warnings),
+    link_with: [
+      static_library('openmp-tasks', 'scheduling/openmp.cpp', include_directories: private_include,
+        dependencies: dependency('openmp', required: wanted, disabler: true)),
+      static_library('tile-kernels', 'scheduling/kernels.cpp', include_directories: private_include,
+        cpp_args: ['-march=native', '-DNDEBUG'], override_options: 'warning_level=0',
+        dependencies: dependency('eigen3', required: wanted, disabler: true, include_type: 'system'))],
     dependencies: [ratios, ecbundle_scheduling_dep,
       dependency('starpu-1.4', 'starpu-1.3', required: wanted, disabler: true, include_type: 'system')]),
   timeout: 600)

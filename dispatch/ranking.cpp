@@ -33,8 +33,7 @@ std::vector<std::uint64_t> route_for(const std::vector<candidate>& order) {
     if ((sets.back() >> each.variant->index) != 0) sets.push_back(0);
     sets.back() |= std::uint64_t{1} << each.variant->index;
     // A variant that fails for want of resources, or declines, turns to the runtime by itself.
-    const auto clauses = each.variant->record->clauses;
-    if (std::ranges::count(clauses, clause_class::input, &clause_record::kind) == 0 &&
+    if (!each.variant->record->clauses.has(clause_class::input) &&
         !is_generator(*each.variant->record)) {
       break;
     }
@@ -66,9 +65,7 @@ void ranking::add_shortcuts() {
   input_tests_.reserve(most_tests);
   for (const candidate& each : usual) {
     const variant_record& record = *each.variant->record;
-    const bool is_direct =
-        !record.is_adapted &&
-        std::ranges::count(record.clauses, clause_class::resource, &clause_record::kind) == 0;
+    const bool is_direct = !record.is_adapted && !record.clauses.has(clause_class::resource);
     // The record's own text, if it is that: see `shortcuts::find`.
     const std::string_view name = each.variant->name;
     shortcuts_.push_back({name == record.name ? record.name : name, each.variant, &record,

@@ -39,6 +39,8 @@ struct variant_state {
   mutable std::string last_decline{};
   /// How often that has been noted. It is read atomically.
   mutable unsigned declines = 0;
+  /// About how many bound calls it has run, likewise.
+  mutable unsigned bound_runs = 0;
 };
 
 struct bundle_state {
@@ -67,7 +69,7 @@ struct bundle_state {
 /// The name may be qualified. That of a template means all its combinations of EC_TUNE.
 bool is_named(const variant_record& variant, std::string_view name);
 
-bundle_state& state_of(bundle_record& record);
+EC_API bundle_state& state_of(bundle_record& record);
 
 /// It may test configuration clauses, so it must not be called under the lock.
 EC_API const ranking& current_ranking(bundle_state& bundle);

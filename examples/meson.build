@@ -27,6 +27,11 @@ scheduling_example = executable('scheduling-example', 'scheduling/main.cpp', job
     command: generate),
   dependencies: ecbundle_dep)
 
+tile_sources = files('cholesky/tiles.hpp', 'cholesky/host.cpp', 'cholesky/opencl.cpp')
+cholesky_example = executable('ec-cholesky', 'cholesky/main.cpp', tile_sources,
+  custom_target(input: tile_sources, output: 'tile_bundles.cpp', depfile: 'tile_bundles.d', command: generate),
+  override_options: lightly_optimised, dependencies: [ecbundle_scheduling_dep, ecbundle_opencl_dep])
+
 # And mapreduce/. The benchmarks link these variants too.
 pipelines_bundles = static_library('pipelines',
   custom_target(input: ['mapreduce/pipelines.hpp', 'mapreduce/descriptions.hpp'],

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <ec/resources.hpp>
 #include <numeric>
+#include <stdexcept>
 
 #include "dispatch/registry.hpp"
 #include "resources/cores/core_set.hpp"
@@ -82,6 +83,22 @@ resource_limit::resource_limit(std::span<const allowance> allowed)
 }
 
 resource_limit::~resource_limit() = default;
+
+void limit_memory(std::string_view name, std::size_t bytes) {
+  const pool& named = known_pool(name);
+  bool is_known = false;
+  for (kind_state* kind : all_kinds()) {
+    if (kind->name != name.substr(0, name.find(':'))) continue;
+    is_known = true;
+    if (!kind->obstacle().empty() && !kind->probed) continue;
+    for (const device* each : kind->devices) {
+      if (kind->gate == &named || each->state().leases == &named)
+        each->state().memory_limit = bytes;
+    }
+  }
+  if (!is_known) throw std::invalid_argument("'" + std::string(name) + "' is not a device");
+  announce_release();
+}
 
 void set_in_service(std::string_view name, bool in_service) {
   if (name == "cores") {

@@ -4,14 +4,23 @@ if get_option('scheduling').disabled()
 endif
 
 ecbundle_scheduling = build_target('ecbundle-scheduling',
+  'brief_tasks.cpp',
+  'buffer_waits.cpp',
+  'graph_adding.cpp',
+  'graph_ending.cpp',
   'observed_times.cpp',
+  'parking.cpp',
   'placement.cpp',
   'scheduler.cpp',
+  'staging.cpp',
   'task_pool.cpp',
   'trace.cpp',
+  'waiting.cpp',
+  'workers.cpp',
   include_directories: private_include,
   dependencies: ecbundle_dep,
-  link_args: '-Wl,-z,nodelete',
+  cpp_args: '-fno-semantic-interposition',
+  link_args: ['-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions'],
   kwargs: optional_part,
 )
 # A thread that has submitted runs its code when it ends, which may be after any dlclose.
@@ -19,6 +28,6 @@ ecbundle_scheduling_dep = declare_dependency(link_with: ecbundle_scheduling, dep
   link_args: '-Wl,-z,nodelete')
 meson.override_dependency('ecbundle-scheduling', ecbundle_scheduling_dep)
 if top_level
-  pkgconfig.generate(ecbundle_scheduling, description: 'A first-to-finish scheduler for ecbundle calls',
+  pkgconfig.generate(ecbundle_scheduling, description: 'A dataflow scheduler for ecbundle calls',
     requires: 'ecbundle')
 endif

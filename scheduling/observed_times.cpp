@@ -1,45 +1,31 @@
 #include "scheduling/observed_times.hpp"
 
+#include <algorithm>
+
 #include "dispatch/learning.hpp"
-#include "planning/runtime/experience.hpp"
-#include "resources/devices/state.hpp"
 
 namespace ec::detail::scheduling {
 
 observed_times::observed_times(const option& way, double key)
     : variant_(way.variant.state()),
       key_(key),
-      resources_{0, std::string(way.device)},
+      resources_{.device = std::string(way.device)},
       runs_(way.learned_from) {
   const auto cores = std::ranges::find(way.needs, resource_kind::cores, &resource_need::kind);
-  if (way.device.empty()) {
-    resources_.cores = cores != way.needs.end() ? cores->most : 0;
-    return;
-  }
-  for (const kind_state* kind : all_kinds()) {
-    if (!kind->probed) continue;
-    for (const device* each : kind->devices) {
-      if (each->name() == way.device) resources_.model = each->description().model;
-    }
-  }
+  if (way.device.empty() && cores != way.needs.end()) resources_.min_cores = cores->most;
 }
 
 std::optional<double> observed_times::predict(double metric) const {
   if (!known_ || known_->first != metric) {
-    const lease_bounds got{resources_.cores, all, resources_.device};
-    const auto seen = time_observed(variant_, key_, metric, &got);
+    const auto seen = time_observed(variant_, key_, metric, &resources_);
     known_ = {metric, seen ? std::optional(seen->seconds) : std::nullopt};
   }
   return known_->second;
 }
 
-void observed_times::add(double metric, double seconds) {
-  constexpr std::uint64_t stride = 64;
-  constexpr double brief = 20e-6;
+void observed_times::note_run(double seconds) {
   last_seconds_ = seconds;
   ++runs_;
-  if (runs_ > stride && runs_ % stride != 0 && seconds < brief) return;
-  planning::note_call(variant_, key_, resources_, metric, seconds);
   known_.reset();
 }
 

@@ -4,8 +4,6 @@
 #include <ec/bound_call.hpp>
 #include <optional>
 
-#include "planning/runtime/model.hpp"
-
 namespace ec::detail::scheduling {
 
 class observed_times {
@@ -15,8 +13,8 @@ class observed_times {
   /// Nothing until it has run.
   [[nodiscard]] std::optional<double> predict(double metric) const;
 
-  /// Of a run of times that come as expected, few are passed on.
-  void add(double metric, double seconds);
+  /// The run has added its own time to the experience.
+  void note_run(double seconds);
 
   /// Whether it should be tried even if it looks slow. A device's first run may build a program,
   /// and trying a quick variant twice costs little.
@@ -24,11 +22,13 @@ class observed_times {
 
   /// A run to try it out is queued, or under way.
   bool being_tried = false;
+  /// Spans were uploaded ahead for it, and it did not put them on the device.
+  bool ignores_spans = false;
 
  private:
   const variant_state& variant_;
   double key_;
-  planning::resource_set resources_;
+  lease_bounds resources_;
   std::uint64_t runs_;
   double last_seconds_ = 0;
   /// The last prediction, by its metric.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "resources/devices/state.hpp"
+
 namespace ec::detail::scheduling {
 namespace {
 
@@ -49,6 +51,14 @@ double place::delay(double now) const {
   return running + queue.size() < slots ? 0 : backlog / static_cast<double>(slots);
 }
 
+void place::publish() {
+  const auto set = [](std::atomic<bool>& flag, bool value) {
+    if (flag.load(std::memory_order_relaxed) != value) flag.store(value, std::memory_order_relaxed);
+  };
+  set(has_work, !queue.empty());
+  set(is_pressing, resuming != 0 || (!queue.empty() && queue.front()->priority >= 0));
+}
+
 placement::placement(std::size_t host_slots) { places.emplace_back().slots = host_slots; }
 
 void placement::resolve(task_node& task) {
@@ -72,6 +82,7 @@ void placement::resolve(task_node& task) {
     if (scarcest->kind != resource_kind::cores) {
       const auto known = std::ranges::find(places, scarcest->name, &place::name);
       each.at = known != places.end() ? &*known : &places.emplace_back();
+      if (known == places.end()) each.at->on_device = device_named(scarcest->name);
       each.at->name = scarcest->name;
       each.at->slots = std::min(scarcest->capacity, most_slots);
     }
@@ -81,7 +92,7 @@ void placement::resolve(task_node& task) {
   }
 }
 
-place& placement::assign(task_pointer task, double now) {
+place& placement::assign(task_node* task, double now) {
   choice* best = nullptr;
   double earliest = INFINITY;
   task->is_trial = false;
@@ -106,16 +117,25 @@ place& placement::assign(task_pointer task, double now) {
       best = &each;
     }
   }
-  set_choice(*task, *best);
-  place& at = *best->at;
+  task->chosen = nullptr;
+  task->load = 0;
+  if (best != nullptr) set_choice(*task, *best);
+  place& at = best != nullptr ? *best->at : places.front();
   flexible_ += task->choices.size() > 1 ? 1U : 0U;
-  if (task->is_trial) {
-    at.queue.push_front(std::move(task));
-  } else {
-    if (task->choices.size() > 1) exchange(task, now);
-    at.queue.push_back(std::move(task));
-  }
-  at.has_work.store(true, std::memory_order_relaxed);
+  // The tasks of tasks go depth first, so that few are open at a time.
+  const bool jumps = task->is_trial || task->parent != nullptr;
+  if (!jumps && task->choices.size() > 1) exchange(task, now);
+  const bool is_last =
+      at.queue.empty() || at.queue.back()->priority > task->priority - (jumps ? 0L : 1L);
+  at.queue.insert(
+      is_last ? at.queue.end()
+              : std::ranges::partition_point(at.queue,
+                                             [&](const task_node* each) {
+                                               return jumps ? each->priority > task->priority
+                                                            : each->priority >= task->priority;
+                                             }),
+      task);
+  at.publish();
   return at;
 }
 
@@ -123,13 +143,13 @@ place& placement::assign(task_pointer task, double now) {
 // device crowd out one that gains much. So a newcomer may trade places with a task in another
 // queue, if each is better suited to the other's. A few are sampled, which keeps this constant in
 // time.
-void placement::exchange(task_pointer& newcomer, double now) {
+void placement::exchange(task_node*& newcomer, double now) {
   constexpr int samples = 12;
   constexpr double least_gain = 1.2;
   constexpr double slack = 1.05;
   place& here = *newcomer->chosen->at;
   struct trade {
-    task_pointer* partner = nullptr;
+    task_node** partner = nullptr;
     choice* ours = nullptr;
     choice* theirs = nullptr;
     double gain = least_gain;
@@ -140,8 +160,10 @@ void placement::exchange(task_pointer& newcomer, double now) {
     const double delay_here = here.delay(now);
     const double delay_there = there.delay(now);
     for (int i = 0; i < samples; ++i) {
-      task_pointer& partner = there.queue[random_() % there.queue.size()];
-      choice* theirs = partner->is_trial || std::isinf(partner->chosen->seconds)
+      task_node*& partner = there.queue[random_() % there.queue.size()];
+      choice* theirs = partner->chosen == nullptr || partner->priority != newcomer->priority ||
+                               partner->is_trial || partner->is_staged ||
+                               std::isinf(partner->chosen->seconds)
                            ? nullptr
                            : choice_at(*partner, here);
       if (theirs == nullptr) continue;
@@ -158,37 +180,38 @@ void placement::exchange(task_pointer& newcomer, double now) {
   best.ours->at->queued -= (*best.partner)->load;
   set_choice(*newcomer, *best.ours);
   set_choice(**best.partner, *best.theirs);
-  newcomer.swap(*best.partner);
+  std::swap(newcomer, *best.partner);
 }
 
-task_pointer placement::take(place& from) {
-  task_pointer task = std::move(from.queue.front());
-  from.queue.pop_front();
+task_node* placement::take(place& from, std::size_t position) {
+  task_node* const task = from.queue[position];
+  from.queue.erase(from.queue.begin() + static_cast<std::ptrdiff_t>(position));
   from.queued = from.queue.empty() ? 0 : from.queued - task->load;
-  if (from.queue.empty()) from.has_work.store(false, std::memory_order_relaxed);
+  from.publish();
   flexible_ -= task->choices.size() > 1 ? 1U : 0U;
   return task;
 }
 
 void placement::learn(task_node& task, std::optional<double> seconds) {
+  if (task.chosen == nullptr) return;
   const choice& ran = *task.chosen;
   if (std::exchange(task.is_trial, false)) ran.seen->being_tried = false;
   if (!seconds || is_planned(ran.way)) return;
-  ran.seen->add(task.metric, std::max(*seconds - ran.way.transfer.count(), *seconds / 20));
+  ran.seen->note_run(*seconds);
   constexpr double negligible = 20e-6;
   outdated_ = outdated_ || std::abs(*seconds - ran.seconds) > negligible + (0.3 * *seconds);
 }
 
 void placement::rebalance(double (*clock)()) {
   const double start = clock();
-  std::vector<task_pointer> waiting;
+  task_list waiting;
   for (place& each : places) {
     while (!each.queue.empty()) {
       learn(*waiting.emplace_back(take(each)), std::nullopt);
     }
   }
-  std::ranges::sort(waiting, {}, [](const task_pointer& each) { return each->number; });
-  for (task_pointer& each : waiting) assign(std::move(each), start);
+  std::ranges::sort(waiting, {}, [](const task_node* each) { return each->number; });
+  for (task_node* each : waiting) assign(each, start);
   outdated_ = false;
   // So it takes a tenth of one thread's time at most, however long the queues are.
   const double end = clock();

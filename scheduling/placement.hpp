@@ -18,7 +18,10 @@ struct place {
   /// Empty for the host.
   std::string_view name;
   std::size_t slots = 1;
-  std::deque<task_pointer> queue{};
+  /// Null unless it is one.
+  device* on_device = nullptr;
+  /// By priority. Within one, trials and the tasks of tasks go first.
+  std::deque<task_node*> queue{};
   /// The sum of their loads.
   double queued = 0;
   /// For each worker, when its run should end.
@@ -26,14 +29,30 @@ struct place {
 
   /// How long a task that joined the queue now would wait.
   [[nodiscard]] double delay(double now) const;
+  /// More workers are at work, or want to go on, than it has slots.
+  [[nodiscard]] bool is_crowded() const { return awake + resuming > slots; }
+  /// After a change to the queue, or to `resuming`.
+  void publish();
 
   // For its workers.
   std::condition_variable_any wakeup{};
+  /// Neither asleep nor waiting within a task.
+  std::size_t awake = 0;
+  /// They have waited within a task, and need a slot.
+  std::size_t resuming = 0;
   std::size_t asleep = 0;
   std::size_t woken = 0;
   bool has_spinner = false;
-  /// Whether the queue has anything, for the spinner to read without the lock.
-  std::atomic<bool> has_work{false};
+  /// One of those asleep will look for brief tasks soon, unasked.
+  bool has_dozer = false;
+  /// For the thread that uploads ahead.
+  std::condition_variable_any to_stage{};
+  bool has_stager = false;
+
+  // To be read without the lock.
+  alignas(64) std::atomic<bool> has_work{false};
+  /// Brief tasks should give way.
+  std::atomic<bool> is_pressing{false};
 };
 
 class placement {
@@ -43,10 +62,10 @@ class placement {
   /// Finds the place and the observed times for each of the task's choices.
   void resolve(task_node& task);
 
-  /// Queues it where it should end first. Some choice must not be busy.
-  place& assign(task_pointer task, double now);
+  /// Queues it where it should end first. If it has choices, one must not be busy.
+  place& assign(task_node* task, double now);
 
-  task_pointer take(place& from);
+  task_node* take(place& from, std::size_t position = 0);
 
   /// After its chosen variant has run, or has not.
   void learn(task_node& task, std::optional<double> seconds);
@@ -63,7 +82,7 @@ class placement {
   std::list<place> places;
 
  private:
-  void exchange(task_pointer& newcomer, double now);
+  void exchange(task_node*& newcomer, double now);
 
   /// By variant, device and key.
   std::map<std::tuple<const void*, const char*, double>, observed_times> experiences_;

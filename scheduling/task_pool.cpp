@@ -1,7 +1,6 @@
 #include "scheduling/task_pool.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <ec/resource_watch.hpp>
 #include <ec/resources.hpp>
 #include <utility>
@@ -9,398 +8,356 @@
 #include "base/cancellation.hpp"
 #include "base/clock.hpp"
 #include "base/lazy.hpp"
-#include "base/thread.hpp"
+#include "resources/cores/core_set.hpp"
+#include "resources/devices/stand_ins.hpp"
 
 namespace ec::detail::scheduling {
 namespace {
 
-std::exception_ptr doom_after(const bound_call& failed) {
-  const std::string prefix = "it depends on a call of " + failed.bundle().name() + ", which failed";
-  try {
-    std::rethrow_exception(failed.exception());
-  } catch (const dependency_failed&) {
-    return failed.exception();
-  } catch (const std::exception& cause) {
-    return std::make_exception_ptr(dependency_failed(prefix + ": " + cause.what()));
-  } catch (...) {
-    return std::make_exception_ptr(dependency_failed(prefix));
+std::size_t workers_for(const scheduler_options& options) {
+  return options.workers != 0 ? options.workers : usable_cores();
+}
+
+void keep_failure(call_state& call) {
+  keep_exception([&](std::exception_ptr caught) { call.failure = std::move(caught); });
+}
+
+std::exception_ptr cancellation_of(const bound_call& call) {
+  return std::make_exception_ptr(
+      cancelled("this call of " + call.bundle().name() + " was cancelled"));
+}
+
+void find_choices(task_node& task) {
+  auto& ways = per_thread<std::vector<option>>();
+  const bound_call call(task.call);
+  call.options(ways);
+  if (ways.empty()) return;
+  task.metric = call.metric().value_or(0);
+  task.key = call.key().value_or(0);
+  if (std::isnan(task.key)) task.key = 0;
+  // One that has been asked for by name is waited for.
+  const option first = {.variant = ways.front().variant, .preferred = ways.front().preferred};
+  task.choices.reserve(ways.size());
+  for (option& each : ways) {
+    if (!first.preferred || each.variant == first.variant)
+      task.choices.push_back({std::move(each)});
   }
 }
 
-/// For a clause or a strategy that has thrown. If it is because someone else has run the call, that
-/// is left to end it.
-void end_with_current_exception(const bound_call& call) {
-  try {
-    call.fail(std::current_exception());
-  } catch (const std::logic_error&) {
-    call.wait();
-  }
+/// Whether nothing more is to be learned by placing calls like this one.
+bool is_settled(const task_node& task) {
+  return task.choices.size() == 1 || std::ranges::all_of(task.choices, [&](const choice& each) {
+           return !each.busy && each.seconds >= task.chosen->seconds &&
+                  (each.way.estimate.has_value() &&
+                   (each.way.learned_from == 0 || !each.seen->is_untried()));
+         });
 }
 
-/// One of its choices can be had now, or its options are no longer what they were.
-bool is_unblocked(const task_node& task) {
-  try {
-    const std::vector<option> options = task.call.options();
-    return std::ranges::any_of(task.choices, [&](const choice& each) {
-      const auto same = [&](const option& way) {
-        return way.variant == each.way.variant && way.device == each.way.device;
-      };
-      return std::ranges::none_of(options, same) || task.call.reserve(each.way).has_value();
-    });
-  } catch (...) {
-    return true;
-  }
-}
-
-/// The same for tasks that wait for the same things.
-std::string wants_of(const task_node& task) {
-  std::string text;
-  for (const choice& each : task.choices) {
-    text += each.way.variant.id();
-    for (const resource_need& need : each.way.needs) {
-      text.append(need.name).append(" " + std::to_string(need.amount) + " " +
-                                    std::to_string(need.memory));
-    }
-  }
-  return text;
+bool has_cores_around(const frame& in) {
+  const core_set* scope = cores_in_scope(&in);
+  return scope != nullptr && scope->held;
 }
 
 }  // namespace
 
+running_task::running_task(task_pool& of, frame* around, worker* by)
+    : task_frame{{.parent = around, .shares = {}, .is_task = true},
+                 by != nullptr ? &by->own_seat : nullptr},
+      pool(of),
+      runner(by) {}
+
 task_pool::task_pool(const scheduler_options& given)
     : options(given),
-      placement_(options.workers != 0 ? options.workers : usable_cores()),
-      epoch_(now()) {}
+      most_pending_(options.most_pending != 0 ? options.most_pending : 2048 * workers_for(options)),
+      extra_seats_(options.workers - std::min(options.workers, usable_cores())),
+      graph_(*this, options.trace),
+      brief_queues_(workers_for(options)),
+      placement_(brief_queues_.inbox()) {
+  if (running_task* maker = running_task::current()) maker->has_made_scheduler = true;
+}
 
 task_pool::~task_pool() {
   const uncancellable until_joined;
   {
     const guard lock(mutex_);
     stopping_ = true;
-    for (place& each : placement_.places) each.wakeup.notify_all();
+    for (place& each : placement_.places) each.wakeup.notify_all(), each.to_stage.notify_all();
     something_parked_.notify_all();
   }
-  if (has_watcher_) resource_watch::wake_all();
+  announce_release();
   for (std::thread& each : threads_) each.join();
 }
 
-task task_pool::submit(bound_call call, std::span<const task> after) {
-  const uncancellable in_the_pool;
-  for (const task& each : after) {
-    if (each.node_->owner != this && !each.done()) {
-      throw std::invalid_argument("a task can depend only on those of its own scheduler");
-    }
-  }
-  if (call.done())
-    throw std::invalid_argument("this call of " + call.bundle().name() + " has ended already");
-  auto node = std::make_shared<task_node>(call, *this);
-  task handle(std::move(call), node);
-  if (after.empty()) examine(*node);
+running_task* task_pool::own_task() const {
+  running_task* const in = running_task::current();
+  return in != nullptr && &in->pool == this && in->task != nullptr ? in : nullptr;
+}
 
-  task_list ready;
-  guard lock(mutex_);
-  node->number = ++submitted_;
-  ++unfinished_;
+task task_pool::submit(bound_call call, std::span<const task> after, int priority,
+                       bool outlives_failure) {
   for (const task& each : after) {
-    if (!each.done()) {
-      each.node_->dependants.push_back(node);
-      ++node->unfinished_dependencies;
-    } else if (node->doom == nullptr && each.exception() != nullptr) {
-      node->doom = doom_after(each.call_);
-    }
+    if (each.pool_ != this && !each.done())
+      throw std::invalid_argument("a task can depend only on those of its own scheduler");
   }
-  if (after.empty()) {
-    admit(std::move(node), ready);
-  } else if (node->unfinished_dependencies == 0) {
-    ready.push_back(std::move(node));
-    release(ready, lock);
+  if (has_ended(*call.state()))
+    throw std::invalid_argument("this call of " + call.bundle().name() + " has ended already");
+  running_task* const parent = own_task();
+  if (parent != nullptr
+          ? parent->task->family > most_pending_
+          : graph_.added() - known_ended_.load(std::memory_order_relaxed) >= most_pending_) {
+    wait_for_room(parent);
   }
-  stand_in(lock);
+
+  // The thread's own, for its room; but a clause or a destructor may submit too.
+  auto& spare = per_thread<task_list>();
+  progress made{.ready = std::move(spare)};
+  task handle = graph_.add(
+      std::move(call),
+      {after, priority, outlives_failure, parent != nullptr ? parent->task : nullptr}, made);
+  handle.forks_ = forks;
+  release(made);
+  if (made.ended != 0) count_ended(made);
+  spare = std::move(made.ready);
+  if (has_unstaffed_.load(std::memory_order_relaxed)) {
+    guard lock(mutex_);
+    stand_in(lock);
+  }
   return handle;
 }
 
-void task_pool::examine(task_node& task) {
-  auto& ways = per_thread<std::vector<option>>();
-  task.choices.clear();
-  try {
-    if (task.doom != nullptr) return task.call.fail(task.doom);
-    task.call.options(ways);
-    if (ways.empty()) return task.call.run();  // Which fails, and says why.
-    task.metric = task.call.metric().value_or(0);
-    task.key = task.call.key().value_or(0);
-    if (std::isnan(task.key)) task.key = 0;
-    // One that has been asked for by name is waited for.
-    const option first = {.variant = ways.front().variant, .preferred = ways.front().preferred};
-    task.choices.reserve(ways.size());
-    for (option& each : ways) {
-      if (!first.preferred || each.variant == first.variant)
-        task.choices.push_back({std::move(each)});
-    }
-  } catch (...) {
-    task.choices.clear();
-    end_with_current_exception(task.call);
-  }
-}
-
-void task_pool::admit(task_pointer task, task_list& ready) {
-  if (task->choices.empty()) return finish(*task, ready);
-  placement_.resolve(*task);
-  const double time = task->choices.size() > 1 ? now() : 0;
-  rouse(placement_.assign(std::move(task), time));
-}
-
-void task_pool::finish(task_node& task, task_list& ready) {
-  const bool dooms = !task.dependants.empty() && task.call.exception() != nullptr;
-  const std::exception_ptr doom = dooms ? doom_after(task.call) : nullptr;
-  for (task_pointer& each : std::exchange(task.dependants, {})) {
-    if (each->doom == nullptr) each->doom = doom;
-    if (--each->unfinished_dependencies == 0) ready.push_back(std::move(each));
-  }
-  if (--unfinished_ == 0) all_finished_.notify_all();
-}
-
-void task_pool::release(task_list& ready, guard& lock) {
-  while (!ready.empty()) {
-    task_list examined = std::exchange(ready, {});
-    lock.unlock();
-    for (const task_pointer& each : examined) examine(*each);
-    lock.lock();
-    for (task_pointer& each : examined) admit(std::move(each), ready);
-  }
-}
-
-bool task_pool::add_thread(std::function<void()> body) {
-  threads_.reserve(threads_.size() + 1);  // Dropping a running thread would end the program.
-  std::thread started = start_thread(std::move(body));
-  return started.joinable() && (threads_.push_back(std::move(started)), true);
-}
-
-void task_pool::stand_in(guard& lock) {
-  // A task that submits another leaves it to the loop that it is in.
-  static constinit thread_local const task_pool* standing_in_for = nullptr;
-  if (!has_unstaffed_ || standing_in_for == this) return;
-  const task_pool* const outer = std::exchange(standing_in_for, this);
-  // Like any worker, it is outside all leases and limits.
-  frame* const callers_frame = std::exchange(current_frame, nullptr);
-  const float_mode callers_mode = float_mode::of_thread();
-  if (!callers_track_) callers_track_ = trace_.tracks.size(), trace_.tracks.emplace_back("callers");
-  task_list ready;
-  while (std::exchange(has_unstaffed_, false)) {
-    for (place& at : placement_.places) {
-      while (at.busy_until.empty() && !at.queue.empty()) {
-        attempt made{.task = placement_.take(at), .start = now()};
-        // With no thread at all, nobody could wait for its resources.
-        const bool is_last_chance =
-            threads_.empty() && std::ranges::count(made.task->choices, false, &choice::busy) == 1;
-        lock.unlock();
-        made.how = try_to_run(*made.task);
-        if (made.how == attempt::result::busy && is_last_chance)
-          made.task->call.run(), made.how = attempt::result::ended;
-        made.seconds = now() - made.start;
-        lock.lock();
-        conclude(made, *callers_track_, ready);
-        lock.unlock();
-        made.task.reset();
-        lock.lock();
-        release(ready, lock);
-      }
+task_node* task_pool::release(progress& made, std::optional<std::size_t> lane) {
+  std::size_t brief = 0;
+  // More may become ready meanwhile.
+  for (std::size_t i = 0; i < made.ready.size(); ++i) {  // NOLINT(modernize-loop-convert)
+    task_node& task = *made.ready[i];
+    if (!brief_choices_.is_likely(*task.call)) {
+      admit(task, made);
+    } else if (task.priority == 0 && task.parent.load(std::memory_order_relaxed) == nullptr) {
+      made.ready[brief++] = &task;
+    } else {
+      task.choices.clear();
+      task.is_examined = false;
+      const guard lock(mutex_);
+      rouse(placement_.assign(&task, 0));
+      made.has_news |= waiting_tasks_ != 0 && task.parent != nullptr;
     }
   }
-  callers_mode.adopt();
-  current_frame = callers_frame;
-  standing_in_for = outer;
+  task_node* const next = lane && brief != 0 ? made.ready.front() : nullptr;
+  if (const auto rest = std::span(made.ready).first(brief).subspan(next != nullptr ? 1 : 0);
+      !rest.empty()) {
+    brief_queues_.push(lane.value_or(brief_queues_.inbox()), rest);
+    rouse_for_brief();
+  }
+  made.ready.clear();
+  if (std::exchange(made.has_news, false)) {
+    const guard lock(mutex_);
+    news_.notify_all();
+  }
+  return next;
 }
 
-void task_pool::rouse(place& at) {
-  if (at.queue.empty() || at.has_spinner || at.woken != 0) return;
-  if (at.asleep != 0) {
-    ++at.woken;
-    at.wakeup.notify_one();
-  } else if (const std::size_t slot = at.busy_until.size(); slot < at.slots) {
-    if (!add_thread([this, &at, slot, track = trace_.tracks.size()] { work(at, slot, track); })) {
-      has_unstaffed_ = has_unstaffed_ || slot == 0;
-      return;
-    }
-    at.busy_until.push_back(0);
-    ++at.woken;
-    trace_.tracks.push_back(std::string(at.name.empty() ? "host" : at.name) + " #" +
-                            std::to_string(slot));
-  }
+void task_pool::count_ended(progress& made) {
+  if (made.ended == 0) return;
+  // Under the lock, or the scheduler could be destroyed while a thread that is not ours is here.
+  const guard lock(mutex_);
+  if ((ended_ += std::exchange(made.ended, 0)) < ended_awaited_) return;
+  ended_awaited_ = UINT64_MAX;
+  news_.notify_all();
 }
 
-void task_pool::idle(place& at, guard& lock) {
-  // One worker polls for about as long as waking would take.
-  if (!std::exchange(at.has_spinner, true)) {
-    constexpr double polling_seconds = 50e-6;
-    lock.unlock();
-    for (const double end = now() + polling_seconds;
-         !at.has_work.load(std::memory_order_relaxed) && now() < end;) {
-      relax();
-      std::this_thread::yield();
-    }
-    lock.lock();
-    at.has_spinner = false;
-    if (!at.queue.empty() || stopping_) return;
-  }
-  ++at.asleep;
-  if (has_unwatched()) {
-    at.wakeup.wait_for(lock, std::chrono::milliseconds(1));
-  } else if (placement_.is_outdated()) {
-    at.wakeup.wait_for(lock, std::chrono::duration<double>(placement_.next_rebalance() - now()));
+bool task_pool::is_to_run(task_node& task, call_hold& held, progress& made) {
+  if (!held) return graph_.pass_over(task, made), false;
+  if (task.failure == nullptr && task.number > cancelled_through_.load(std::memory_order_relaxed))
+    return true;
+  held.start();
+  if (task.number <= cancelled_through_) {
+    task.call->failure = cancellation_of(bound_call(task.call));
+    task.failure = failure_of(*task.call);
+    task.failure->is_seen = true;
   } else {
-    at.wakeup.wait(lock);
+    task.call->failure = task.failure->doom;
   }
-  --at.asleep;
-  follow_affinity();
-  at.woken = 0;
+  graph_.finish(task, made);
+  return false;
 }
 
-task_pool::attempt::result task_pool::try_to_run(const task_node& task) {
+void task_pool::admit(task_node& task, progress& made) {
+  const uncancellable in_the_pool;
+  task.choices.clear();
+  task.is_examined = true;
+  task.is_staged = false;
+  {
+    call_hold held(*task.call);
+    if (!is_to_run(task, held, made)) return;
+    try {
+      find_choices(task);
+    } catch (...) {  // From a clause or a strategy.
+      held.start();
+      keep_failure(*task.call);
+      return graph_.finish(task, made);
+    }
+  }
+  const guard lock(mutex_);
+  made.has_news |= waiting_tasks_ != 0 && task.parent != nullptr;
+  placement_.resolve(task);
+  rouse(placement_.assign(&task, task.choices.size() > 1 ? now() : 0));
+}
+
+void task_pool::finish_run(task_node& task, running_task& in, progress& made) {
+  in.task = nullptr;
+  // Whoever has waited for the last task may want every core at once.
+  if (task.call.use_count() > 1 && in.runner != nullptr && in.parent == nullptr &&
+      graph_.added() == ended_.load(std::memory_order_relaxed) + made.ended + 1) {
+    in.runner->own_seat.leave();
+  }
+  graph_.finish(task, made);
+}
+
+bool task_pool::run_if_brief(task_node& task, running_task& in, progress& made) {
+  constexpr unsigned runs_for_a_sample = 61;
+  call_state& call = *task.call;
+  call_hold held(call);
+  if (!is_to_run(task, held, made)) return true;
   task.mode.adopt();
   try {
-    auto reserved = task.call.reserve(task.chosen->way);
-    if (!reserved) return attempt::result::busy;
-    if (!task.call.run(*std::move(reserved))) return attempt::result::declined;
+    const auto kind = brief_choices::kind_of(call);
+    brief_choices::entry* const known = kind ? brief_choices_.find(*kind) : nullptr;
+    const variant_record* const variant =
+        known != nullptr ? known->variant.load(std::memory_order_acquire) : nullptr;
+    if (variant == nullptr) {
+      float_mode().adopt();
+      return brief_choices_.set_likely(call, false), false;
+    }
+    held.start();
+    in.task = &task;
+    const bool is_timed = in.runner != nullptr && ++in.runner->brief_runs % runs_for_a_sample == 0;
+    const double start = is_timed ? now() : 0;
+    call.invoke(*variant, in);
+    if (is_timed && now() - start > brief_seconds) known->variant = nullptr;
   } catch (...) {
-    end_with_current_exception(task.call);
+    if (held) held.start();
+    keep_failure(call);
   }
-  return attempt::result::ended;
+  finish_run(task, in, made);
+  return true;
 }
 
-void task_pool::work(place& at, std::size_t slot, std::size_t track) {
-  // Short tasks are taken several at a time, so that the lock is not most of their cost.
-  constexpr double batch_seconds = 10e-6;
-  constexpr std::size_t most_in_batch = 32;
-  std::vector<attempt> batch;
-  task_list ready;
-  task_list spent;
-  const uncancellable in_the_pool;
+bool task_pool::run_placed(task_node& task, running_task& in, progress& made, bool last_chance) {
+  if (!task.is_examined) {
+    if (!run_if_brief(task, in, made)) admit(task, made);
+    float_mode().adopt();
+    return true;
+  }
+  call_state& call = *task.call;
+  call_hold held(call);
+  const auto staged = std::move(task.staged);
+  if (!held || task.number <= cancelled_through_) {
+    {
+      const guard lock(mutex_);
+      placement_.learn(task, std::nullopt);
+    }
+    return !is_to_run(task, held, made);
+  }
+  std::vector<buffer_argument> copies;
+  for (const auto& [owner, range] : staged) copies.push_back({range, false, true});
+  const stand_ins for_spans(copies);
+  const transfer_log moved(options.trace);
+  const option* const way = task.chosen != nullptr ? &task.chosen->way : nullptr;
+  std::optional<brief_choices::kind> kind;
+  attempt how = attempt::busy;
+  const double start = now();
+  task.mode.adopt();
+  try {
+    if (!options.trace && in.runner != nullptr) kind = brief_choices::kind_of(call);
+    // Cores that a waiting task has leased cannot be reserved, but a call can have them.
+    const bool reserves = way != nullptr && !has_cores_around(in);
+    auto resources = reserves ? reserve(call, *way) : std::optional(std::unique_ptr<reserved>());
+    if (resources || last_chance) {
+      held.start();
+      in.task = &task;
+      how = run_started(call, resources && way != nullptr ? way->variant.state().record : nullptr,
+                        std::move(resources).value_or(nullptr));
+      in.task = nullptr;
+      if (how != attempt::done) unstart(call);
+    }
+  } catch (...) {  // From a clause.
+    if (held) held.start();
+    keep_failure(call);
+    how = attempt::done;
+  }
+  float_mode().adopt();  // Placing works with infinities, on which a task's mode may trap.
+  const double seconds = now() - start;
+  const bool has_returned = how == attempt::done && call.failure == nullptr;
+  held.release();
+
   guard lock(mutex_);
-  at.woken = 0;
-  while (!stopping_) {
-    if (has_unwatched()) review_parked(lock);
-    double time = now();
-    if (placement_.is_outdated() && time >= placement_.next_rebalance()) {
-      placement_.rebalance(now);
-      for (place& each : placement_.places) {
-        if (&each != &at) rouse(each);
-      }
+  placement_.learn(task, has_returned ? std::optional(seconds) : std::nullopt);
+  if (how == attempt::busy) return requeue_busy(task), false;
+  if (way != nullptr) {
+    if (has_returned && !copies.empty() && !for_spans.were_used())
+      task.chosen->seen->ignores_spans = true;
+    if (kind && has_returned && seconds < brief_seconds && is_settled(task) &&
+        brief_choices_.note(*kind, way->variant.state())) {
+      brief_choices_.set_likely(call, true);
     }
-    stand_in(lock);
-    if (at.queue.empty() && spent.empty()) {
-      if (stopping_) break;
-      idle(at, lock);
-      continue;
+    if (options.trace) {
+      trace_.add(moved, task.number, in.track);
+      trace_.runs.push_back({any_bundle(call.bundle), way->variant, task.number, in.track, start,
+                             seconds, task.chosen->seconds,
+                             has_returned           ? "returned"
+                             : how == attempt::done ? "threw"
+                                                    : "declined"});
     }
-    const std::size_t most = std::clamp<std::size_t>(at.queue.size() / at.slots, 1, most_in_batch);
-    double load = 0;
-    while (!at.queue.empty() && batch.size() < most &&
-           (batch.empty() || load + at.queue.front()->load < batch_seconds)) {
-      const task_node& taken = *batch.emplace_back(attempt{placement_.take(at)}).task;
-      load += taken.load / taken.chosen->width;
-    }
-    at.busy_until[slot] = batch.empty() ? 0 : time + load;
-    rouse(at);
-
-    lock.unlock();
-    spent.clear();  // The last handle to a call destroys its arguments, which may take a while.
-    time = now();
-    for (attempt& each : batch) {
-      each.how = try_to_run(*each.task);
-      each.start = std::exchange(time, now());
-      each.seconds = time - each.start;
-    }
-    float_mode().adopt();  // Placing works with infinities, on which a task's mode may trap.
-    lock.lock();
-
-    at.busy_until[slot] = 0;
-    for (attempt& each : batch) {
-      conclude(each, track, ready);
-      spent.push_back(std::move(each.task));
-    }
-    if (!batch.empty() && at.queue.empty()) placement_.note_idle_place();
-    batch.clear();
-    release(ready, lock);
   }
-}
-
-void task_pool::conclude(attempt& made, std::size_t track, task_list& ready) {
-  task_node& task = *made.task;
-  const bool ended = made.how == attempt::result::ended;
-  const bool returned = ended && task.call.exception() == nullptr;
-  placement_.learn(task, returned ? std::optional(made.seconds) : std::nullopt);
-  if (options.trace && made.how != attempt::result::busy) {
-    trace_.runs.push_back({task.call.bundle(), task.chosen->way.variant, task.number, track,
-                           made.start - epoch_, made.seconds, task.chosen->seconds,
-                           returned ? "returned"
-                           : ended  ? "threw"
-                                    : "declined"});
-  }
-  if (ended) return finish(task, ready);
-  if (made.how == attempt::result::declined) return ready.push_back(made.task);
-
-  task.chosen->busy = true;
-  if (!std::ranges::all_of(task.choices, &choice::busy))
-    return rouse(placement_.assign(made.task, now()));
-  park(made.task);
-}
-
-void task_pool::park(const task_pointer& task) {
-  parked_[wants_of(*task)].push_back(task);
-  has_watcher_ = has_watcher_ || add_thread([this] { watch_parked(); });
-  for (place& each : placement_.places) {
-    if (!has_watcher_) each.wakeup.notify_one();
-  }
-  something_parked_.notify_one();
-  resource_watch::wake_all();
-}
-
-void task_pool::review_parked(guard& lock) {
-  auto asked = std::exchange(parked_, {});
-  task_list ready;
   lock.unlock();
-  for (auto& [wants, tasks] : asked) {
-    if (!is_unblocked(*tasks.front())) continue;
-    std::ranges::move(tasks, std::back_inserter(ready));
-    tasks.clear();
-  }
-  lock.lock();
-  for (auto& [wants, tasks] : asked) {
-    if (tasks.empty()) continue;
-    std::ranges::move(parked_[wants], std::back_inserter(tasks));
-    parked_[wants] = std::move(tasks);
-  }
-  release(ready, lock);
+  how == attempt::done ? finish_run(task, in, made) : admit(task, made);
+  return true;
 }
 
-void task_pool::watch_parked() {
-  guard lock(mutex_);
-  while (!stopping_) {
-    something_parked_.wait(lock, [&] { return stopping_ || !parked_.empty(); });
-    resource_watch watch;
-    while (!stopping_ && !parked_.empty()) {
-      review_parked(lock);
-      stand_in(lock);
-      if (stopping_ || parked_.empty()) break;
-      lock.unlock();
-      watch.wait();
-      lock.lock();
-    }
-  }
+void task_pool::requeue_busy(task_node& task) {
+  task.chosen->busy = true;
+  if (task.parent != nullptr && waiting_tasks_ != 0) news_.notify_all();
+  if (std::ranges::all_of(task.choices, &choice::busy)) return park(task);
+  rouse(placement_.assign(&task, now()));
 }
 
-void task_pool::wait() {
-  const uncancellable since_destructors_wait;
-  guard lock(mutex_);
-  all_finished_.wait(lock, [&] { return unfinished_ == 0; });
+bool task_pool::cancel(const task& which) {
+  call_state& call = *which.call_.state();
+  if (which.forks_ != forks_so_far()) return false;
+  const std::exception_ptr why = cancellation_of(which.call_);
+  call_hold held(call);
+  if (!held) return false;
+  held.start();
+  call.failure = why;
+  call.cause = failure_of(call);
+  call.cause->is_seen = true;
+  // It keeps its place in the graph, since later tasks rely on it to wait for earlier ones.
+  task_pool& pool = *which.pool_;
+  pool.graph_.excuse(*which.node_);
+  {
+    const guard lock(pool.mutex_);
+    end(call);
+    pool.parked_may_be_cancelled_ = true;
+    pool.news_.notify_all();
+  }
+  announce_release();
+  return true;
+}
+
+void task_pool::cancel_all() {
+  cancelled_through_ = graph_.latest_number();
+  const guard lock(mutex_);
+  parked_may_be_cancelled_ = true;
+  announce_release();
 }
 
 void task_pool::write_trace(const std::string& path) {
   if (!options.trace)
     throw std::logic_error("this scheduler keeps no trace; make it with {.trace = true}");
   guard lock(mutex_);
-  const trace so_far = trace_;
+  trace so_far = trace_;
   lock.unlock();
+  so_far.links = graph_.history();
   so_far.write(path);
 }
 

@@ -1,160 +1,106 @@
-// What a task costs beside StarPU, and how close a schedule comes to the best possible.
-#include <starpu.h>
-
-#include <algorithm>
-#include <ec/scheduler.hpp>
-#include <random>
+// Tasks with dependencies beside StarPU and OpenMP, and how good the schedules are.
+// usage: scheduling-benchmark [empty] [growth] [cholesky] [overlap] [makespan]
+#include <cmath>
+#include <cstdio>
+#include <functional>
+#include <string>
 #include <thread>
 
 #include "benchmarks/ratios.hpp"
-#include "benchmarks/scheduling/work.hpp"
-#include "planning/runtime/experience.hpp"
+#include "benchmarks/scheduling/runtimes.hpp"
+#include "benchmarks/scheduling/sections.hpp"
 
 namespace {
 
-template <class Work>
-double seconds_for(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+using timing = std::function<double()>;
 
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
-/// Microseconds for each task, in a batch or waiting for each.
-double ours(ec::scheduler& tasks, int count, bool each_awaited) {
-  return 1e6 / count * seconds_for([&] {
-           for (int i = 0; i < count; ++i) {
-             const auto submitted = tasks.submit(ec::bundle_of<work::nothing>().bind());
-             if (each_awaited) submitted.wait();
-           }
-           tasks.wait();
-         });
-}
-
-double starpu(int count, bool each_awaited) {
-  static starpu_codelet empty = [] {
-    starpu_codelet made;
-    starpu_codelet_init(&made);
-    made.cpu_funcs[0] = [](void** /*buffers*/, void* /*argument*/) {};
-    return made;
-  }();
-  starpu_resume();  // Its workers poll, and would take the cores from ours.
-  const double seconds = seconds_for([&] {
-    for (int i = 0; i < count; ++i) {
-      starpu_task* made = starpu_task_create();
-      made->cl = &empty;
-      made->synchronous = each_awaited;
-      if (starpu_task_submit(made) != 0) std::abort();
-    }
-    starpu_task_wait_for_all();
-  });
-  starpu_pause();
-  return 1e6 * seconds / count;
-}
-
-bool judge_overhead() {
-  setenv("STARPU_SILENT", "1", 0);
-  setenv("STARPU_NOPENCL", "0", 0);
-  if (starpu_init(nullptr) != 0) std::abort();
-  starpu_pause();
-  ec::scheduler tasks;
-  std::array<std::vector<double>, 6> times;
-  constexpr int rounds = 15;
+/// The median of each, as they take turns.
+std::vector<double> medians(int rounds, const std::vector<timing>& all) {
+  std::vector<std::vector<double>> times(all.size());
   for (int round = 0; round < rounds; ++round) {
-    times[0].push_back(ours(tasks, 10'000, false));
-    times[1].push_back(starpu(10'000, false));
-    times[2].push_back(ours(tasks, 100'000, false));
-    times[3].push_back(starpu(100'000, false));
-    times[4].push_back(ours(tasks, 2'000, true));
-    times[5].push_back(starpu(2'000, true));
-  }
-  starpu_resume();
-  starpu_shutdown();
-  bool met = true;
-  const std::array<std::string, 3> cases{"in a batch of 10,000", "in a batch of 100,000",
-                                         "submitted and awaited"};
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    bench::judge(("an empty task, " + cases[i]).c_str(), median(times[2 * i]), 0, " us");
-    bench::judge("  StarPU", median(times[(2 * i) + 1]), 0, " us");
-    met =
-        bench::judge("  ratio", median(times[2 * i]) / median(times[(2 * i) + 1]), 0.5, "x") && met;
-  }
-  return bench::judge("a task of 100,000 / one of 10,000", median(times[2]) / median(times[0]), 1.1,
-                      "x") &&
-         met;
-}
-
-using job_list = std::vector<std::pair<std::size_t, int>>;
-
-/// The optimum if jobs could be divided, by its dual: for any weights on the devices that sum to
-/// one, no schedule beats the sum of each job's least weighted cost.
-double lower_bound(const job_list& jobs) {
-  constexpr int steps = 300;
-  double best = 0;
-  for (int a = 0; a <= steps; ++a) {
-    for (int b = 0; a + b <= steps; ++b) {
-      double sum = 0;
-      for (const auto& [kind, units] : jobs) {
-        const auto& costs = work::unit_costs[kind];
-        sum += units * std::min({a * costs[0], b * costs[1], (steps - a - b) * costs[2]});
-      }
-      best = std::max(best, sum / steps * 1e-6);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      // OpenMP's threads spin for a while after their work.
+      std::this_thread::sleep_for(std::chrono::milliseconds(30));
+      times[i].push_back(all[i]());
     }
   }
-  return best;
+  std::vector<double> middle(all.size());
+  std::ranges::transform(times, middle.begin(), median);
+  return middle;
 }
 
-/// Plain calls from a thread for each device: each takes the best-ranked device that is free.
-void greedily(const job_list& jobs) {
-  std::atomic<std::size_t> next{0};
-  std::vector<std::jthread> threads;
-  for (std::size_t i = 0; i < work::devices.size(); ++i) {
-    threads.emplace_back([&] {
-      for (std::size_t mine = next++; mine < jobs.size(); mine = next++)
-        work::job(jobs[mine].first, jobs[mine].second);
-    });
+/// `fresh()` gives the work for one run.
+template <class Fresh>
+bool race(const std::string& name, const Fresh& fresh, int rounds, double scale, const char* unit,
+          double to_starpu) {
+  constexpr std::array policies{"eager", "prio", "ws", "lws", "dmda"};
+  std::vector<timing> trials;
+  for (const char* each : policies)
+    trials.emplace_back([&, each] { return graphs::starpu(fresh(), each); });
+  const std::vector<double> tried = medians(3, trials);
+  const auto best = static_cast<std::size_t>(std::ranges::min_element(tried) - tried.begin());
+  const std::vector<double> times =
+      medians(rounds, {[&] { return graphs::ours(fresh()); }, trials[best],
+                       [&] { return graphs::openmp(fresh()); }});
+  std::printf("%s: %.3g%s; StarPU (%s) %.3g; OpenMP %.3g\n", name.c_str(), times[0] * scale, unit,
+              policies.at(best), times[1] * scale, times[2] * scale);
+  const bool met = bench::judge("  to StarPU", times[0] / times[1], to_starpu, "x");
+  return bench::judge("  to OpenMP", times[0] / times[2], 1, "x") && met;
+}
+
+bool judge_empty_tasks() {
+  bool met = true;
+  for (const std::size_t width : {1UL, 64UL, 1000UL}) {
+    const graphs::chains work{100'000, width};
+    met &= race(
+        "an empty task with three arguments, in " + std::to_string(width) + " chains",
+        [&] { return work; }, 9, 1e6 / 1e5, " us", 0.25);
   }
+  return met;
 }
 
-bool judge_makespan(const char* name, const job_list& jobs) {
-  const double bound = lower_bound(jobs);
-  std::array<std::vector<double>, 3> ratios;
-  for (int round = 0; round < 3; ++round) {
-    ec::scheduler tasks;
-    const auto schedule = [&] {
-      for (const auto& [kind, units] : jobs)
-        tasks.submit(ec::bundle_of<work::job>().bind(kind, units));
-      tasks.wait();
+bool judge_growth() {
+  const std::vector<double> times =
+      medians(21, {[] { return graphs::ours({10'000, 64}) / 1e4; },
+                   [] { return graphs::ours({1'000'000, 64}) / 1e6; }});
+  return bench::judge("a task of a million / one of 10,000", times[1] / times[0], 1.1, "x");
+}
+
+bool judge_cholesky() {
+  constexpr std::size_t order = 4096;
+  bool met = true;
+  for (const std::size_t n : {256UL, 32UL}) {
+    graphs::matrix given{n, order / n,
+                         std::vector<double>(graphs::matrix::index(order / n, 0) * n * n)};
+    for (std::size_t i = 0; i < order; ++i) {
+      for (std::size_t j = 0; j <= i; ++j)
+        given.at(graphs::matrix::index(i / n, j / n))[(j % n * n) + (i % n)] =
+            i == j ? double{order} : std::sin(static_cast<double>(i * j));
+    }
+    graphs::matrix a = given;
+    graphs::openmp(a);
+    const std::vector<double> expected = a.values;
+    const auto fresh = [&]() -> graphs::matrix& {
+      if (a.values != expected) std::puts("the runtimes' results differ"), std::exit(1);
+      return a = given;
     };
-    // A process remembers what any scheduler has learned.
-    using ec::detail::planning::experience;
-    experience::access(experience::of(ec::bundle_of<work::job>().state()), true)->records.clear();
-    ratios[0].push_back(seconds_for(schedule) / bound);
-    ratios[1].push_back(seconds_for(schedule) / bound);
-    ratios[2].push_back(seconds_for([&] { greedily(jobs); }) / bound);
+    met &= race("Cholesky of 4,096 doubles, in tiles of " + std::to_string(n), fresh, 15, 1e3,
+                " ms", n == 32 ? 1 / 1.3 : 1);
   }
-  std::printf("\n%zu jobs on three SIMULATED devices, %s; the lower bound is %.2f s\n", jobs.size(),
-              name, bound);
-  const bool cold =
-      bench::judge("  first to finish, knowing nothing at the start", median(ratios[0]), 1.1, "x");
-  const bool warm = bench::judge("  first to finish, a second time", median(ratios[1]), 1.1, "x");
-  bench::judge("  greedy dispatch", median(ratios[2]), 0, "x");
-  return cold && warm;
+  return met;
 }
 
 }  // namespace
 
-int main() {
-  const bool cheap = judge_overhead();
-  for (const char* each : work::devices) ec::define_resource(each, 1);
-  std::mt19937 random(1);
-  job_list jobs(900);
-  for (auto& [kind, units] : jobs) kind = random() % 3, units = 4 + static_cast<int>(random() % 9);
-  const bool mixed = judge_makespan("shuffled", jobs);
-  std::ranges::sort(jobs);
-  return judge_makespan("sorted by kind", jobs) && mixed && cheap ? 0 : 1;
+int main(int argc, char** argv) {
+  const std::vector<std::string> wanted(argv + 1, argv + argc);
+  bool met = true;
+  for (const auto& [name, judge] : {std::pair("empty", &judge_empty_tasks),
+                                    {"growth", judge_growth},
+                                    {"cholesky", judge_cholesky},
+                                    {"overlap", judge_overlap},
+                                    {"makespan", judge_makespans}}) {
+    if (wanted.empty() || std::ranges::count(wanted, name) != 0) met &= judge();
+  }
+  return met ? 0 : 1;
 }

@@ -1,12 +1,29 @@
 #pragma once
 
 #include <array>
-#include <ec/bundle.hpp>
+#include <ec/device.hpp>
+#include <span>
 
 namespace work {
 
 EC_BUNDLE
-void nothing();
+void nothing(const double& a, const double& b, double& c);
+
+EC_BUNDLE
+void factor(std::size_t n, std::span<double> a);
+EC_BUNDLE
+void divide(std::size_t n, std::span<const double> l, std::span<double> a);
+EC_BUNDLE
+void square(std::size_t n, std::span<const double> a, std::span<double> c);
+EC_BUNDLE
+void update(std::size_t n, std::span<const double> a, std::span<const double> b,
+            std::span<double> c);
+
+ec::device_need a_sleeper();
+
+/// On a SIMULATED device, whose uploads and kernels sleep for the same time.
+EC_BUNDLE
+void consume(std::span<const float> data);
 
 /// SIMULATED devices: counted resources, on which a variant sleeps for a known time.
 inline constexpr std::array devices{"gpu", "fpga", "dsp"};

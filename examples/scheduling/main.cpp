@@ -1,8 +1,8 @@
 #include <cstdio>
 #include <ec/observer.hpp>
 
+#include "critical_path.hpp"
 #include "jobs.hpp"
-#include "priority_scheduler.hpp"
 
 int main() {
   ec::define_resource("accelerator", 1);
@@ -13,9 +13,9 @@ int main() {
 
   const auto& primes = ec::bundle_of<count_primes>();
   std::vector<ec::bound<int>> calls;
-  priority_scheduler scheduler(2);
-  for (int i = 1; i <= 6; ++i) scheduler.submit(i, calls.emplace_back(primes.bind(i * 100'000)));
-  for (const auto& each : calls) each.wait();
+  critical_path_scheduler scheduler;
+  for (int i = 1; i <= 6; ++i) scheduler.submit(calls.emplace_back(primes.bind(i * 100'000)));
+  scheduler.run(2);
   std::printf("%d primes below 100000\n", calls.front().get());
 
   ec::set("power", "battery");

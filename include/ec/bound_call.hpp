@@ -83,6 +83,9 @@ class EC_API bound_call {
     }
   }
 
+  /// For the runtime.
+  [[nodiscard]] const std::shared_ptr<detail::call_state>& state() const { return state_; }
+
   friend bool operator==(const bound_call&, const bound_call&) = default;
 
  private:

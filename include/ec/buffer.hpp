@@ -32,8 +32,10 @@ EC_API transfer_count transfers();
 
 /// A part of a buffer, which it does not own: to a buffer what a span is to a vector.
 ///
-/// A span that these functions return is right until the data is next used on a device; ask again
-/// after that. `read` and `write` throw `ec::data_lost` if the only copy is on a failed device.
+/// These functions first wait for the tasks that have been submitted on that data. A span that they
+/// return is right until the data is next used on a device; ask again after that. `read` and
+/// `write` throw `ec::data_lost` if the only copy is on a failed device, and
+/// `ec::dependency_failed` if the task that was to write it has failed.
 template <class T>
 class buffer_view {
  public:

@@ -104,6 +104,8 @@ class EC_API device {
   virtual std::string shortcoming(const device_need& wanted);
   /// Free bytes, if that is known.
   virtual std::optional<std::size_t> free_memory();
+  /// Whether another process keeps it busy. Then it is used only if nothing else will do.
+  virtual bool is_busy_elsewhere();
 
   /// Brackets each use on a thread. `leave` gets what `enter` returned.
   virtual std::intptr_t enter();
@@ -118,6 +120,9 @@ class EC_API device {
   virtual void deallocate(void* block) noexcept;
   virtual void upload(void* block, std::size_t offset, const void* from, std::size_t bytes);
   virtual void download(void* block, std::size_t offset, void* to, std::size_t bytes);
+  /// An upload that ends before it returns, and need not wait for another thread's kernels, which
+  /// do not use that block. By default, `upload` and `drain`.
+  virtual void upload_ahead(void* block, std::size_t offset, const void* from, std::size_t bytes);
   /// Optional: a download into memory of the driver's own, which saves a copy of large in-out data.
   /// Returns null to have `download` used instead.
   virtual const void* map_result(void* block, std::size_t bytes);
@@ -131,7 +136,8 @@ class EC_API device {
  protected:
   /// Bytes in the blocks that the runtime has allocated and not yet freed.
   [[nodiscard]] std::size_t allocated_bytes() const;
-  /// Frees those that are only kept for reuse. False if there were none.
+  /// Frees those that are only kept for reuse, or else evicts one idle copy of a buffer. False if
+  /// there was nothing to free.
   bool free_idle_blocks();
 
  private:

@@ -130,11 +130,12 @@ class bundle<Result(Params...)> : public any_bundle {
   }
 
   /// A call to be run later. It owns its arguments, except lvalues given for reference parameters;
-  /// those, and whatever a span or a pointer refers to, must outlive it.
+  /// those, and whatever a span or a pointer refers to, must outlive it. An `ec::buffer` may be
+  /// given for a span, and an argument may be marked with `ec::commutes` or `ec::unordered`.
   template <class... Args>
-    requires(sizeof...(Args) == sizeof...(Params) && (std::is_convertible_v<Args, Params> && ...))
+    requires(sizeof...(Args) == sizeof...(Params) && (detail::bindable<Args, Params> && ...))
   [[nodiscard]] bound<Result> bind(Args&&... args) const {
-    using kept = detail::bound_state<Result(Params...), detail::kept_argument<Params, Args>...>;
+    using kept = detail::bound_state<Result(Params...), Args...>;
     return bound<Result>(std::make_shared<kept>(state(), std::forward<Args>(args)...));
   }
 
@@ -190,6 +191,21 @@ auto handle_to() {
 template <auto Function>
 const auto& bundle_of() {
   return std::as_const(detail::once([] { return detail::handle_to<Function>(); }));
+}
+
+/// Calls a bundle with `ec::buffer`s for its spans, so that data can stay on a device between
+/// calls. See docs/data-movement.md.
+template <auto Function, class... Args>
+decltype(auto) call(Args&&... args) {
+  const auto once = bundle_of<Function>().bind(std::forward<Args>(args)...);
+  once.run();
+  return [&]<class Result>(const bound<Result>&) -> Result {
+    if constexpr (std::is_void_v<Result>) {
+      once.get();
+    } else {
+      return std::forward<Result>(once.get());
+    }
+  }(once);
 }
 
 /// For an overloaded name: `ec::bundle_of<float(std::span<const float>), stats::sum>()`

@@ -135,7 +135,7 @@ class EC_API opencl_device : public device {
       : device(std::move(description)), id_(id) {}
 
   /// A driver may allocate a block only when a command first uses it. If `enqueue` fails for that,
-  /// it is called again without the blocks that are kept for reuse.
+  /// it is called again as the blocks that no job is using are freed.
   cl_int with_room(detail::function_ref<cl_int()> enqueue);
 
   cl_device_id id_;

@@ -48,6 +48,10 @@ class EC_API resource_limit {
 /// was set aside another chance. Leases already held stand. It cannot undo EC_DISABLE.
 EC_API void set_in_service(std::string_view name, bool in_service);
 
+/// The most memory that jobs and buffers may take on a device, such as "cuda:1", or on each of a
+/// kind; `ec::all` for no limit. It probes. Throws `std::invalid_argument` for an unknown name.
+EC_API void limit_memory(std::string_view name, std::size_t bytes);
+
 struct core_report {
   /// As the operating system counts.
   int id;

@@ -69,8 +69,8 @@ track_record* experience::record_for(const variant_state& variant, double key,
 }
 
 void note_call(const variant_state& variant, double key, const resource_set& resources,
-               double metric, double seconds) noexcept try {
-  const experience::access seen(experience::of(*variant.bundle), false);
+               double metric, double seconds, bool patient) noexcept try {
+  const experience::access seen(experience::of(*variant.bundle), patient);
   if (track_record* record = seen ? seen->record_for(variant, key, resources) : nullptr)
     record->add(metric, seconds);
 } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): it is only a sample.

@@ -68,8 +68,8 @@ class EC_API experience : immovable {
   std::atomic<unsigned> lock_{0};
 };
 
-/// Adds the time of a call, unless another thread is adding one.
+/// Adds the time of a call, unless another thread is adding one and this is not `patient`.
 EC_API void note_call(const variant_state& variant, double key, const resource_set& resources,
-                      double metric, double seconds) noexcept;
+                      double metric, double seconds, bool patient = false) noexcept;
 
 }  // namespace ec::detail::planning

@@ -121,8 +121,7 @@ class sampler {
 
   /// As a wrapper does it: with a lease for each call, unless there is nothing to lease.
   void call_all(const batch& inputs, std::size_t rounds) const {
-    const auto clauses = variant().clauses;
-    if (std::ranges::count(clauses, clause_class::resource, &clause_record::kind) == 0) {
+    if (!variant().clauses.has(clause_class::resource)) {
       lease none;
       return inputs.front()->run(inputs, rounds, variant(), none);
     }

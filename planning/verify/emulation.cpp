@@ -104,8 +104,7 @@ void add_requests(const survey& taken, request model, std::vector<request>& into
 
 /// Threads are fine, but no driver or compiler would be quick enough there.
 bool is_for_the_cpu(const variant_record& variant) {
-  return !variant.may_decline ||
-         std::ranges::count(variant.clauses, clause_class::resource, &clause_record::kind) == 0;
+  return !variant.may_decline || !variant.clauses.has(clause_class::resource);
 }
 
 class emulator {

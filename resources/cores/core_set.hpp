@@ -25,7 +25,7 @@ struct core_set {
 };
 
 /// The set that a call from `from` chooses among, or null for the whole machine.
-const core_set* cores_in_scope(const frame* from);
+EC_API const core_set* cores_in_scope(const frame* from);
 
 struct core_request {
   std::size_t min;

@@ -1,56 +1,24 @@
 #include <algorithm>
 #include <map>
 #include <memory>
-#include <numeric>
 
 #include "base/lazy.hpp"
 #include "base/openmp.hpp"
 #include "base/runtime_lock.hpp"
 #include "dispatch/environment.hpp"
-#include "resources/cores/core_set.hpp"
+#include "resources/cores/ledger.hpp"
 #include "resources/listing.hpp"
 
 namespace ec::detail {
 namespace {
-
-bool is_hidden(core_index core) {
-  return environment().hides_resource("core:" + std::to_string(machine().cores()[core].os_id));
-}
-
-/// Which cores are taken, process-wide. Guarded by the runtime's lock.
-struct core_ledger {
-  std::vector<core_status> cores;
-  std::vector<core_index> everyone;
-  std::size_t leased = 0;
-
-  core_ledger() : everyone(machine().cores().size()) {
-    std::iota(everyone.begin(), everyone.end(), core_index{0});
-    for (const core_index core : everyone)
-      cores.push_back({.leased = false, .in_service = !is_hidden(core)});
-  }
-
-  [[nodiscard]] bool is_usable(core_index core, const core_mask& affinity) const {
-    return cores[core].in_service && machine().is_in(affinity, core);
-  }
-
-  void mark(std::span<const core_index> members, bool taken) {
-    for (const core_index core : members) cores[core].leased = taken;
-    leased = taken ? leased + members.size() : leased - members.size();
-  }
-};
-
-const fork_handlers freeing([] {
-  if (core_ledger* ledger = lazy_instance<core_ledger>) {
-    for (core_status& core : ledger->cores) core.leased = false;
-    ledger->leased = 0;
-  }
-});
 
 struct core_holding : holding {
   std::vector<core_index> members;
   core_set set;
   /// Set if the cores came from the ledger. After another fork there is nothing to give back.
   std::optional<unsigned> forks;
+  /// The worker's own, which it has taken over.
+  seat* sat_on = nullptr;
   std::unique_ptr<pinned_scope> pinning;
   std::optional<sigset_t> callers_signals;
 };
@@ -84,7 +52,7 @@ void release_cores(holding& erased) noexcept {
   const borrowed_holding held(static_cast<core_holding*>(&erased));
   if (held->forks != forks_so_far()) return;
   const std::scoped_lock lock(runtime_mutex());
-  lazy<core_ledger>().mark(held->members, false);
+  lazy<core_ledger>().mark(held->members, held->sat_on, false);
   announce_release();
 }
 
@@ -177,10 +145,12 @@ bool lease_cores(const core_request& wanted, lease& into) {
     std::ranges::copy_if(allowed, std::back_inserter(held->members), [&](core_index core) {
       return !ledger.cores[core].leased && ledger.is_usable(core, affinity);
     });
-    max = std::min(max, machine().quota().value_or(all) - ledger.leased);
+    if (ledger.seats != 0) ledger.recount(affinity);
+    held->sat_on = core_ledger::seat_for(into.parent);
+    max = std::min(max, ledger.room(held->sat_on));
     choose(held->members, wanted, max);
     if (held->members.size() >= min && !into.is_dry) {
-      ledger.mark(held->members, true);
+      ledger.mark(held->members, held->sat_on, true);
       held->forks = forks_so_far();
     }
   }
@@ -212,21 +182,18 @@ std::optional<core_status> status_of_core(core_index core) {
 void set_core_in_service(core_index core, bool in_service) {
   auto& ledger = lazy<core_ledger>();
   const std::scoped_lock lock(runtime_mutex());
-  ledger.cores[core].in_service = in_service && !is_hidden(core);
-  announce_release();
+  ledger.set_in_service(core, in_service);
 }
 
 bool describe(const cores_need& wanted, need_listing& into) {
-  const core_ledger& ledger = lazy<core_ledger>();
+  auto& ledger = lazy<core_ledger>();
   const std::scoped_lock lock(runtime_mutex());
-  const core_mask& affinity = process_affinity();
-  const auto usable = std::ranges::count_if(
-      ledger.everyone, [&](core_index core) { return ledger.is_usable(core, affinity); });
-  const std::size_t capacity =
-      std::min(static_cast<std::size_t>(usable), machine().quota().value_or(all));
+  ledger.recount(process_affinity());
   const std::size_t least = std::max<std::size_t>(wanted.min, 1);
-  const std::size_t most = std::min(wanted.max, capacity);
-  into.needs.push_back({resource_kind::cores, "cores", least, most, capacity, ledger.leased});
+  const std::size_t most = std::min(wanted.max, ledger.capacity);
+  const std::size_t taken =
+      ledger.leased + ledger.seats - (core_ledger::seat_for(current_frame) != nullptr ? 1 : 0);
+  into.needs.push_back({resource_kind::cores, "cores", least, most, ledger.capacity, taken});
   return least <= most && !environment().hides_resource("cores");
 }
 

@@ -6,6 +6,7 @@
 
 #include "resources/cuda/contexts.hpp"
 #include "resources/devices/built_in.hpp"
+#include "resources/devices/nvml.hpp"
 
 namespace ec {
 namespace {
@@ -54,7 +55,10 @@ class driver final : public cuda_device {
     return free;
   }
 
+  bool is_busy_elsewhere() override { return others_.is_busy_elsewhere(description().pci_address); }
+
   std::intptr_t enter() override {
+    others_.note_use();
     CUcontext previous = nullptr;
     check_driver(contexts_.current(&previous), "asking for the current context");
     int its_device = -1;
@@ -126,6 +130,7 @@ class driver final : public cuda_device {
   }
 
   int arch_;
+  detail::nvml_monitor others_;
   detail::cuda_contexts contexts_;
   std::atomic<bool> was_retained_{false};
   std::atomic<CUcontext> primary_{nullptr};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dispatch/registry.hpp"
+#include "resources/devices/buffer_state.hpp"
 #include "resources/devices/state.hpp"
 #include "resources/devices/transaction.hpp"
 
@@ -14,31 +15,58 @@ constexpr std::size_t most_bytes = std::size_t{256} << 20;
 
 }  // namespace
 
+std::optional<block> block_cache::reuse(std::size_t bytes, int bank) {
+  const std::scoped_lock lock(runtime_mutex());
+  const auto fits = std::ranges::find_if(idle_, [&](const block& idle) {
+    return idle.bank == bank && idle.bytes >= bytes && idle.bytes / 2 <= bytes;
+  });
+  if (fits == idle_.end()) return std::nullopt;
+  const block reused = *fits;
+  idle_.erase(fits);
+  idle_bytes_ -= reused.bytes;
+  return reused;
+}
+
+block block_cache::allocate(std::size_t bytes, int bank) {
+  const std::size_t limit = owner_.state().memory_limit;
+  // Counted first, since another thread may be allocating too.
+  std::size_t before = allocated_;
+  do {
+    if (bytes > limit - std::min(limit, before))
+      owner_.fail(fault::memory,
+                  "allocating " + std::to_string(bytes) + " bytes would exceed its limit");
+  } while (limit != all && !allocated_.compare_exchange_weak(before, before + bytes));
+  try {
+    const block made{owner_.allocate(bytes, bank), bytes, bank};
+    if (limit == all) allocated_ += bytes;
+    return made;
+  } catch (...) {
+    if (limit != all) allocated_ -= bytes;
+    throw;
+  }
+}
+
 block block_cache::take(std::size_t bytes, int bank) {
-  {
-    const std::scoped_lock lock(runtime_mutex());
-    const auto fits = std::ranges::find_if(idle_, [&](const block& idle) {
-      return idle.bank == bank && idle.bytes >= bytes && idle.bytes / 2 <= bytes;
-    });
-    if (fits != idle_.end()) {
-      const block reused = *fits;
-      idle_.erase(fits);
-      idle_bytes_ -= reused.bytes;
-      return reused;
+  device_state& state = owner_.state();
+  for (std::unique_lock alone(state.uploading_ahead, std::defer_lock);;) {
+    if (const auto reused = reuse(bytes, bank)) return *reused;
+    // Some drivers give more than they have, and fail later.
+    const auto free = state.spare_bytes() != 0 ? memory_left(owner_) : std::nullopt;
+    if (!free || *free >= bytes) {
+      try {
+        const transaction::suspension not_the_last_try;
+        return allocate(bytes, bank);
+      } catch (const error&) {  // NOLINT(bugprone-empty-catch): the last try will tell.
+      }
     }
-  }
-  void* handle = nullptr;
-  if (idle_bytes_ != 0) {
-    try {
-      const transaction::suspension first_try;
-      handle = owner_.allocate(bytes, bank);
-    } catch (const error&) {
+    const bool is_hopeless = free && *free + state.spare_bytes() < bytes;
+    if (idle_bytes_ != 0) {
       trim(0, 0);
+    } else if (is_hopeless || !evict_from(owner_, true)) {
+      if (alone.owns_lock()) return allocate(bytes, bank);
+      alone.lock();
     }
   }
-  if (handle == nullptr) handle = owner_.allocate(bytes, bank);
-  allocated_ += bytes;
-  return {handle, bytes, bank};
 }
 
 void block_cache::give(block freed) noexcept {

@@ -1,9 +1,11 @@
 // A device's memory. Allocating it can cost more than a small kernel, so a few freed blocks are
-// kept for the next call; they are given up when an allocation fails.
+// kept for the next call; they are given up when the device is full, and then idle copies of
+// buffers are.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 namespace ec {
@@ -22,7 +24,8 @@ class block_cache {
  public:
   explicit block_cache(device& owner) : owner_(owner) {}
 
-  /// At least `bytes`, which is not zero. Fails through the device.
+  /// At least `bytes`, which is not zero. Fails through the device. The caller has no buffer's
+  /// lock.
   block take(std::size_t bytes, int bank);
   /// The device must have finished with it.
   void give(block freed) noexcept;
@@ -33,6 +36,9 @@ class block_cache {
   [[nodiscard]] std::size_t idle_bytes() const { return idle_bytes_; }
 
  private:
+  std::optional<block> reuse(std::size_t bytes, int bank);
+  block allocate(std::size_t bytes, int bank);
+
   device& owner_;
   std::atomic<std::size_t> allocated_{0};
   std::atomic<std::size_t> idle_bytes_{0};

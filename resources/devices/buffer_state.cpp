@@ -7,6 +7,7 @@
 #include "base/clock.hpp"
 #include "base/runtime_lock.hpp"
 #include "dispatch/environment.hpp"
+#include "resources/devices/pending.hpp"
 #include "resources/devices/poison.hpp"
 #include "resources/devices/state.hpp"
 #include "resources/devices/transaction.hpp"
@@ -20,13 +21,19 @@ using byte_set = boost::icl::interval_set<std::size_t, std::less, interval>;
 
 interval bytes_of(const buffer_range& range) { return {range.offset, range.offset + range.bytes}; }
 
+constinit thread_local double moving_on_this_thread = 0;
+
 /// Adds the time until its end to what is known of a device's speed.
 class timed_move : immovable {
  public:
   timed_move(device& with, const byte_set& moved) : with_(with.state()) {
     with_.bytes_moved += static_cast<double>(length(moved));
   }
-  ~timed_move() { with_.seconds_moving += now() - start_; }
+  ~timed_move() {
+    const double seconds = now() - start_;
+    with_.seconds_moving += seconds;
+    moving_on_this_thread += seconds;
+  }
 
  private:
   device_state& with_;
@@ -47,7 +54,8 @@ class buffer_state : public std::enable_shared_from_this<buffer_state>, immovabl
   struct copy {
     device* owner;
     block memory;
-    bool adopted;
+    /// Nothing if it was adopted, and so is never evicted.
+    std::optional<residents::handle> listed;
     byte_set valid{};
   };
 
@@ -59,6 +67,13 @@ class buffer_state : public std::enable_shared_from_this<buffer_state>, immovabl
     host = static_cast<std::byte*>(storage_) + (-address % buffer_alignment);
   }
 
+  buffer_state(const void* borrowed, std::size_t bytes)
+      : whole(0, bytes),
+        host(static_cast<std::byte*>(const_cast<void*>(borrowed))),
+        on_host(whole),
+        blank(false),
+        storage_(nullptr) {}
+
   ~buffer_state() {
     try {
       flush();
@@ -67,15 +82,31 @@ class buffer_state : public std::enable_shared_from_this<buffer_state>, immovabl
         stop_for(failure);
     }
     for (const copy& each : copies) {
-      if (!each.adopted) each.owner->state().blocks.give(each.memory);
+      if (each.listed) give_up(each);
     }
     std::free(storage_);
+  }
+
+  static void give_up(const copy& own) {
+    own.owner->state().blocks.give(own.memory);
+    own.owner->state().copies.remove(*own.listed);
   }
 
   copy* find(const device* owner, int bank) {
     const auto found = std::ranges::find_if(
         copies, [&](const copy& each) { return each.owner == owner && each.memory.bank == bank; });
     return found != copies.end() ? &*found : nullptr;
+  }
+
+  /// Makes one if need be, and lets go of the lock meanwhile, since that may evict another buffer.
+  copy& copy_on(device& target, int bank, std::unique_lock<std::recursive_mutex>& lock) {
+    if (copy* there = find(&target, bank)) return *there;
+    lock.unlock();
+    const block memory = target.state().blocks.take(whole.upper(), bank);
+    lock.lock();
+    if (copy* there = find(&target, bank)) return target.state().blocks.give(memory), *there;
+    return copies.emplace_back(
+        copy{&target, memory, target.state().copies.add({weak_from_this(), bank, memory.bytes})});
   }
 
   void bring_to_host(const byte_set& wanted) {
@@ -101,17 +132,20 @@ class buffer_state : public std::enable_shared_from_this<buffer_state>, immovabl
       throw data_lost("an ec::buffer's data cannot be read: " + failure);
   }
 
-  void bring_to(copy& target, const interval& wanted) {
+  void bring_to(copy& target, const interval& wanted, bool is_ahead = false) {
     const byte_set missing = byte_set(wanted) - target.valid;
     if (missing.empty()) return;
     bring_to_host(missing);
     const timed_move timed(*target.owner, missing);
+    uploading_to = target.owner;
+    const auto forget = [](const device** which) { *which = nullptr; };
+    const std::unique_ptr<const device*, decltype(forget)> until_done(&uploading_to);
     for (const interval& piece : missing) {
       upload(*target.owner, target.memory.handle, piece.lower(), host + piece.lower(),
-             piece.upper() - piece.lower());
+             piece.upper() - piece.lower(), is_ahead);
     }
     // Other threads will rely on it, and the host may be written next.
-    target.owner->drain();
+    if (!is_ahead) target.owner->drain();
     target.valid += missing;
   }
 
@@ -123,7 +157,7 @@ class buffer_state : public std::enable_shared_from_this<buffer_state>, immovabl
 
   void flush() {
     for (copy& each : copies) {
-      if (!each.adopted || contains(each.valid, whole)) continue;
+      if (each.listed || contains(each.valid, whole)) continue;
       const visit_device visiting(*each.owner);
       bring_to(each, whole);
     }
@@ -135,6 +169,7 @@ class buffer_state : public std::enable_shared_from_this<buffer_state>, immovabl
   std::byte* host;
   byte_set on_host;
   std::list<copy> copies;
+  const device* uploading_to = nullptr;
   bool blank = true;
   /// So the caller knows that its own block is out of date.
   bool has_failed_to_flush = false;
@@ -149,7 +184,20 @@ std::shared_ptr<buffer_state> make_buffer(std::size_t count, std::size_t element
   return std::make_shared<buffer_state>(count * element_bytes);
 }
 
+std::shared_ptr<buffer_state> borrow_as_buffer(const void* first, std::size_t bytes) {
+  return std::make_shared<buffer_state>(first, bytes);
+}
+
+void* host_address(const buffer_range& range) {
+  return range.bytes != 0 ? range.state->host + range.offset : nullptr;
+}
+
 void* host_memory(const buffer_range& range, access use) {
+  if (range.bytes != 0) await_tasks(range, use);
+  return memory_on_host(range, use);
+}
+
+void* memory_on_host(const buffer_range& range, access use) {
   if (range.bytes == 0) return nullptr;
   buffer_state& state = *range.state;
   const std::scoped_lock lock(state.mutex);
@@ -163,7 +211,7 @@ void* host_memory(const buffer_range& range, access use) {
 
 void adopt_block(buffer_state& state, device& owner, void* block) {
   state.invalidate(state.whole);
-  state.copies.push_back({&owner, {block, state.whole.upper(), 0}, true, byte_set(state.whole)});
+  state.copies.push_back({&owner, {block, state.whole.upper(), 0}, {}, byte_set(state.whole)});
 }
 
 void flush_adopted(buffer_state& state) {
@@ -173,20 +221,69 @@ void flush_adopted(buffer_state& state) {
   state.has_failed_to_flush = false;
 }
 
-void* residence::place(bool with_data) const {
+void* residence::place(bool with_data, copy_pin& pin) const {
   buffer_state& state = *range.state;
-  const std::scoped_lock lock(state.mutex);
-  buffer_state::copy* there = state.find(target, bank);
-  if (there == nullptr) {
-    const block memory = target->state().blocks.take(state.whole.upper(), bank);
-    there = &state.copies.emplace_back(buffer_state::copy{target, memory, false});
-  }
+  std::unique_lock lock(state.mutex);
+  buffer_state::copy& there = state.copy_on(*target, bank, lock);
+  if (there.listed) target->state().copies.pin(*there.listed);
+  pin = copy_pin(&there, [kept = state.shared_from_this()](buffer_state::copy* used) {
+    if (used->listed) used->owner->state().copies.unpin(*used->listed);
+  });
   if (with_data) {
-    state.bring_to(*there, bytes_of(range));
-  } else if (!intersects(there->valid, bytes_of(range))) {
-    poison_block(*target, there->memory.handle, range.offset, range.bytes);
+    state.bring_to(there, bytes_of(range));
+  } else if (!intersects(there.valid, bytes_of(range))) {
+    poison_block(*target, there.memory.handle, range.offset, range.bytes);
   }
-  return there->memory.handle;
+  return there.memory.handle;
+}
+
+bool residence::is_worth_placing() const {
+  const std::size_t whole = range.state->whole.upper();
+  if (range.offset % target->description().alignment != 0) return false;
+  if (const std::scoped_lock lock(range.state->mutex);
+      range.bytes == whole || range.state->find(target, bank) != nullptr) {
+    return true;
+  }
+  const auto free = memory_left(*target);
+  return !free || *free + target->state().spare_bytes() >= whole;
+}
+
+void upload_ahead(const buffer_range& range, device& target) {
+  if (target.description().banked || !residence{range, &target, 0}.is_worth_placing()) return;
+  const std::scoped_lock alone(target.state().uploading_ahead);
+  std::unique_lock lock(range.state->mutex);
+  buffer_state::copy& there = range.state->copy_on(target, 0, lock);
+  if (!there.listed || residents::is_pinned(*there.listed)) return;
+  target.state().copies.touch(*there.listed);
+  range.state->bring_to(there, bytes_of(range), true);
+}
+
+bool evict_from(device& full, bool patient) {
+  for (std::size_t skipped = 0; const auto oldest = full.state().copies.oldest(skipped);
+       ++skipped) {
+    const auto& [victim, bank] = *oldest;
+    if (victim == nullptr) continue;  // It is being destroyed.
+    std::unique_lock lock(victim->mutex, std::defer_lock);
+    patient ? lock.lock() : void(lock.try_lock());
+    // Without patience, this thread may be in the middle of uploading that very copy.
+    if (!lock || victim->uploading_to == &full) continue;
+    const buffer_state::copy* there = victim->find(&full, bank);
+    if (there == nullptr) return true;  // Another thread has done it.
+    if (residents::is_pinned(*there->listed)) continue;
+    byte_set only_there = there->valid;
+    for (const buffer_state::copy& other : victim->copies) {
+      if (&other != there) only_there -= other.valid;
+    }
+    try {
+      victim->bring_to_host(only_there);
+    } catch (const data_lost&) {
+      return false;  // The copy stays, since the device may yet recover.
+    }
+    buffer_state::give_up(*there);
+    victim->copies.remove_if([&](const buffer_state::copy& each) { return &each == there; });
+    return true;
+  }
+  return false;
 }
 
 void residence::written() const {
@@ -206,7 +303,7 @@ void residence::spoiled(bool needed) const {
 
 bool rescue(const buffer_range& range) noexcept {
   try {
-    host_memory(range, access::in);
+    memory_on_host(range, access::in);
     return true;
   } catch (const data_lost&) {
     return false;
@@ -229,6 +326,8 @@ double seconds_to_bring(const buffer_range& range, device* target) {
   }
   return seconds;
 }
+
+double seconds_spent_moving() { return moving_on_this_thread; }
 
 bool is_blank(buffer_state& state) {
   const std::scoped_lock lock(state.mutex);

@@ -1,8 +1,10 @@
 // A device's defaults, and what happens when one fails.
+#include <algorithm>
 #include <ec/detail/once.hpp>
 
 #include "dispatch/registry.hpp"
 #include "resources/cores/topology.hpp"
+#include "resources/devices/buffer_state.hpp"
 #include "resources/devices/state.hpp"
 #include "resources/devices/transaction.hpp"
 
@@ -39,14 +41,15 @@ const device_description& device::description() const { return state_->descripti
 std::size_t device::allocated_bytes() const { return state_->blocks.allocated_bytes(); }
 
 bool device::free_idle_blocks() {
-  const bool has_any = state_->blocks.idle_bytes() != 0;
+  // The caller may be uploading a buffer, and so have its lock.
+  const bool has_any = state_->blocks.idle_bytes() != 0 || detail::evict_from(*this, false);
   state_->blocks.trim(0, 0);
   return has_any;
 }
 
 void device::fail(fault step, std::string_view what) {
   // A driver may allocate a block only when it is first used.
-  if (step == fault::memory) free_idle_blocks();
+  if (step == fault::memory) state_->blocks.trim(0, 0);
   record_failure(*state_, step, what);
   const std::string message = name() + ": " + std::string(what);
   if (!detail::transaction::abandon_all_on(*this)) {
@@ -68,6 +71,7 @@ void device::fail(fault step, std::string_view what) {
 
 std::string device::shortcoming(const device_need& /*wanted*/) { return {}; }
 std::optional<std::size_t> device::free_memory() { return std::nullopt; }
+bool device::is_busy_elsewhere() { return false; }
 std::intptr_t device::enter() { return 0; }
 void device::leave(std::intptr_t /*entered*/) noexcept {}
 void device::prepare(const device_need& /*wanted*/, std::string_view /*source_file*/) {}
@@ -85,9 +89,31 @@ void device::upload(void* /*block*/, std::size_t /*offset*/, const void* /*from*
   fail(fault::program, "this kind of device cannot upload");
 }
 
+void device::upload_ahead(void* block, std::size_t offset, const void* from, std::size_t bytes) {
+  upload(block, offset, from, bytes);
+  drain();
+}
+
 void device::download(void* /*block*/, std::size_t /*offset*/, void* /*to*/,
                       std::size_t /*bytes*/) {
   fail(fault::program, "this kind of device cannot download");
+}
+
+std::optional<std::size_t> detail::memory_left(device& target) {
+  const std::size_t limit = target.state().memory_limit;
+  const auto free = target.free_memory();
+  if (limit == all) return free;
+  return std::min(free.value_or(all),
+                  limit - std::min(limit, target.state().blocks.allocated_bytes()));
+}
+
+device* detail::device_named(std::string_view name) {
+  for (const kind_state* kind : all_kinds()) {
+    if (!kind->probed) continue;
+    const auto found = std::ranges::find(kind->devices, name, &device::name);
+    if (found != kind->devices.end()) return *found;
+  }
+  return nullptr;
 }
 
 const std::vector<int>& detail::cores_near(device& target) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dispatch/environment.hpp"
+#include "dispatch/judge.hpp"
 #include "resources/cores/core_set.hpp"
 #include "resources/devices/state.hpp"
 #include "resources/listing.hpp"
@@ -21,9 +22,9 @@ void release_device(holding& erased) noexcept {
 /// Why a device that is current lacks the memory for a need, or empty.
 std::string memory_shortage(device& target, const device_need& wanted) {
   if (wanted.memory == 0) return {};
-  // Asked each time, since other processes use it too. Blocks kept for reuse can be given up.
-  const auto free = target.free_memory();
-  const std::size_t usable = free ? *free + target.state().blocks.idle_bytes() : all;
+  // Asked each time, since other processes use it too. What no job is using can be given up.
+  const auto free = memory_left(target);
+  const std::size_t usable = free ? *free + target.state().spare_bytes() : all;
   if (usable >= wanted.memory) return {};
   return std::to_string(usable) + " bytes of memory are free, and " +
          std::to_string(wanted.memory) + " are needed";
@@ -88,10 +89,15 @@ bool within_bounds(const device& target, const lease& into) {
   return false;
 }
 
-bool held_above(const device& target, const lease& into) {
+/// In the order of choice. A nested call stays on its caller's device, where the data is likely to
+/// be.
+enum class standing : std::uint8_t { callers, free, busy_elsewhere };
+
+standing standing_of(device& target, const lease& into) {
   bool held = false;
   for_each_use(into.parent, [&](const device_use& use) { held = held || use.target == &target; });
-  return held;
+  if (held) return standing::callers;
+  return target.is_busy_elsewhere() ? standing::busy_elsewhere : standing::free;
 }
 
 }  // namespace
@@ -126,11 +132,14 @@ bool acquire(const device_need& wanted, lease& into) {
   if (known_absent || !kind.obstacle().empty()) return into.refuse([&] { return kind.obstacle(); });
 
   std::string reasons;
-  // A nested call stays on its caller's device, where the data is likely to be.
-  for (const bool callers : {true, false}) {
+  bool is_put_off = false;
+  for (const standing wanted_now : {standing::callers, standing::free, standing::busy_elsewhere}) {
     for (device* target : kind.devices) {
-      if (held_above(*target, into) != callers || !within_bounds(*target, into)) continue;
-      if (try_device(*target, wanted, into)) {
+      if (!within_bounds(*target, into) || standing_of(*target, into) != wanted_now) continue;
+      if (wanted_now == standing::busy_elsewhere && into.asked != urgency::demand) {
+        is_put_off = true;
+        into.refuse([] { return "another process keeps it busy"; });
+      } else if (try_device(*target, wanted, into)) {
         if (into.why != nullptr) into.why->clear();
         return true;
       }
@@ -140,6 +149,8 @@ bool acquire(const device_need& wanted, lease& into) {
           (reasons.empty() ? "" : "; ") + (into.why->starts_with(prefix) ? "" : prefix) + *into.why;
     }
   }
+  // A wrapper's own attempt is neither, and goes on to the runtime in any case.
+  if (is_put_off && (into.asked == urgency::call || into.is_dry)) put_off();
   return into.refuse([&] { return reasons; });
 }
 

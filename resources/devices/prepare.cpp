@@ -5,6 +5,7 @@
 #include "base/wait.hpp"
 #include "dispatch/judge.hpp"
 #include "resources/devices/buffer_state.hpp"
+#include "resources/devices/pending.hpp"
 #include "resources/devices/state.hpp"
 #include "resources/devices/warmup.hpp"
 
@@ -66,11 +67,8 @@ struct preparation_work {
         const detail::visit_device visiting(*target);
         target->prepare(wanted, source_file);
         // With several devices, there is no telling which gets what.
-        if (devices.size() > 1 || target->description().banked) continue;
-        for (const auto& [owner, range] : buffers) {
-          if (range.offset % target->description().alignment != 0) continue;
-          (void)detail::residence{range, target, 0}.place(true);
-        }
+        if (devices.size() > 1) continue;
+        for (const auto& [owner, range] : buffers) detail::upload_ahead(range, *target);
       } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the call will meet it too.
       }
     }
@@ -137,9 +135,10 @@ preparation any_bundle::prepare_for(detail::arguments args,
   }
   if (work.devices.empty()) return {*chosen, nullptr};
   for (const detail::buffer_range& range : buffers) {
+    if (range.bytes == 0) continue;
+    detail::await_tasks(range, detail::access::in);
     // One that was never written is surely an output.
-    if (range.bytes != 0 && !is_blank(*range.state))
-      work.buffers.emplace_back(keep_alive(*range.state), range);
+    if (!is_blank(*range.state)) work.buffers.emplace_back(keep_alive(*range.state), range);
   }
   return {*chosen, start(std::move(work))};
 }

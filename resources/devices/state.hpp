@@ -8,6 +8,7 @@
 #include "base/cancellation.hpp"
 #include "resources/counted/pool.hpp"
 #include "resources/devices/block_cache.hpp"
+#include "resources/devices/residents.hpp"
 
 namespace ec::detail {
 
@@ -23,6 +24,9 @@ struct device_state {
   /// Counts its leases.
   pool* leases = nullptr;
   block_cache blocks;
+  residents copies;
+  /// Held while a buffer is uploaded ahead, whose room a job that runs short may wait for.
+  std::recursive_mutex uploading_ahead;
   std::atomic<bool> was_entered{false};
   /// Launch and transfer faults since its last success.
   std::atomic<unsigned> failures{0};
@@ -33,6 +37,13 @@ struct device_state {
 
   [[nodiscard]] double seconds_to_move(std::size_t bytes) const {
     return static_cast<double>(bytes) * seconds_moving.load() / bytes_moved.load();
+  }
+
+  std::atomic<std::size_t> memory_limit{all};
+
+  /// What could be freed without harm to any job.
+  [[nodiscard]] std::size_t spare_bytes() const {
+    return blocks.idle_bytes() + copies.idle_bytes();
   }
 
   /// Guarded by the runtime's lock.
@@ -65,6 +76,12 @@ struct kind_state {
 /// Sorted by name.
 EC_API std::vector<kind_state*> all_kinds();
 
+/// As `device::free_memory`, within any limit.
+std::optional<std::size_t> memory_left(device& target);
+
+/// Among the kinds that have been probed, or null.
+EC_API device* device_named(std::string_view name);
+
 /// Empty if it is not known where the device is.
 const std::vector<int>& cores_near(device& target);
 
@@ -91,7 +108,7 @@ void for_each_use(const frame* from, const Visit& visit) {
 }
 
 /// Makes a device current on this thread, for work outside a lease.
-class visit_device : immovable {
+class EC_API visit_device : immovable {
  public:
   explicit visit_device(device& target);
   ~visit_device() { target_.leave(entered_); }

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "resources/devices/buffer_state.hpp"
+#include "resources/devices/pending.hpp"
 #include "resources/devices/poison.hpp"
+#include "resources/devices/stand_ins.hpp"
 #include "resources/devices/state.hpp"
 #include "resources/devices/transfers.hpp"
 
@@ -75,18 +76,20 @@ void transaction::require_open() const {
   if (!open_) throw std::logic_error("ec::device_job: it has been committed, or has failed");
 }
 
-device_span<std::byte> transaction::place(const memory_request& request, int bank) {
+device_span<std::byte> transaction::place(const memory_request& given, int bank) {
   require_open();
-  if (request.bytes == 0) return {};
+  if (given.bytes == 0) return {};
+  const memory_request request = stand_ins::apply_to(given);
+  if (request.buffer.state != nullptr) await_tasks(request.buffer, request.use);
   piece& added = pieces_.emplace_back(piece{request, bank});
   const bool has_data = request.use != access::out;
-  if (added.in_buffer() && request.buffer.offset % target_.description().alignment == 0) {
-    return {residence{request.buffer, &target_, bank}.place(has_data), request.buffer.offset,
-            request.bytes};
+  if (const residence there{request.buffer, &target_, bank};
+      added.in_buffer() && there.is_worth_placing()) {
+    return {there.place(has_data, added.pin), request.buffer.offset, request.bytes};
   }
-  // A slice at which no kernel can be pointed goes by way of the host, like a span.
+  // Any other slice goes by way of the host, like a span.
   const void* from =
-      added.in_buffer() && has_data ? host_memory(request.buffer, access::in) : request.host;
+      added.in_buffer() && has_data ? memory_on_host(request.buffer, access::in) : request.host;
   added.temporary = target_.state().blocks.take(request.bytes, bank);
   if (has_data && from != nullptr) {
     upload(target_, added.temporary.handle, 0, from, request.bytes);
@@ -138,7 +141,7 @@ void transaction::commit(function_ref<void(bool)> confirm) {
       residence{each.request.buffer, &target_, each.bank}.written();
     } else if (goes_aside(each)) {
       void* to =
-          each.in_buffer() ? host_memory(each.request.buffer, access::out) : each.request.host;
+          each.in_buffer() ? memory_on_host(each.request.buffer, access::out) : each.request.host;
       std::memcpy(to, each.mapped != nullptr ? each.mapped : staging.at(each.staged_at),
                   each.request.bytes);
     }

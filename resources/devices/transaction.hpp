@@ -6,6 +6,7 @@
 
 #include "base/cancellation.hpp"
 #include "resources/devices/block_cache.hpp"
+#include "resources/devices/buffer_state.hpp"
 
 namespace ec::detail {
 
@@ -16,7 +17,7 @@ class transaction : immovable {
 
   [[nodiscard]] device& target() const { return target_; }
 
-  device_span<std::byte> place(const memory_request& request, int bank);
+  device_span<std::byte> place(const memory_request& given, int bank);
   /// Waits until the device has read what has been placed from the host's memory.
   void finish_uploads();
   void launched() { launched_ = pieces_.size(); }
@@ -42,6 +43,7 @@ class transaction : immovable {
     int bank;
     /// Set unless the kernel works on a buffer's own block.
     block temporary{};
+    copy_pin pin{};
     /// Where its result waits for the commit: in the driver's memory, or in the staging area.
     const void* mapped = nullptr;
     std::size_t staged_at = 0;

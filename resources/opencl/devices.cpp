@@ -11,6 +11,7 @@
 #include "base/loader.hpp"
 #include "base/thread.hpp"
 #include "resources/devices/built_in.hpp"
+#include "resources/devices/nvml.hpp"
 #include "resources/opencl/programs.hpp"
 #include "resources/opencl/status.hpp"
 
@@ -23,6 +24,8 @@ using detail::query_text;
 constexpr cl_device_info pci_bus_info_khr = 0x410F;
 constexpr cl_device_info global_free_memory_amd = 0x4039;
 constexpr cl_int platform_not_found_khr = -1001;
+
+constexpr cl_uint nvidia = 0x10DE;
 
 /// Zero if the device does not answer.
 template <class T>
@@ -63,6 +66,7 @@ class driver final : public opencl_device {
         total_bytes_(info<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE)),
         has_fp64_(info<cl_device_fp_config>(id, CL_DEVICE_DOUBLE_FP_CONFIG) != 0),
         is_host_(is_host(id)),
+        is_nvidias_(info<cl_uint>(id, CL_DEVICE_VENDOR_ID) == nvidia),
         reports_free_(has_extension(id, "cl_amd_device_attribute_query")) {}
 
   std::string shortcoming(const device_need& wanted) override {
@@ -80,7 +84,12 @@ class driver final : public opencl_device {
     return total_bytes_ - std::min(total_bytes_, allocated_bytes());
   }
 
+  bool is_busy_elsewhere() override {
+    return is_nvidias_ && others_.is_busy_elsewhere(description().pci_address);
+  }
+
   std::intptr_t enter() override {
+    others_.note_use();
     if (open_.load(std::memory_order_acquire)) return 0;
     const std::scoped_lock lock(opening_);
     cl_int status = CL_SUCCESS;
@@ -120,6 +129,17 @@ class driver final : public opencl_device {
           "uploading", fault::transfer);
   }
 
+  void upload_ahead(void* block, std::size_t offset, const void* from, std::size_t bytes) override {
+    const std::scoped_lock lock(opening_);
+    cl_int status = CL_SUCCESS;
+    if (ahead_ == nullptr) ahead_ = clCreateCommandQueue(context_, id_, 0, &status);
+    check(status, "creating a queue", fault::memory);
+    check(clEnqueueWriteBuffer(ahead_, static_cast<cl_mem>(block), CL_FALSE, offset, bytes, from, 0,
+                               nullptr, nullptr),
+          "uploading", fault::transfer);
+    check(clFinish(ahead_), "uploading", fault::transfer);
+  }
+
   void download(void* block, std::size_t offset, void* to, std::size_t bytes) override {
     check(clEnqueueReadBuffer(queue_, static_cast<cl_mem>(block), CL_TRUE, offset, bytes, to, 0,
                               nullptr, nullptr),
@@ -148,7 +168,11 @@ class driver final : public opencl_device {
   std::size_t total_bytes_;
   bool has_fp64_;
   bool is_host_;
+  bool is_nvidias_;
   bool reports_free_;
+  detail::nvml_monitor others_;
+  /// Since `queue_` is in order. Guarded by `opening_`.
+  cl_command_queue ahead_ = nullptr;
   std::mutex opening_;
   std::atomic<bool> open_{false};
 };
@@ -216,9 +240,12 @@ void opencl_device::check(cl_int status, std::string_view what, fault step) {
 }
 
 cl_int opencl_device::with_room(detail::function_ref<cl_int()> enqueue) {
-  const cl_int status = enqueue();
-  const bool is_short = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES;
-  return is_short && free_idle_blocks() ? enqueue() : status;
+  for (;;) {
+    const cl_int status = enqueue();
+    const bool is_short =
+        status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES;
+    if (!is_short || !free_idle_blocks()) return status;
+  }
 }
 
 EC_LIST_KIND_ON_LOAD(opencl())

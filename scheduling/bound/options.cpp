@@ -4,15 +4,17 @@
 #include <ec/resource_watch.hpp>
 
 #include "dispatch/judge.hpp"
+#include "resources/cores/seat.hpp"
 #include "resources/devices/buffer_state.hpp"
 #include "resources/devices/state.hpp"
 #include "resources/listing.hpp"
+#include "scheduling/bound/lending.hpp"
 
 namespace ec::detail {
 namespace {
 
 /// `target` is null for the host.
-void add_times(const call_order& order, std::span<const buffer_range> buffers, device* target,
+void add_times(const call_order& order, std::span<const buffer_argument> buffers, device* target,
                option& into) {
   lease_bounds got;
   const auto cores = std::ranges::find(into.needs, resource_kind::cores, &resource_need::kind);
@@ -22,9 +24,12 @@ void add_times(const call_order& order, std::span<const buffer_range> buffers, d
     got.min_cores = cores->most;
   }
   std::size_t bytes = 0;
-  for (const buffer_range& each : buffers) {
-    into.transfer += std::chrono::duration<double>(seconds_to_bring(each, target));
-    bytes += each.bytes;
+  for (const buffer_argument& each : buffers) {
+    // For most variants, one that stands for a span comes to the host first.
+    const bool goes_there = !each.is_lent || keeps_spans_on_device(*into.variant.state().record);
+    into.transfer +=
+        std::chrono::duration<double>(seconds_to_bring(each.range, goes_there ? target : nullptr));
+    if (goes_there) bytes += each.range.bytes;
   }
   const auto expected = order.time_of(into.variant.state(), &got);
   if (expected && expected->calls != 0) {
@@ -45,9 +50,8 @@ bool has_declined(const call_state& call, const variant_state& variant) {
   return std::ranges::count(call.declines, variant.record, &decline::variant) != 0;
 }
 
-bool leases_anything(const variant_state& variant) {
-  return std::ranges::count(variant.record->clauses, clause_class::resource,
-                            &clause_record::kind) != 0;
+urgency urgency_of_reserving(const variant_state& variant) {
+  return is_generator(*variant.record) ? urgency::question : urgency::demand;
 }
 
 std::string why_hopeless(const call_state& call, const variant_state& variant) {
@@ -62,7 +66,7 @@ std::string why_hopeless(const call_state& call, const variant_state& variant) {
                                [](const resource_need& each) { return each.leased == 0; });
   };
   // Under a lease or a limit, it may yet run elsewhere.
-  if (current_frame != nullptr || !all_idle()) return {};
+  if (!is_unconfined(current_frame) || !all_idle()) return {};
   // Another thread may lease and release between two looks; the watch tells.
   resource_watch watch;
   std::string why;
@@ -70,7 +74,7 @@ std::string why_hopeless(const call_state& call, const variant_state& variant) {
     std::string refusal;
     lease held;
     held.why = &refusal;
-    const judgement judged = judge(tried, call.args, held);
+    const judgement judged = judge(tried, call.args, held, nullptr, urgency_of_reserving(variant));
     if (judged.result == outcome::applicable || !all_idle()) return {};
     why = word(tried, judged, refusal).reason();
   }
@@ -79,13 +83,17 @@ std::string why_hopeless(const call_state& call, const variant_state& variant) {
 
 void list_options(const call_state& call, std::vector<option>& into) {
   into.clear();
-  const std::vector<buffer_range> buffers = call.buffers();
+  const std::vector<buffer_argument> buffers = call.buffers();
+  std::vector<option> last_resorts;
   const ranking& ranked = current_ranking(call.bundle);
   const call_order order(ranked, call.args);
   for (const candidate& tried : order) {
     const variant each(*tried.variant);
-    if (has_declined(call, *tried.variant) || std::ranges::count(into, each, &option::variant) != 0)
+    if (has_declined(call, *tried.variant) ||
+        std::ranges::count(into, each, &option::variant) != 0 ||
+        std::ranges::count(last_resorts, each, &option::variant) != 0) {
       continue;
+    }
     need_listing listing;
     lease none;
     none.listing = &listing;
@@ -97,7 +105,7 @@ void list_options(const call_state& call, std::vector<option>& into) {
     option made{each, std::move(listing.needs)};
     made.preferred = tried.variant->preferred || tried.variant == order.steered.variant;
     for (device* target : listing.devices) {
-      option& there = into.emplace_back(made);
+      option& there = (target->is_busy_elsewhere() ? last_resorts : into).emplace_back(made);
       resource_need& need =
           *std::ranges::find(there.needs, resource_kind::device, &resource_need::kind);
       need.name = there.device = target->name();
@@ -110,6 +118,7 @@ void list_options(const call_state& call, std::vector<option>& into) {
       add_times(order, buffers, nullptr, made);
     into.push_back(std::move(made));
   }
+  if (into.empty()) into = std::move(last_resorts);
 }
 
 }  // namespace ec::detail

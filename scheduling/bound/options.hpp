@@ -13,6 +13,8 @@ void list_options(const call_state& call, std::vector<option>& into);
 std::string why_hopeless(const call_state& call, const variant_state& variant);
 
 bool has_declined(const call_state& call, const variant_state& variant);
-bool leases_anything(const variant_state& variant);
+
+/// A reservation takes a device that another process keeps busy, but compiles no generator.
+urgency urgency_of_reserving(const variant_state& variant);
 
 }  // namespace ec::detail

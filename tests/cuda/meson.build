@@ -9,13 +9,16 @@ other_library = shared_library('other-cudart', 'other_library.cpp', cpp_args: cu
   gnu_symbol_visibility: 'hidden', override_options: ['optimization=0', 'b_lundef=false'], dependencies: test_headers)
 mock_cudart = static_library('mock-cudart', 'mock_runtime.cpp', cuda_sources, cpp_args: cuda_flags,
   override_options: 'optimization=0', dependencies: test_headers)
+mock_nvml = shared_library('nvidia-ml', 'mock_nvml.cpp', soversion: '1')
 mock_test = executable('cuda-mock-test', 'mock_kernels.cpp', 'mock_test.cpp',
   custom_target(input: ['bundles.hpp', 'host.cpp', 'mock_kernels.cpp'], output: 'mock_bundles.cpp',
     depfile: 'mock_bundles.d', command: generate),
   cpp_args: cuda_flags, link_whole: [cuda_shared, mock_cudart], link_with: other_library, export_dynamic: true,
   dependencies: test_support)
-test('cuda-mock', mock_test, args: '--test-case-exclude=contexts:*', suite: 'cuda')
+test('cuda-mock', mock_test, args: '--test-case-exclude=contexts:*,nvml:*', suite: 'cuda')
 test('cuda-mock-contexts', mock_test, args: '--test-case=contexts:*', suite: 'cuda')
+test('cuda-mock-nvml', mock_test, args: '--test-case=nvml:*', depends: mock_nvml,
+  env: {'LD_LIBRARY_PATH': meson.current_build_dir()}, suite: 'cuda')
 
 if ecbundle_mapreduce_dep.found() and 'cuda' in mapreduce_devices
   test('cuda-mock-mapreduce',

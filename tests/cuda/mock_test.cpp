@@ -1,4 +1,6 @@
 // What takes two devices, or a fault on demand.
+#include <unistd.h>
+
 #include <ec/cuda.hpp>
 #include <ec/introspect.hpp>
 #include <ec/resources.hpp>
@@ -29,6 +31,22 @@ TEST_CASE("contexts: only a device that is used gets one, and a crash is ours al
   cudaSetDevice(1);
   CHECK(test::message_of<ec::data_lost>([&] { on_cuda::saxpy(3, x, y); }) ==
         test::has("destroyed the CUDA context"));
+}
+
+// Likewise, with mock_nvml.cpp.
+TEST_CASE("nvml: a GPU that another process keeps busy is passed over, but not for our own work") {
+  const auto chosen_with = [](int user) {
+    setenv("MOCK_NVML_USER", std::to_string(user).c_str(), 1);
+    usleep(550'000);  // The last answer is kept for half a second.
+    cudaStream_t stream = nullptr;
+    return on_cuda::select(0, 0, stream);
+  };
+  CHECK(chosen_with(getpid() + 1) == 1);
+  CHECK(chosen_with(getpid()) == 0);
+  CHECK(chosen_with(getpid() + 1) == 1);
+  CHECK(chosen_with(getpid()) == 0);
+  setenv("MOCK_NVML_CONTAINER", "1", 1);
+  CHECK(chosen_with(1) == 0);
 }
 
 TEST_CASE("the device is current in the variant, and the caller's is restored") {

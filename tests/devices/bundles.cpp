@@ -120,4 +120,33 @@ std::string fill_host(ec::buffer_view<int> v, int value) {
   return fill_kernel(v.write(), value), "host";
 }
 
+EC_VARIANT(add_spans)
+EC_TRAITS(spans_on_device)
+EC_REQUIRES(a.size() > 0, mock::clause(3 * a.size_bytes()))
+std::string add_spans_device(ec::context& ctx, std::span<const int> a, std::span<const int> b,
+                             std::span<int> sum) {
+  return run(ctx, add_kernel, a, b, ec::out(sum));
+}
+EC_VARIANT(add_spans)
+std::string add_spans_host(std::span<const int> a, std::span<const int> b, std::span<int> sum) {
+  return add_kernel(a, b, sum), "host";
+}
+
+EC_VARIANT(if_positive)
+EC_TRAITS(spans_on_device)
+EC_REQUIRES(v[0] > 0, mock::clause())
+std::string positive_device(std::span<const int> v) { return "device"; }
+EC_VARIANT(if_positive)
+std::string positive_host(std::span<const int> v) { return "host"; }
+
+EC_VARIANT(with_kernel)
+EC_TRAITS(spans_on_device)
+EC_REQUIRES(mock::clause())
+void kernel_device(ec::context& ctx, std::span<const int> data,
+                   const std::function<void(int)>& kernel) {
+  run(ctx, [&](std::span<const int> there) { kernel(there.back()); }, data);
+}
+EC_VARIANT(with_kernel)
+void kernel_host(std::span<const int> data, const std::function<void(int)>& kernel) { kernel(-1); }
+
 }  // namespace work

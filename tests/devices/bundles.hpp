@@ -41,4 +41,16 @@ std::string increment(ec::buffer_view<int> v);
 EC_BUNDLE
 std::string fill(ec::buffer_view<int> v, int value);
 
+/// sum = a + b. Its device variant has `spans_on_device`.
+EC_BUNDLE
+std::string add_spans(std::span<const int> a, std::span<const int> b, std::span<int> sum);
+
+/// The same trait, and a clause that reads: the device takes it only if the first is positive.
+EC_BUNDLE
+std::string if_positive(std::span<const int> v);
+
+/// Puts the data on the device, and calls `kernel` with it.
+EC_BUNDLE
+void with_kernel(std::span<const int> data, const std::function<void(int)>& kernel);
+
 }  // namespace work

@@ -44,6 +44,7 @@ fresh::fresh() {
   for (const std::size_t index : {0UL, 1UL}) {
     unit(index).failing = step::none;
     unit(index).grace = 0;
+    unit(index).has_other_user = false;
     unit(index).memory = std::size_t{1} << 20;
     ec::set_in_service(unit(index).name(), index == 0);
   }

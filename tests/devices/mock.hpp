@@ -20,6 +20,7 @@ class board : public ec::device {
 
   std::string shortcoming(const ec::device_need& wanted) override;
   std::optional<std::size_t> free_memory() override { return memory - allocated_bytes(); }
+  bool is_busy_elsewhere() override { return has_other_user; }
   std::intptr_t enter() override;
   void leave(std::intptr_t entered) noexcept override;
   void prepare(const ec::device_need& wanted, std::string_view source_file) override;
@@ -42,12 +43,19 @@ class board : public ec::device {
   }
 
   const int version;
+  std::atomic<bool> has_other_user{false};
   std::atomic<std::size_t> memory{std::size_t{1} << 20};
   /// Fails at this step, once `grace` of them have passed.
   std::atomic<step> failing{step::none};
   std::atomic<int> grace{0};
   std::atomic<int> inside{0};
   std::function<void(std::string_view)> on_prepare;
+
+  /// Frees all that no job is using.
+  void empty() {
+    while (free_idle_blocks()) continue;
+  }
+  using device::allocated_bytes;
 
  private:
   struct job : ec::device_job {
@@ -74,6 +82,16 @@ ec::device_need clause(std::size_t memory = 0, int min_version = 0);
 /// A kind whose discovery fails, and how often that was tried.
 ec::device_need absent();
 extern std::atomic<int> absent_probes;
+
+/// Uploads, downloads, and the ints in each, that `action` makes.
+template <class Action>
+std::vector<std::uint64_t> moved_by(const Action& action) {
+  const ec::transfer_count before = ec::transfers();
+  action();
+  const ec::transfer_count made = ec::transfers() - before;
+  return {made.uploads, made.downloads, made.bytes_uploaded / sizeof(int),
+          made.bytes_downloaded / sizeof(int)};
+}
 
 /// Leaves only mock:0 in service, in good health.
 struct fresh {

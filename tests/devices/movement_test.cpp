@@ -11,20 +11,11 @@
 #include "tests/support/threads.hpp"
 
 using mock::fresh;
+using mock::moved_by;
 using mock::unit;
 using ints = std::vector<int>;
 
 namespace {
-
-/// Uploads, downloads, and the ints in each, that `action` makes.
-template <class Action>
-std::vector<std::uint64_t> moved_by(const Action& action) {
-  const ec::transfer_count before = ec::transfers();
-  action();
-  const ec::transfer_count made = ec::transfers() - before;
-  return {made.uploads, made.downloads, made.bytes_uploaded / sizeof(int),
-          made.bytes_downloaded / sizeof(int)};
-}
 
 using moves = std::vector<std::uint64_t>;
 

@@ -15,6 +15,7 @@ test('c-library', find_program('c_library.sh'), kwargs: project_test)
 test('devices-example', find_program('devices.sh'), kwargs: project_test)
 if not get_option('examples').disabled()
   test('scheduling-example', find_program('scheduling.sh'), args: scheduling_example, kwargs: project_test)
+  test('cholesky-example', find_program('cholesky.sh'), args: cholesky_example, kwargs: project_test)
 endif
 if ecbundle_mapreduce_dep.found()
   test('mapreduce-example', find_program('mapreduce.sh'), kwargs: project_test)

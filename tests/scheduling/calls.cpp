@@ -61,6 +61,9 @@ std::unique_ptr<int>& by_moving(std::unique_ptr<int> fresh, std::unique_ptr<int>
 EC_VARIANT(perform)
 void by_calling(const std::function<void()>& action) { action(); }
 
+EC_VARIANT(lasting)
+void for_a_while(int /*kind*/, int& /*written*/, const std::function<void()>& action) { action(); }
+
 EC_VARIANT(steered)
 EC_REQUIRES(n > 9)
 std::string big([[maybe_unused]] int n) { return "big"; }

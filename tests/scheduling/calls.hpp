@@ -47,6 +47,11 @@ std::unique_ptr<int>& swap_in(std::unique_ptr<int> fresh, std::unique_ptr<int>& 
 EC_BUNDLE
 void perform(const std::function<void()>& action);
 
+EC_BUNDLE
+EC_METRIC(1)
+EC_PLAN_KEY(kind)
+void lasting(int kind, int& written, const std::function<void()>& action);
+
 /// `big` (n > 9), `first`, `second`, `recursive`. Its strategy names the setting "steer".
 EC_BUNDLE
 std::string steered(int n);

@@ -18,6 +18,14 @@ foreach name, flags : {'LINKED': ['-DLINKED'], 'CLASHING': ['-DLINKED'], 'PLUGIN
 endforeach
 future_extension = shared_module('future-extension', 'future_extension.cpp', dependencies: test_headers)
 
+flow_sources = files('flows.hpp', 'flows.cpp')
+test('dataflow',
+  executable('dataflow-test', 'control_test.cpp', 'dataflow_test.cpp', 'footprint_test.cpp', flow_sources,
+    custom_target(input: flow_sources, output: 'flow_bundles.cpp', depfile: 'flow_bundles.d',
+      command: generate_with_warnings),
+    link_with: calls, dependencies: [test_support, ecbundle_scheduling_dep]),
+  env: {'HWLOC_SYNTHETIC': 'pu:4'}, timeout: 120, suite: 'runtime')
+
 test('scheduling',
   executable('scheduling-test', 'bound_test.cpp', 'scheduler_test.cpp', 'steering_test.cpp',
     link_with: calls, link_whole: extensions['LINKED'], dependencies: [test_support, ecbundle_scheduling_dep]),

@@ -5,7 +5,8 @@
 #include <random>
 #include <thread>
 
-#include "examples/scheduling/priority_scheduler.hpp"
+#include "examples/scheduling/critical_path.hpp"
+#include "planning/runtime/experience.hpp"
 #include "planning/runtime/loaded.hpp"
 #include "tests/scheduling/calls.hpp"
 #include "tests/support/check.hpp"
@@ -46,6 +47,9 @@ void give_plan(const ec::any_bundle& bundle,
           {.resources = at->second.first, .points = {{0, at->second.second}}});
     }
   }
+  // Or what other tests have timed would count for more.
+  using ec::detail::planning::experience;
+  experience::access(experience::of(bundle.state()), true)->records.clear();
   install_plan(bundle.state(), entry);
 }
 
@@ -226,22 +230,20 @@ TEST_CASE("a trace is JSON in every locale" *
   CHECK(nlohmann::json::accept(directory.read("trace.json")));
 }
 
-TEST_CASE("the tutorial's scheduler runs the most urgent call that can run") {
-  define_units(0, 1);
+TEST_CASE(
+    "the tutorial's scheduler starts the longest path first, by what its own runs have taught") {
   std::string order;
-  const auto outsider = leasing(idle);
-  auto held = outsider.reserve(outsider.options().at(0));
-  {
-    priority_scheduler scheduler(1);
-    for (const int priority : {1, 3, 2}) {
-      scheduler.submit(priority, leasing([&, priority](const std::string& /*name*/) {
-                         order += std::to_string(priority);
-                       }));
-    }
-    // By its one thread, so that the unit does not come free in the middle of a look at the queue.
-    scheduler.submit(0, action([&] { order += "0", held.reset(); }));
+  int quick = 0;
+  int slow = 0;
+  const auto& b = ec::bundle_of<lasting>();
+  for (const bool has_learned : {false, true}) {
+    critical_path_scheduler scheduler;
+    for (int i = 0; i < 3; ++i) scheduler.submit(b.bind(0, quick, [&] { order += 'q'; }));
+    scheduler.submit(b.bind(1, slow, [&] { order += 's', std::this_thread::sleep_for(100ms); }));
+    CHECK(b.bind(1, slow, [] {}).options().at(0).estimate.has_value() == has_learned);
+    scheduler.run(1);
+    CHECK(std::exchange(order, "") == (has_learned ? "sqqq" : "qqsq"));
   }
-  CHECK(order == "0321");
 }
 
 }  // namespace

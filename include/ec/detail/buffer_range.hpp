@@ -25,6 +25,14 @@ struct buffer_range {
   std::size_t bytes = 0;
 };
 
+/// A buffer among the arguments of a bound call.
+struct buffer_argument {
+  buffer_range range;
+  bool writes;
+  /// It was given for a span, which points into its memory on the host.
+  bool is_lent;
+};
+
 /// A buffer, or a view of one.
 template <class T>
 concept buffer_like = requires(const T& value) { buffer_range{value.buffer_range()}; };
@@ -39,7 +47,10 @@ buffer_range range_if_buffer([[maybe_unused]] const T& value) {
 }
 
 EC_API std::shared_ptr<buffer_state> make_buffer(std::size_t count, std::size_t element_bytes);
+/// Waits for the range's tasks, and makes it valid on the host.
 EC_API void* host_memory(const buffer_range& range, access use);
+/// Where that would be.
+EC_API void* host_address(const buffer_range& range);
 EC_API void adopt_block(buffer_state& state, device& owner, void* block);
 EC_API void flush_adopted(buffer_state& state);
 

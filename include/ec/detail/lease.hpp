@@ -26,6 +26,8 @@ struct frame {
   bool closed = false;
   /// One part of a parallel region of its parent.
   bool is_part = false;
+  /// It is a `task_frame`.
+  bool is_task = false;
 };
 
 // Initial-exec makes this one load even in a shared library, at a cost of 8 bytes of static TLS.
@@ -76,7 +78,7 @@ enum class urgency : std::uint8_t {
 class lease : public frame, immovable {
  public:
   // share_storage_ stays uninitialised: this is on the path of every call that leases.
-  lease() : frame{current_frame, {}, nullptr, nullptr, false, false} { current_frame = this; }
+  lease() : frame{.parent = current_frame, .shares = {}} { current_frame = this; }
   ~lease() {
     release();
     current_frame = parent;

@@ -12,7 +12,7 @@
 
 namespace ec::detail {
 
-inline constexpr unsigned abi_version = 4;
+inline constexpr unsigned abi_version = 5;
 
 class lease;
 struct bundle_state;
@@ -50,6 +50,12 @@ class clause_list {
   [[nodiscard]] constexpr const clause_record* data() const { return first_; }
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
   constexpr const clause_record& operator[](std::size_t at) const { return first_[at]; }
+  [[nodiscard]] constexpr bool has(clause_class kind) const {
+    for (const clause_record& each : *this) {
+      if (each.kind == kind) return true;
+    }
+    return false;
+  }
 
  private:
   const clause_record* first_ = nullptr;

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <ec/strided.hpp>
 #include <type_traits>
 
 namespace ec::lib {
@@ -32,6 +33,10 @@ struct image_view {
   constexpr operator image_view<const Same>() const {
     return {data, width, height, stride};
   }
+
+  friend constexpr strided<T> ec_covers(const image_view& view) {
+    return {view.data, view.height, view.width, view.stride};
+  }
 };
 
 /// Row-major.
@@ -58,6 +63,10 @@ struct matrix_view {
   template <std::same_as<T> Same>
   constexpr operator matrix_view<const Same>() const {
     return {data, rows, columns, stride};
+  }
+
+  friend constexpr strided<T> ec_covers(const matrix_view& view) {
+    return {view.data, view.rows, view.columns, view.stride};
   }
 };
 

@@ -17,18 +17,14 @@ constexpr unsigned most_misses = 3;
 constexpr std::uint64_t first_calls = 8;
 constexpr double first_seconds = 0.05;
 
-bool has_clause(const variant_record& variant, clause_class kind) {
-  return std::ranges::count(variant.clauses, kind, &clause_record::kind) != 0;
-}
-
 bool knows_its_power(const track_record& record) {
   const auto dots = record.times.dots();
   return dots.back().x - dots.front().x >= octave;
 }
 
 bool always_runs(const variant_record& variant) {
-  return !variant.may_decline && !has_clause(variant, clause_class::input) &&
-         !has_clause(variant, clause_class::resource);
+  return !variant.may_decline && !variant.clauses.has(clause_class::input) &&
+         !variant.clauses.has(clause_class::resource);
 }
 
 }  // namespace
