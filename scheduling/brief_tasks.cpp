@@ -72,8 +72,8 @@ task_node* brief_queues::take(std::size_t own) {
     for (std::size_t i = 0; i < count; ++i) taken[i] = from.tasks.front(), from.tasks.pop_front();
     from.size.store(size - count, std::memory_order_relaxed);
     if (step == 0 && size > 2) {
-      __builtin_prefetch(from.tasks[1], 1);
-      __builtin_prefetch(from.tasks[0]->call.get(), 1);
+      prefetch(from.tasks[1], 3);
+      prefetch_call(*from.tasks[0]);
     }
     lock.unlock();
     if (count > 1) push(own, std::span(taken).subspan(1, count - 1));

@@ -44,8 +44,10 @@ task_node& task_graph::fresh_node() {
     }
     task_node& node = *ring_[next_++];
     if (next_ + 4 < ring_.size()) {
-      for (std::size_t line = 0; line < 3; ++line)
-        __builtin_prefetch(reinterpret_cast<const char*>(ring_[next_ + 4]) + (64 * line), 1);
+      prefetch(ring_[next_ + 4], 3);
+      // It is about to be freed, and its memory used for the next call.
+      if (const task_node& soon = *ring_[next_ + 1]; soon.is_spent.load(std::memory_order_acquire))
+        prefetch_call(soon);
     }
     if (!node.is_spent.load(std::memory_order_acquire)) continue;
     if (node.failure != nullptr && node.claims != 0 && !is_excused(node)) continue;

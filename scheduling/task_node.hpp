@@ -4,6 +4,7 @@
 #include <ec/scheduler.hpp>
 
 #include "base/float_mode.hpp"
+#include "base/prefetch.hpp"
 #include "base/runtime_lock.hpp"
 #include "dispatch/registry.hpp"
 #include "scheduling/dependencies/access_map.hpp"
@@ -116,6 +117,11 @@ struct alignas(64) task_node : task_slot {
   /// Copies of its spans that have been uploaded ahead. Guarded by a hold on the call.
   std::vector<std::pair<std::shared_ptr<buffer_state>, buffer_range>> staged;
 };
+
+/// With its counts, which lie before it, and the arguments of a small one.
+inline void prefetch_call(const task_node& task) {
+  if (task.call != nullptr) prefetch(reinterpret_cast<const char*>(task.call.get()) - 16, 5);
+}
 
 using task_list = std::vector<task_node*>;
 

@@ -1,5 +1,5 @@
 // A whole scheduler. It takes a batch of calls, and runs first the one that the longest chain of
-// work is waiting for. docs/scheduling.md walks through it.
+// work is waiting for. docs/own-scheduler.md walks through it.
 #pragma once
 
 #include <algorithm>

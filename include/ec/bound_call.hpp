@@ -1,5 +1,5 @@
 // A call with its arguments, which a scheduler can keep beside those of any other bundle, and run
-// when and where it likes. `bundle::bind` makes one. See docs/scheduling.md.
+// when and where it likes. `bundle::bind` makes one. See docs/own-scheduler.md.
 #pragma once
 
 #include <ec/detail/call_state.hpp>

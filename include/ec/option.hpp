@@ -1,4 +1,4 @@
-// One way to run a bound call. See docs/scheduling.md.
+// One way to run a bound call. See docs/own-scheduler.md.
 #pragma once
 
 #include <chrono>

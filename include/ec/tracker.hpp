@@ -1,4 +1,4 @@
-// Dependencies from the arguments, for a scheduler of one's own. See docs/scheduling.md.
+// Dependencies from the arguments, for a scheduler of one's own. See docs/own-scheduler.md.
 #pragma once
 
 #include <ec/bound_call.hpp>
