@@ -16,9 +16,47 @@ void check_limit(std::size_t count, std::size_t most, const char* what) {
   throw graph_too_large("its kernel would have more than " + std::to_string(most) + " " + what);
 }
 
+/// It need only be right for integers, from which the lengths of loops come.
+constant sample_of(const graph_data& data, const node& made) {
+  const auto at = [&](node_id id) { return (*data.samples)[static_cast<std::size_t>(id)]; };
+  constant found{made.type};
+  switch (made.is) {
+    case form::literal: return {made.type, made.number};
+    case form::parameter: return {made.type, data.parameters[made.number]};
+    case form::conversion: {
+      const constant from = at(made.operands[0]);
+      const bool fits = !is_floating(from.type) || with_value(from, [](auto x) {
+        return static_cast<double>(x) >= 0 && static_cast<double>(x) < 2e9;
+      });
+      return fits || is_floating(made.type) ? converted(made.type, from) : found;
+    }
+    case form::choice: return at(made.operands[at(made.operands[0]).bits != 0 ? 1 : 2]);
+    case form::variable:
+    case form::outcome: return at(made.operands[0]);
+    case form::operation:
+      return fold(static_cast<op>(made.number), at(made.operands[0]), at(made.operands.back()));
+    case form::index: {
+      const loop& own = data.loops[made.number];
+      const std::uint64_t first = at(own.first).bits;
+      const std::uint64_t step = std::max<std::uint64_t>(at(own.step).bits, 1);
+      return {kind::u64, first + ((std::max(at(own.end).bits, first) - first) / step / 2 * step)};
+    }
+    case form::load: {
+      const buffer_record& from = data.buffers[made.number];
+      const std::size_t size = with_value(found, [](auto x) { return sizeof x; });
+      if (const std::uint64_t index = at(made.operands[0]).bits;
+          from.moves == traffic::in && index < from.size / size)
+        std::memcpy(&found.bits, from.address + (index * size), size);
+      return found;
+    }
+    default: return found;
+  }
+}
+
 /// A node that is equal to no other.
 node_id append(graph_data& data, node made) {
   check_limit(data.nodes.size(), recorder::most_nodes, "operations");
+  if (data.samples) data.samples->push_back(sample_of(data, made));
   data.nodes.push_back(std::move(made));
   return static_cast<node_id>(data.nodes.size() - 1);
 }
@@ -64,6 +102,10 @@ recorder& recorder::current() {
   if (recording == nullptr) throw std::logic_error("a staged value is used outside its kernel");
   return *recording;
 }
+
+void recorder::start_measuring() { data_->samples.emplace(); }
+bool recorder::is_measuring() const { return data_->samples.has_value(); }
+void recorder::toggle_overhead() { data_->overhead_edges.push_back(data_->nodes.size()); }
 
 node_id recorder::literal(constant value) {
   return intern(*data_, {form::literal, value.type, {}, value.bits});
@@ -116,8 +158,8 @@ node_id recorder::choose(node_id condition, node_id a, node_id b) {
   return a == b ? a : intern(*data_, {form::choice, (*data_)[a].type, {condition, a, b}});
 }
 
-void recorder::copy_inputs_but(std::span<const std::span<const std::byte>> lasting) {
-  data_->lasting.emplace(lasting.begin(), lasting.end());
+void recorder::copy_inputs_but(function_ref<bool(std::span<const std::byte>)> lasts) {
+  data_->lasts.emplace(lasts);
 }
 
 buffer_id recorder::buffer(const void* data, std::size_t bytes, traffic moves) {
@@ -130,10 +172,7 @@ buffer_id recorder::buffer(const void* data, std::size_t bytes, traffic moves) {
   if (found != all.end()) return static_cast<buffer_id>(found - all.begin());
   check_limit(all.size(), most_buffers, "arrays");
   buffer_record& made = all.emplace_back(buffer_record{address, bytes, moves});
-  const auto is_it = [&](std::span<const std::byte> each) {
-    return each.data() == address && each.size() == bytes;
-  };
-  if (moves == traffic::in && data_->lasting && std::ranges::none_of(*data_->lasting, is_it)) {
+  if (moves == traffic::in && data_->lasts && !(*data_->lasts)({address, bytes})) {
     made.copy.assign(address, address + bytes);
   }
   return static_cast<buffer_id>(all.size() - 1);

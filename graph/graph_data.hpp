@@ -95,7 +95,7 @@ struct graph_data {
   std::map<std::pair<kind, std::uint64_t>, node_id> shared_parameters{};
   std::vector<buffer_record> buffers{};
   /// If set, all other inputs are copied.
-  std::optional<std::vector<std::span<const std::byte>>> lasting{};
+  std::optional<function_ref<bool(std::span<const std::byte>)>> lasts{};
   std::vector<loop> loops{};
   /// From the outermost in.
   std::vector<std::size_t> open_loops{};
@@ -103,6 +103,10 @@ struct graph_data {
   std::size_t work_items = 1;
   unsigned passes = 1;
   std::optional<node_id> result{};
+  /// While measuring, the value of each node.
+  std::optional<std::vector<constant>> samples{};
+  /// The numbers of nodes at which `toggle_overhead` was called.
+  std::vector<std::size_t> overhead_edges{};
 
   const node& operator[](node_id id) const { return nodes[static_cast<std::size_t>(id)]; }
 

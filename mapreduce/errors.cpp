@@ -29,9 +29,11 @@ bool is_in_place(const region& in, const region& out) {
   if (!starts_before_end(in.bytes, out.bytes) || !starts_before_end(out.bytes, in.bytes))
     return false;
   if (in.bytes.data() == out.bytes.data() && in.element_size == out.element_size &&
-      in.element_size != 0)
+      in.element_size != 0 && in.gap == out.gap && in.bytes.size() == out.bytes.size())
     return true;
-  refuse("a destination of store overlaps a source, and they are not the same span");
+  refuse(
+      "a destination of store overlaps a source, and they are not the same span, or a stencil "
+      "reads it");
 }
 
 }  // namespace ec::detail::mapreduce

@@ -1,9 +1,16 @@
 ecbundle_mapreduce_dep = disabler()
-if get_option('mapreduce').disabled()
+if get_option('mapreduce').disabled() or not graph_dep.found()
   subdir_done()
 endif
 
-sources = files('analysis.cpp', 'errors.cpp', 'kernel.cpp')
+sources = files('analysis.cpp', 'buffers.cpp', 'chunks.cpp', 'dealer.cpp', 'errors.cpp', 'everywhere.cpp', 'kernel.cpp',
+  'levels.cpp', 'stencil_lines.cpp', 'window.cpp')
+mapreduce_sources = sources
+mapreduce_levels = []
+foreach level, flags : level_flags
+  mapreduce_levels += static_library('kernels-' + level, 'level_kernels.cpp', kwargs: for_a_level,
+    cpp_args: flags + ('-DEC_LEVEL=' + level))
+endforeach
 flags = []
 devices = []
 mapreduce_devices = []
@@ -25,9 +32,10 @@ endif
 ecbundle_mapreduce = build_target('ecbundle-mapreduce', sources,
   include_directories: private_include,
   cpp_args: flags,
+  link_whole: mapreduce_levels,
   dependencies: [graph_dep, devices],
   # The time goes into the loops, which are compiled with the user's code.
-  kwargs: optional_part + {'override_options': lightly_optimised},
+  kwargs: optional_part + {'override_options': moderately_optimised},
 )
 ecbundle_mapreduce_dep = declare_dependency(link_with: ecbundle_mapreduce, dependencies: graph_dep)
 meson.override_dependency('ecbundle-mapreduce', ecbundle_mapreduce_dep)

@@ -1,3 +1,9 @@
+ecbundle_specialize_dep = disabler()
+has_jit = false
+if not graph_dep.found()
+  subdir_done()
+endif
+
 specialize_sources = files('cache.cpp', 'compile_queue.cpp', 'requests.cpp', 'settings.cpp', 'usage.cpp')
 sources = specialize_sources
 llvm_include = llvm_root / 'include'

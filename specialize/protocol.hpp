@@ -19,8 +19,9 @@ struct program_facts {
   /// Each is named, on or off, since some imply others that EC_DISABLE may hide.
   std::vector<std::pair<std::string, bool>> features;
   unsigned vector_bits;
-  /// The addresses of its functions: by `graph::op`, for floats and for doubles; and by name.
-  std::vector<std::array<std::uint64_t, 2>> operations;
+  /// The addresses of its functions: by `graph::op`, of `maths_table`s; and by name. Of each four,
+  /// two are the plain level's, for floats and for doubles, and two the widest's, or zero.
+  std::vector<std::array<std::uint64_t, 4>> operations;
   std::vector<std::pair<std::string, std::uint64_t>> symbols;
 };
 

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <ec/detail/graph/vector_maths.hpp>
 #include <system_error>
 #include <utility>
 
@@ -56,12 +57,16 @@ program_facts facts_of_program() {
 #endif
   using graph::op;
   facts.operations.resize(static_cast<std::size_t>(op::negate));
-#define EC_OPERATION(name)                                 \
-  facts.operations[static_cast<std::size_t>(op::name)] = { \
-      address_of(graph::compute<op::name, float>), address_of(graph::compute<op::name, double>)};
-  EC_DETAIL_BINARY_FUNCTIONS(EC_OPERATION)
-  EC_DETAIL_UNARY_FUNCTIONS(EC_OPERATION)
-#undef EC_OPERATION
+  for (std::size_t code = 0; code < facts.operations.size(); ++code) {
+    if (!is_approximate(static_cast<op>(code))) continue;
+    for (const cpu_level level : {cpu_level::plain, widest_level()}) {
+      const std::size_t first = level == cpu_level::plain ? 0 : 2;
+      facts.operations[code][first] =
+          address_of(graph::maths_at<float>(level)[static_cast<op>(code)]);
+      facts.operations[code][first + 1] =
+          address_of(graph::maths_at<double>(level)[static_cast<op>(code)]);
+    }
+  }
   // What LLVM calls where the CPU has no instruction.
   const auto add = [&]<class Result>(const std::string& name, Result (*wide)(double),
                                      auto* narrow) {

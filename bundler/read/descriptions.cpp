@@ -33,12 +33,18 @@ bool names_local_of(const cursor& use, const cursor& owner) {
   return variable.is(CXCursor_VarDecl) && clang_Cursor_hasVarDeclGlobalStorage(variable) != 1;
 }
 
+bool is_owner(const std::string& type) {
+  return type == "std::vector" || type == "std::array" || type == "ec::buffer" ||
+         type.ends_with("map");
+}
+
 /// The local container that a call makes a source or a destination of, if there is one.
 std::optional<cursor> borrowed_by(const cursor& call, const cursor& owner) {
   const std::string callee = call.referenced().qualified_name();
   constexpr std::array borrowers{"ec::mr::from",
                                  "ec::mr::table",
                                  "ec::mr::zip",
+                                 "ec::mr::matrix",
                                  "ec::mr::store",
                                  "ec::mr::reduce_by_key",
                                  "ec::detail::mapreduce::operator|",
@@ -46,9 +52,9 @@ std::optional<cursor> borrowed_by(const cursor& call, const cursor& owner) {
   if (std::ranges::count(borrowers, callee) == 0) return std::nullopt;
   for (const cursor& argument : call.arguments()) {
     const cursor given = argument.stripped();
-    const bool owns = given.referenced().type().kind == CXType_ConstantArray ||
-                      (given.referenced().type().kind == CXType_Record &&
-                       (given.class_name() == "std::vector" || given.class_name() == "std::array"));
+    const bool owns =
+        given.referenced().type().kind == CXType_ConstantArray ||
+        (given.referenced().type().kind == CXType_Record && is_owner(given.class_name()));
     if (owns && names_local_of(given, owner) && given.referenced().is(CXCursor_VarDecl))
       return given;
   }

@@ -55,15 +55,17 @@ class lowered {
   /// `function` is given the description, and then `more`.
   lowered& needs(clause_class kind, const std::string& text, std::string_view function,
                  std::string_view more = {}) {
-    add_clause(made_, kind, text,
-               fmt::format("::ec::detail::mapreduce::{}({}{})", function, call_, more));
+    add_clause(
+        made_, kind, text,
+        fmt::format("::ec::detail::mapreduce::{}({}{})", function, with_buffers_left(), more));
     return *this;
   }
 
   variant runs(std::string_view function, std::string_view more) {
     made_.declared.takes_context = more.ends_with("ec_context");
     made_.body = fmt::format("return ::ec::detail::mapreduce::{}<{}>({}{});", function,
-                             made_.declared.result, call_, more);
+                             made_.declared.result,
+                             function == "on_device" ? with_buffers_left() : call_, more);
     return std::move(made_);
   }
 
@@ -82,6 +84,11 @@ class lowered {
   }
 
  private:
+  /// A call of the description that brings no `ec::buffer` to the host.
+  [[nodiscard]] std::string with_buffers_left() const {
+    return fmt::format("((void)::ec::detail::mapreduce::buffer_notes(), {})", call_);
+  }
+
   variant made_;
   std::string call_;
 };
@@ -140,6 +147,12 @@ std::vector<variant> lower(const variant& description, std::string_view triple) 
             .runs("on_device", language + ", ec_context"));
     all.back().on_device = true;
   }
+  all.push_back(
+      lowered(description, "everywhere", -2)
+          .needs(input, "elements >= 16", "has_elements", ", ::ec::detail::mapreduce::pack_size")
+          .needs(resource, "lowering to cores and devices", "everywhere_for")
+          .runs("on_everything", ", ec_context"));
+  all.back().on_device = true;
   return all;
 }
 

@@ -20,8 +20,10 @@ namespace ec::mr {
 template <class Description>
 auto evaluate(const Description& whole) {
   using namespace detail::mapreduce;
-  if constexpr (requires { whole.into.destinations; }) {
-    const auto work = [&] { return lower(whole).run({detail::cpu_level::plain, nullptr}); };
+  if constexpr (
+      requires { whole.into.destinations; } || requires { whole.into.destination; } ||
+      decltype(whole.elements)::has_scan) {
+    const auto work = [&] { return run(whole, {detail::cpu_level::plain, nullptr}); };
     if constexpr (std::is_void_v<decltype(work())>) {
       work();
     } else {
@@ -32,16 +34,13 @@ auto evaluate(const Description& whole) {
   }
 }
 
-/// The kernel that a description's device variant compiles. Throws `ec::declined`, with the reason,
-/// if there can be none.
+/// The kernel that a description's device variant compiles, after one for each scan. Throws
+/// `ec::declined`, with the reason, if there can be none.
 template <class Description>
 std::string device_source(const Description& whole, language wanted = language::opencl) {
   using namespace detail::mapreduce;
-  if (whole.into.order == freedom::none) throw declined(unordered);
-  auto lowered = lower(whole);
-  const recorder recorded(has_captures<Description>);
-  lowered.record();
-  return source_of(wanted, recorded);
+  if (whole.order == freedom::none) throw declined(not_associative);
+  return source_of(wanted, has_captures<Description>, recording_of<void>(whole));
 }
 
 }  // namespace ec::mr

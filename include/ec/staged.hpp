@@ -4,7 +4,7 @@
 #pragma once
 
 #include <array>
-#include <ec/detail/graph/functions.hpp>
+#include <ec/detail/graph/complex.hpp>
 #include <ec/detail/graph/symbol.hpp>
 #include <ec/detail/specialize/element.hpp>
 #include <tuple>
@@ -19,7 +19,7 @@ using value = detail::graph::symbol<T>;
 
 using index = value<std::size_t>;
 
-// plain, cast, abs, and the functions of <cmath>.
+// plain, cast, abs, complex, and the functions of <cmath>.
 using namespace detail::graph::functions;
 
 /// `condition ? a : b`. Both are evaluated.
@@ -44,15 +44,6 @@ auto max(const A& a, const B& b) {
 template <detail::graph::number X, detail::graph::number Low, detail::graph::number High>
 auto clamp(const X& x, const Low& low, const High& high) {
   return gen::min(gen::max(x, low), high);
-}
-
-/// `a * b + c`, rounded once, as by `std::fma`. Nothing else is ever fused. It is slow on a CPU
-/// that has no such instruction.
-template <detail::graph::number A, detail::graph::number B, detail::graph::number C>
-auto fma(const A& a, const B& b, const C& c) {
-  using type = value<decltype(std::fma(plain<A>{}, plain<B>{}, plain<C>{}))>;
-  return type::of(
-      detail::graph::recorder::current().fuse(type(a).held, type(b).held, type(c).held));
 }
 
 /// An array that the kernel is given. Indices are not checked.

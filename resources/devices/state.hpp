@@ -70,7 +70,7 @@ struct kind_state {
   std::atomic<bool> orphaned{false};
 
   /// Why the kind cannot be used at all, or empty. Probes, unless it is hidden or out of service.
-  std::string obstacle();
+  EC_API std::string obstacle();
 };
 
 /// Sorted by name.

@@ -1,6 +1,7 @@
 #include "specialize/helper/instructions.hpp"
 
 #include <algorithm>
+#include <ec/detail/graph/vector_maths.hpp>
 
 #include "graph/constants.hpp"
 
@@ -164,29 +165,49 @@ LLVMValueRef instructions::on_reals(op code, const operand& a, const operand& b)
     case op::ceil: return unary("llvm.ceil");
     case op::round: return unary("llvm.round");
     case op::rint: return unary("llvm.rint");
-    default: return by_libm(code, a, b);
+    default: return by_library(code, a, b);
   }
 }
 
-// A lane at a time, and by address, so that results are those of the program's own <cmath>.
-LLVMValueRef instructions::by_libm(op code, const operand& a, const operand& b) const {
-  const std::uint64_t address =
-      program().operations.at(static_cast<std::size_t>(code))[a.type == kind::f32 ? 0 : 1];
-  LLVMValueRef callee = LLVMBuildCast(builder_, LLVMIntToPtr, number(address), pointer(), "");
-  std::array types{type_of(a.type), type_of(a.type)};
-  LLVMTypeRef signature = LLVMFunctionType(types[0], types.data(), 2, 0);
-  const auto call = [&](std::array<LLVMValueRef, 2> arguments) {
-    return LLVMBuildCall2(builder_, signature, callee, arguments.data(), 2, "");
-  };
+// By address, so that results are those of the program's own descriptions.
+LLVMValueRef instructions::by_library(op code, const operand& a, const operand& b) const {
   const unsigned lanes = lanes_of(a.value);
-  if (lanes == 1) return call({a.value, b.value});
-  LLVMValueRef results = LLVMGetPoison(LLVMTypeOf(a.value));
-  for (unsigned lane = 0; lane < lanes; ++lane) {
-    LLVMValueRef one = call({LLVMBuildExtractElement(builder_, a.value, number(lane), ""),
-                             LLVMBuildExtractElement(builder_, b.value, number(lane), "")});
-    results = LLVMBuildInsertElement(builder_, results, one, number(lane), "");
+  const unsigned bytes = bits_of(a.type) / 8;
+  const auto& addresses = program().operations.at(static_cast<std::size_t>(code));
+  const bool is_wide = lanes * bytes > 16 && addresses[2] != 0;
+  const unsigned step = is_wide ? graph::maths_lanes : 16 / bytes;
+  LLVMTypeRef whole = type_of(a.type, std::max(lanes, step));
+
+  // In the entry block, or the stack would grow with each turn.
+  const auto at_entry = owned(LLVMCreateBuilderInContext(context_), LLVMDisposeBuilder);
+  LLVMBasicBlockRef entry =
+      LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder_)));
+  LLVMPositionBuilder(at_entry.get(), entry, LLVMGetFirstInstruction(entry));
+  const auto spilled = [&](LLVMValueRef value) {
+    LLVMValueRef room = LLVMBuildAlloca(at_entry.get(), whole, "");
+    if (lanes > 1 && lanes < step) {
+      std::vector<LLVMValueRef> repeated;
+      for (unsigned lane = 0; lane < step; ++lane) repeated.push_back(number(lane % lanes));
+      value = LLVMBuildShuffleVector(builder_, value, value, LLVMConstVector(repeated.data(), step),
+                                     "");
+    }
+    LLVMBuildStore(builder_, lanes == 1 ? splat(value, step) : value, room);
+    return room;
+  };
+  LLVMValueRef left = spilled(a.value);
+  LLVMValueRef right = is_unary(code) ? left : spilled(b.value);
+
+  const std::uint64_t address = addresses.at((is_wide ? 2U : 0U) + (a.type == kind::f32 ? 0U : 1U));
+  LLVMValueRef callee = LLVMBuildCast(builder_, LLVMIntToPtr, number(address), pointer(), "");
+  std::array types{pointer(), pointer()};
+  LLVMTypeRef signature = LLVMFunctionType(LLVMVoidTypeInContext(context_), types.data(), 2, 0);
+  for (unsigned first = 0; first < lanes; first += step) {
+    LLVMValueRef index = number(first);
+    std::array arguments{LLVMBuildGEP2(builder_, type_of(a.type), left, &index, 1, ""),
+                         LLVMBuildGEP2(builder_, type_of(a.type), right, &index, 1, "")};
+    LLVMBuildCall2(builder_, signature, callee, arguments.data(), 2, "");
   }
-  return results;
+  return LLVMBuildLoad2(builder_, LLVMTypeOf(a.value), left, "");
 }
 
 LLVMValueRef instructions::convert(const operand& result, const operand& from) const {

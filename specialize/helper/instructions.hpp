@@ -58,7 +58,7 @@ class instructions {
   [[nodiscard]] LLVMValueRef on_integers(graph::op code, const operand& result, const operand& a,
                                          const operand& b) const;
   [[nodiscard]] LLVMValueRef on_reals(graph::op code, const operand& a, const operand& b) const;
-  [[nodiscard]] LLVMValueRef by_libm(graph::op code, const operand& a, const operand& b) const;
+  [[nodiscard]] LLVMValueRef by_library(graph::op code, const operand& a, const operand& b) const;
 
   LLVMContextRef context_;
   LLVMModuleRef module_;

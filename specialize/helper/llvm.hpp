@@ -13,6 +13,8 @@
 // clang-format off
 #define EC_LLVM_FUNCTIONS(X) \
   X(AddAttributeAtIndex) X(AddFunction) X(AddIncoming) X(AppendBasicBlockInContext) \
+  X(BuildAlloca) X(GetBasicBlockParent) X(GetEntryBasicBlock) X(GetFirstInstruction) \
+  X(PositionBuilder) X(VoidTypeInContext) \
   X(BuildBinOp) X(BuildBr) X(BuildCall2) X(BuildCast) X(BuildCondBr) X(BuildExtractElement) \
   X(BuildFCmp) X(BuildFNeg) X(BuildGEP2) X(BuildICmp) X(BuildInsertElement) X(BuildIntCast2) \
   X(BuildLoad2) X(BuildPhi) X(BuildRet) X(BuildSelect) X(BuildShuffleVector) X(BuildStore) \

@@ -23,11 +23,10 @@ test('cuda-mock-nvml', mock_test, args: '--test-case=nvml:*', depends: mock_nvml
 if ecbundle_mapreduce_dep.found() and 'cuda' in mapreduce_devices
   test('cuda-mock-mapreduce',
     executable('cuda-described-test', 'described_test.cpp', 'mock_compiler.cpp',
-      '../../mapreduce/analysis.cpp', '../../mapreduce/cuda.cpp', '../../mapreduce/errors.cpp',
-      '../../mapreduce/kernel.cpp',
+      '../../mapreduce/cuda.cpp', mapreduce_sources,
       custom_target(input: 'described.hpp', output: 'described_bundles.cpp', depfile: 'described_bundles.d',
         command: generate),
-      cpp_args: cuda_flags + '-DEC_HAS_CUDA', link_whole: mock_cudart, dependencies: [test_support, graph_dep]),
+      cpp_args: cuda_flags + '-DEC_HAS_CUDA', link_whole: [mock_cudart, mapreduce_levels], dependencies: [test_support, graph_dep]),
     env: compilers, timeout: 120, suite: ['cuda', 'mapreduce'])
 endif
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <ec/bundle.hpp>
 #include <ec/lib/views.hpp>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
@@ -37,6 +38,14 @@ affine composed(const program& code, samples in);
 EC_BUNDLE
 void totals(const program& code, samples in, std::span<std::int64_t> sums,
             std::span<std::uint32_t> counts);
+
+/// The running maximum of the kept elements, and a stencil between a scan and a map.
+EC_BUNDLE
+std::size_t running_peak(const program& code, samples in, std::span<float> out);
+EC_BUNDLE
+std::uint32_t smoothed(const program& code, samples in);
+EC_BUNDLE
+void by_value(const program& code, samples in, std::map<std::int16_t, std::int64_t>& sums);
 
 struct particle {
   float position;

@@ -48,6 +48,30 @@ inline auto totalling(const program& code, samples in, std::span<std::int64_t> s
          mr::reduce_by_key(mr::sum, sums, counts);
 }
 
+EC_MAPREDUCE(running_peak)
+inline auto climbing(const program& code, samples in, std::span<float> out) {
+  return kept_by(code, in) | mr::map([](auto all) { return std::get<0>(all); }) |
+         mr::scan(mr::max) | mr::store(out);
+}
+
+EC_MAPREDUCE(smoothed)
+inline auto windowed(const program& code, samples in) {
+  return in | mr::map([&code](auto each) {
+           return std::get<3>(
+               call_program(code, each, mr::cast<std::size_t>(std::get<5>(each))).first);
+         }) |
+         mr::exclusive_scan(mr::sum) |
+         mr::stencil(3, mr::wrap, [](auto at) { return at(-3) ^ (at(2) * 3); }) |
+         mr::map([](auto x) { return mr::cast<std::uint32_t>(x >> 3); }) | mr::reduce(mr::sum);
+}
+
+EC_MAPREDUCE(by_value)
+inline auto tallying(const program& code, samples in, std::map<std::int16_t, std::int64_t>& sums) {
+  return kept_by(code, in) |
+         mr::map([](auto all) { return std::pair(std::get<6>(all), std::get<2>(all)); }) |
+         mr::reduce_by_key(mr::sum, sums);
+}
+
 template <class T>
 EC_MAPREDUCE(repeatable_sum)
 auto squares(std::span<const T> values) {

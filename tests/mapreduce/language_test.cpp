@@ -40,7 +40,8 @@ TEST_CASE(
   const std::string simd = "folding.neon";
 #endif
   CHECK(test::joined(bundle.variants()) ==
-        "folding.threads " + simd + " folding.serial folding.cuda folding.opencl by_hand");
+        "folding.threads " + simd +
+            " folding.serial folding.cuda folding.opencl folding.everywhere by_hand");
   CHECK(test::joined(bundle.find("folding.opencl").traits()) == "ordered");
   CHECK(alternating(counting<int>(13)) == 13);
 }

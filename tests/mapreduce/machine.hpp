@@ -9,7 +9,7 @@
 namespace described {
 namespace mr = ec::mr;
 
-inline constexpr unsigned kinds_of_step = 28;
+inline constexpr unsigned kinds_of_step = 35;
 
 // The implicit conversions are a part of what is tested.
 #pragma GCC diagnostic push
@@ -56,6 +56,26 @@ auto run_program(const program& code, const auto& given, auto index) {
         f = mr::sum(code.weights | mr::filter([&](auto w) { return w < f; }) |
                     mr::map([&](auto w) { return w * real; }));
         break;
+      case 27: f = mr::fma(f, real, cast<float>(i)); break;
+      case 28: d = mr::fma(d, f, -d * f); break;
+      case 29:
+        f = mr::sum(mr::indices(i % 5, b % 80) |
+                    mr::map([&](auto j) { return tame(f) / (j + 5); }));
+        break;
+      case 30:
+        l = mr::max(mr::indices(u % 4) | mr::filter([&](auto j) { return j != 1U; }) |
+                    mr::map([&](auto j) { return l >> j; }));
+        break;
+      case 31: {
+        const auto z = mr::complex(f, real) * mr::conj(mr::complex(d, 2.0)) / mr::complex(1.0, b);
+        d = z.real() - mr::abs(z);
+        break;
+      }
+      case 32:
+        f += mr::table(code.weights |
+                       mr::stencil(2, mr::wrap, [](auto at) { return at(-2) - at(1); }))[b % 9];
+        break;
+      case 33: f = mr::round(f) + mr::rint(f * real); break;
       default:
         u = mr::argmax(mr::indices(number & 7) | mr::map([&](auto j) { return (u >> j) & 3; }))
                 .index;

@@ -7,10 +7,12 @@ described = static_library('described',
   custom_target(input: ['bundles.hpp', 'descriptions.hpp'], output: 'described_bundles.cpp',
     depfile: 'described_bundles.d', command: generate),
   custom_target(input: 'sums.hpp', output: 'sums_bundles.cpp', depfile: 'sums_bundles.d', command: generate),
+  custom_target(input: 'stages.hpp', output: 'stages_bundles.cpp', depfile: 'stages_bundles.d', command: generate),
   override_options: lightly_optimised, dependencies: [test_headers, ecbundle_mapreduce_dep])
 seeded = {'cpp_args': '-DSEED=@0@'.format(get_option('test_seed')),
   'dependencies': [test_support, ecbundle_mapreduce_dep, dependency('dl')]}
-sources = ['graph_test.cpp', 'language_test.cpp', 'property_test.cpp', 'sums_test.cpp']
+sources = ['dealer_test.cpp', 'graph_test.cpp', 'language_test.cpp', 'maths_test.cpp', 'property_test.cpp',
+  'stages_test.cpp', 'sums_test.cpp']
 environment = five_cores
 programs = []
 if not get_option('examples').disabled() and kmeans_example.found()

@@ -22,6 +22,11 @@ TEST_CASE("NVRTC compiles what is printed") {
   check(searching(random_program(7, random), all));
   check(composing(random_program(14, random), all));
   check(totalling(random_program(21, random), all, sums, counts));
+  std::map<std::int16_t, std::int64_t> sparse;
+  std::vector<float> peaks(1);
+  check(climbing(random_program(28, random), all, peaks));
+  check(windowed(random_program(28, random), all));
+  check(tallying(random_program(0, random), all, sparse));
   check(by_key({}, {}, {}));
   check(projecting({}, {}, {}));
   check(calling({}, {}));

@@ -40,6 +40,8 @@ struct answers {
   affine product{1, 0};
   std::vector<std::int64_t> sums = std::vector<std::int64_t>(256);
   std::vector<std::uint32_t> counts = std::vector<std::uint32_t>(256);
+  std::vector<float> peaks{};
+  std::map<std::int16_t, std::int64_t> sparse{};
 };
 
 answers by_plain_loop(const program& code, const std::vector<sample>& in) {
@@ -54,8 +56,22 @@ answers by_plain_loop(const program& code, const std::vector<sample>& in) {
                      (found.product.second * (made.u | 1)) + made.b};
     found.sums[made.b] += made.i;
     ++found.counts[made.b];
+    found.peaks.push_back(std::max(found.peaks.empty() ? -INFINITY : found.peaks.back(), made.f));
+    found.sparse[made.s] += made.i;
   }
   return found;
+}
+
+std::uint32_t smoothed_by_plain_loop(const program& code, const std::vector<sample>& in) {
+  std::vector<std::uint64_t> before{0};
+  for (const sample& each : in)
+    before.push_back(before.back() +
+                     std::get<3>(run_program(code, each, std::size_t{each.b}).first));
+  std::uint32_t sum = 0;
+  for (std::size_t i = 0, n = in.size(); i < n; ++i)
+    sum += static_cast<std::uint32_t>((before[(i + (3 * n) - 3) % n] ^ (before[(i + 2) % n] * 3)) >>
+                                      3);
+  return sum;
 }
 
 }  // namespace
@@ -65,9 +81,12 @@ TEST_CASE("random pipelines agree with a plain loop") {
   test::every_variant argmin(ec::bundle_of<least>());
   test::every_variant regroup(ec::bundle_of<composed>());
   test::every_variant keyed(ec::bundle_of<totals>());
+  test::every_variant scan(ec::bundle_of<running_peak>());
+  test::every_variant stencil(ec::bundle_of<smoothed>());
+  test::every_variant sparse(ec::bundle_of<by_value>());
   std::mt19937_64 random(SEED);
   // A device compiles each program anew.
-  const unsigned programs = std::getenv("NEEDS") != nullptr ? 4 : 40;
+  const unsigned programs = std::getenv("NEEDS") != nullptr ? 5 : 40;
   for (unsigned number = 0; number < programs; ++number) {
     const program code = random_program(7 * number, random);
     for (const std::size_t size :
@@ -93,7 +112,22 @@ TEST_CASE("random pipelines agree with a plain loop") {
         call(code, in, made.sums, made.counts);
         CHECK((made.sums == expected.sums && made.counts == expected.counts));
       });
+      std::vector<float> peaks(size);
+      scan.that_takes(std::tie(code, in, peaks), [&](const auto& call) {
+        std::ranges::fill(peaks, 1);
+        CHECK(std::ranges::equal(std::span(peaks).first(call(code, in, peaks)), expected.peaks));
+      });
+      stencil.that_takes(std::tie(code, in),
+                         [&, sum = smoothed_by_plain_loop(code, in)](const auto& call) {
+                           CHECK(call(code, in) == sum);
+                         });
+      sparse.that_takes(std::tie(code, in, made.sparse), [&](const auto& call) {
+        made.sparse = {{-12'345, 1}};
+        call(code, in, made.sparse);
+        CHECK((made.sparse == expected.sparse));
+      });
     }
   }
+  CHECK(scan.unreached() + stencil.unreached() + sparse.unreached() == "");
   CHECK(store.unreached() + argmin.unreached() + regroup.unreached() + keyed.unreached() == "");
 }

@@ -163,8 +163,8 @@ TEST_CASE("the functions of <cmath> agree with it") {
   std::vector<double> out(in.size());
   run_now(specialize(code).call(in, out));
   for (std::size_t i = 0; i < in.size(); ++i) {
-    CHECK(out[i] == std::pow(std::sqrt(std::abs(in[i])), std::round(in[i])) /
-                        std::exp(static_cast<float>(std::floor(in[i]))));
+    CHECK(out[i] == gen::pow(std::sqrt(std::abs(in[i])), std::round(in[i])) /
+                        gen::exp(static_cast<float>(std::floor(in[i]))));
   }
 }
 

@@ -18,7 +18,8 @@ inline bool is_expected(const ec::variant& variant) {
   if (std::ranges::count(variant.traits(), "ec::generator") != 0)
     return std::getenv("EC_SPECIALIZE") != nullptr;
   const std::string kind = variant.name().substr(variant.name().find_last_of("_.") + 1);
-  if (kind == "gpu") return false;  // An OpenCL device may well be the host.
+  if (kind == "everywhere") return false;  // Not every description can be divided.
+  if (kind == "gpu") return false;         // An OpenCL device may well be the host.
   if (kind == "openblas") return dlopen("libopenblas.so.0", RTLD_LAZY) != nullptr;
   if (kind != "opencl" && kind != "cuda" && kind != "cublas" && kind != "xrt") return true;
   const char* needed = std::getenv("NEEDS");

@@ -3,6 +3,7 @@
 
 #include <ec/mapreduce.hpp>
 #include <ec/ranks.hpp>
+#include <map>
 
 namespace parts {
 
@@ -43,6 +44,26 @@ std::size_t odd(const ec::ranks& all, numbers own, std::span<unsigned> out);
 EC_MAPREDUCE(odd)
 inline auto kept(const ec::ranks& /*all*/, numbers own, std::span<unsigned> out) {
   return own | mr::filter([](auto x) { return x % 2 == 1; }) | mr::store(out);
+}
+
+/// Differences of running sums, round a ring.
+EC_BUNDLE
+void ring(const ec::ranks& all, numbers own, std::span<unsigned long> out);
+EC_MAPREDUCE(ring)
+inline auto around(const ec::ranks& /*all*/, numbers own, std::span<unsigned long> out) {
+  return own | mr::scan(mr::sum) |
+         mr::stencil(3, mr::wrap, [](auto at) { return at(3) - (2 * at(-2)); }) | mr::store(out);
+}
+
+/// Of rows of two.
+EC_BUNDLE
+void diagonals(const ec::ranks& all, numbers own, std::map<unsigned, int>& counts);
+EC_MAPREDUCE(diagonals)
+inline auto across_rows(const ec::ranks& /*all*/, numbers own, std::map<unsigned, int>& counts) {
+  return mr::cells(ec::lib::matrix_view<const unsigned>{own.data(), own.size() / 2, 2}) |
+         mr::stencil(2, mr::constant(9U),
+                     [](auto at) { return std::pair(at(-2, 0) + at(1, 1), 1); }) |
+         mr::reduce_by_key(mr::sum, counts);
 }
 
 /// The description's if every rank has some, and otherwise zero.

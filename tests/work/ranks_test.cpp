@@ -90,6 +90,27 @@ TEST_CASE("the parts give what the whole gives") {
                        std::ranges::count_if(own, [](unsigned x) { return x % 2 == 1; })));
 }
 
+TEST_CASE("scans, stencils and maps reach across parts, however short") {
+  const std::vector<unsigned> whole = some_numbers();
+  std::vector<unsigned long> expected(whole.size());
+  parts::ring({}, whole, expected);
+  std::map<unsigned, int> expected_counts;
+  parts::diagonals({}, whole, expected_counts);
+  for (const std::size_t middle : {0U, 2U, 4U, 1500U}) {
+    const std::array<std::size_t, 4> edges{0, 1100, 1100 + middle, whole.size()};
+    const auto part_of = [&](const auto& values) {
+      return std::span(values).subspan(edges.at(all().rank()),
+                                       edges.at(all().rank() + 1) - edges.at(all().rank()));
+    };
+    std::vector<unsigned long> out(part_of(whole).size());
+    parts::ring(all(), part_of(whole), out);
+    CHECK(std::ranges::equal(out, part_of(expected)));
+    std::map<unsigned, int> counts;
+    parts::diagonals(all(), part_of(whole), counts);
+    CHECK((counts == expected_counts));
+  }
+}
+
 TEST_CASE("an error on one rank is thrown on all, and changes nothing") {
   std::vector<unsigned> whole = some_numbers();
   whole.back() = 1000;

@@ -1,12 +1,12 @@
 // For bodies, beside the operators of C++. Each takes plain numbers, packs and symbols alike.
 #pragma once
 
-#include <ec/detail/graph/functions.hpp>
+#include <ec/detail/graph/complex.hpp>
 #include <ec/mapreduce/reducers.hpp>
 
 namespace ec::mr {
 
-// plain, cast, abs, and the functions of <cmath>.
+// plain, cast, abs, complex, and the functions of <cmath>.
 using namespace detail::graph::functions;
 
 /// `condition ? a : b`, also on tuples. Both are evaluated.

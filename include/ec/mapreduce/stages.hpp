@@ -1,6 +1,9 @@
 // What follows a source and a `|`: any number of stages, and then one sink.
 #pragma once
 
+#include <ec/detail/mapreduce/lower_sparse.hpp>
+#include <ec/detail/mapreduce/scan.hpp>
+#include <ec/detail/mapreduce/stencil.hpp>
 #include <ec/mapreduce/reducers.hpp>
 
 namespace ec::mr {
@@ -14,6 +17,35 @@ auto map(Body body) {
 template <class Body>
 auto filter(Body body) {
   return detail::mapreduce::filter_stage<Body>{std::move(body)};
+}
+
+/// Each element becomes the reduction of those up to it, itself included.
+template <class Reducer>
+auto scan(const Reducer& reducer) {
+  return detail::mapreduce::scan_stage<Reducer, false>{reducer};
+}
+
+/// Each becomes the reduction of those before it, and so the first becomes the identity.
+template <class Reducer>
+auto exclusive_scan(const Reducer& reducer) {
+  return detail::mapreduce::scan_stage<Reducer, true>{reducer};
+}
+
+/// What a stencil reads outside: the nearest element, that from the other side, or a constant.
+inline constexpr detail::mapreduce::border<detail::mapreduce::border_kind::replicate> replicate{};
+inline constexpr detail::mapreduce::border<detail::mapreduce::border_kind::wrap> wrap{};
+template <class Value>
+auto constant(Value value) {
+  return detail::mapreduce::border<detail::mapreduce::border_kind::constant, Value>{value};
+}
+
+/// The body takes `at`, where `at(i)` is the element i places on; or among `cells`, `at(i, j)` is i
+/// rows down and j columns right. No offset may be greater than `radius`.
+template <class Border, class Body>
+auto stencil(std::size_t radius, Border outside, Body body) {
+  static_assert(
+      requires { Border::kind; }, "a border is ec::mr::replicate, wrap or constant(value)");
+  return detail::mapreduce::stencil_stage<Border, Body>{radius, outside, std::move(body)};
 }
 
 /// With no element, the result is the identity.
@@ -39,6 +71,14 @@ auto reduce_by_key(const Reducer& reducer, Destinations&&... destinations) {
                 "give reduce_by_key a reducer, and then destinations");
   return keyed_sink<Reducer, decltype(as_destination(std::declval<Destinations>()))...>{
       reducer, {as_destination(std::forward<Destinations>(destinations))...}};
+}
+
+/// An element is a key and a value. The map gets the keys that occur, and loses any others.
+template <class Reducer, detail::mapreduce::keyed_map Map>
+auto reduce_by_key(const Reducer& reducer, Map& destination) {
+  static_assert(detail::mapreduce::reducer_type<Reducer>,
+                "give reduce_by_key a reducer, and then destinations");
+  return detail::mapreduce::sparse_sink<Reducer, Map>{reducer, &destination};
 }
 
 /// Each destination has a place for each element of the source, and with several, an element has a

@@ -26,11 +26,26 @@ auto cast(X x) {
   auto name(X x, Y y) {                                                               \
     return apply_as<op::name, decltype(std::name(plain_t<X>{}, plain_t<Y>{}))>(x, y); \
   }
-// fabs, sqrt, floor, ceil, round, rint, exp, log, sin, cos, tan, tanh and erf; pow and atan2.
+// fabs, sqrt, floor, ceil, round, rint, exp, expm1, log, log1p, sin, cos, tan, tanh, erf and erfc;
+// pow and atan2.
 EC_DETAIL_UNARY_FUNCTIONS(EC_DETAIL_UNARY)
 EC_DETAIL_BINARY_FUNCTIONS(EC_DETAIL_BINARY)
 #undef EC_DETAIL_UNARY
 #undef EC_DETAIL_BINARY
+
+/// `a * b + c`, rounded once. Nothing else is ever fused. It is slow on a CPU that has no such
+/// instruction.
+template <number A, number B, number C>
+auto fma(A a, B b, C c) {
+  using type = decltype(std::fma(plain_t<A>{}, plain_t<B>{}, plain_t<C>{}));
+  using domain = domain_of_numbers<A, B, C>;
+  if constexpr (std::same_as<domain, scalars>) {
+    return std::fma(a, b, c);
+  } else {
+    return lifted<type, domain>::of(domain::template fuse<type>(
+        to<type, domain>(a).held, to<type, domain>(b).held, to<type, domain>(c).held));
+  }
+}
 
 template <number X>
 auto abs(X x) {

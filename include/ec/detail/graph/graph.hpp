@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstddef>
+#include <ec/detail/function_ref.hpp>
 #include <ec/detail/graph/lifted.hpp>
 #include <memory>
 #include <span>
@@ -59,6 +60,13 @@ class EC_API recorder : immovable {
 
   static recorder& current();
 
+  /// From now on each node gets a typical value, from the middle of each loop, and inputs are read.
+  /// Such a graph is not to run.
+  void start_measuring();
+  [[nodiscard]] bool is_measuring() const;
+  /// Marks the nodes that are made between two calls as work that only a device has.
+  void toggle_overhead();
+
   /// A part of the code.
   node_id literal(constant value);
   /// An argument, so that other values need no new code.
@@ -79,7 +87,7 @@ class EC_API recorder : immovable {
   node_id choose(node_id condition, node_id a, node_id b);
 
   /// For a graph that is to run. Any other input may be a body's own, and gone by then.
-  void copy_inputs_but(std::span<const std::span<const std::byte>> lasting);
+  void copy_inputs_but(function_ref<bool(std::span<const std::byte>)> lasts);
 
   buffer_id buffer(const void* data, std::size_t bytes, traffic moves);
   /// One whose address is a parameter.

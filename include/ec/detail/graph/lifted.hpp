@@ -28,6 +28,10 @@ struct singles {
   static result_of<Code, T> apply(T a, T b) {
     return compute<Code>(a, b);
   }
+  template <class T>
+  static T fuse(T a, T b, T c) {
+    return std::fma(a, b, c);
+  }
 };
 
 template <class Domain>

@@ -4,12 +4,14 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
+#include <ec/detail/api.hpp>
 #include <type_traits>
 
 /// These have the same name in C++, OpenCL C and CUDA.
-#define EC_DETAIL_UNARY_FUNCTIONS(X) \
-  X(fabs)                            \
-  X(sqrt) X(floor) X(ceil) X(round) X(rint) X(exp) X(log) X(sin) X(cos) X(tan) X(tanh) X(erf)
+#define EC_DETAIL_EXACT_FUNCTIONS(X) X(fabs) X(sqrt) X(floor) X(ceil) X(round) X(rint)
+#define EC_DETAIL_ROUNDED_FUNCTIONS(X) \
+  X(exp) X(expm1) X(log) X(log1p) X(sin) X(cos) X(tan) X(tanh) X(erf) X(erfc)
+#define EC_DETAIL_UNARY_FUNCTIONS(X) EC_DETAIL_EXACT_FUNCTIONS(X) EC_DETAIL_ROUNDED_FUNCTIONS(X)
 #define EC_DETAIL_BINARY_FUNCTIONS(X) X(pow) X(atan2)
 
 #define EC_DETAIL_ARITHMETIC(X) X(add, +) X(subtract, -) X(multiply, *) X(divide, /)
@@ -31,6 +33,10 @@ enum class op : std::uint8_t {
 constexpr bool is_comparison(op code) { return code >= op::less && code <= op::not_equal; }
 constexpr bool is_function(op code) { return code >= op::pow && code < op::negate; }
 constexpr bool is_unary(op code) { return code >= op::fabs; }
+/// Libraries differ in its last bits, so every CPU variant takes it from ours.
+constexpr bool is_approximate(op code) {
+  return is_function(code) && (code < op::fabs || code >= op::exp);
+}
 constexpr bool needs_integers(op code) { return code >= op::remainder && code <= op::shift_right; }
 
 /// On signed integers too, since a value that will be discarded may overflow.
@@ -40,6 +46,9 @@ constexpr bool wraps(op code) {
 
 template <op Code, class T>
 using result_of = std::conditional_t<is_comparison(Code), bool, T>;
+
+EC_API float approximate(op code, float a, float b) noexcept;
+EC_API double approximate(op code, double a, double b) noexcept;
 
 /// Both operands have been converted to one type. A unary operation ignores the second.
 template <op Code, class T>
@@ -52,14 +61,11 @@ result_of<Code, T> compute(T a, [[maybe_unused]] T b) {
   if constexpr (Code == op::name) return static_cast<result_of<Code, T>>(a sign b);
 #define EC_DETAIL_UNARY(name) \
   if constexpr (Code == op::name) return std::name(a);
-#define EC_DETAIL_BINARY(name) \
-  if constexpr (Code == op::name) return std::name(a, b);
   EC_DETAIL_OPERATORS(EC_DETAIL_OPERATOR)
-  EC_DETAIL_UNARY_FUNCTIONS(EC_DETAIL_UNARY)
-  EC_DETAIL_BINARY_FUNCTIONS(EC_DETAIL_BINARY)
+  EC_DETAIL_EXACT_FUNCTIONS(EC_DETAIL_UNARY)
 #undef EC_DETAIL_OPERATOR
 #undef EC_DETAIL_UNARY
-#undef EC_DETAIL_BINARY
+  if constexpr (is_approximate(Code)) return approximate(Code, a, b);
   if constexpr (Code == op::negate) return static_cast<T>(-a);
 }
 

@@ -22,6 +22,10 @@ struct symbols {
     return recorder::current().apply(Code, a, b);
   }
   template <class T>
+  static node_id fuse(node_id a, node_id b, node_id c) {
+    return recorder::current().fuse(a, b, c);
+  }
+  template <class T>
   static node_id choose(node_id condition, node_id a, node_id b) {
     return recorder::current().choose(condition, a, b);
   }

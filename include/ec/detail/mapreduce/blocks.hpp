@@ -77,7 +77,39 @@ auto in_blocks(const State& identity, std::size_t begin, std::size_t end, const 
   return total;
 }
 
-/// The same in a graph, for a loop of at most so many `turns`, with `step(state, index)`.
+/// The same where each lane has a length of its own, and gets the bits that it would alone.
+template <bool Rounds, class State, class Lengths, class Fold>
+auto in_ragged_blocks(const State& identity, const Lengths& lengths, std::size_t longest,
+                      const Fold& fold) {
+  State total = identity;
+  if constexpr (Rounds) {
+    State excess = identity;
+    for (std::size_t first = 0; first < longest; first += block_length) {
+      State block = identity;
+      State next = total;
+      fold(block, first, std::min(first + block_length, longest));
+      add_block(next, excess, block);
+      const auto goes_on = static_cast<plain_t<Lengths>>(first) < lengths;
+      each_leaf([&](auto& old, const auto& made) { old = choose(goes_on, made, old); }, total,
+                next);
+    }
+  } else {
+    fold(total, 0, longest);
+  }
+  return total;
+}
+
+/// A loop's end in a graph.
+template <class Length>
+symbol<std::size_t> end_of(const Length& length) {
+  if constexpr (in_lanes<Length>) {
+    return cast_to<std::size_t>(length);
+  } else {
+    return parameter(length);
+  }
+}
+
+/// As `in_blocks`, in a graph, for a loop of at most so many `turns`, with `step(state, index)`.
 template <bool Rounds, class State, class Step>
 auto record_in_blocks(const State& identity, const symbolic_range& range, std::size_t turns,
                       const Step& step) {

@@ -27,6 +27,8 @@ struct region {
   std::span<const std::byte> bytes;
   /// The size of an element if there is one for each position, and otherwise zero.
   std::size_t element_size;
+  /// How many such places lie between one row of cells and the next.
+  std::size_t gap = 0;
 };
 
 /// Whether `out` is `in` itself. Any other overlap is refused.

@@ -1,6 +1,7 @@
 // A whole computation: elements, and the sink that they go to.
 #pragma once
 
+#include <ec/detail/mapreduce/buffers.hpp>
 #include <ec/detail/mapreduce/reduction.hpp>
 #include <ranges>
 
@@ -23,6 +24,14 @@ struct keyed_sink {
   std::tuple<Destinations...> destinations;
 };
 
+template <class Reducer, class Map>
+struct sparse_sink {
+  static constexpr freedom order = Reducer::order;
+  static constexpr bool has_captures = Reducer::has_captures;
+  Reducer reducer;
+  Map* destination;
+};
+
 template <class... Destinations>
 struct store_sink {
   static constexpr freedom order = freedom::reorder;
@@ -43,6 +52,7 @@ struct unchanged {
 template <class Elements, class Sink, bool Deterministic = false, class Finish = unchanged>
 struct description {
   static constexpr bool is_deterministic = Deterministic;
+  static constexpr freedom order = Elements::is_serial ? freedom::none : Sink::order;
 
   Elements elements;
   Sink into;
@@ -69,6 +79,15 @@ lib::matrix_view<T> as_matrix(lib::matrix_view<T> matrix) {
   return matrix;
 }
 
+template <class T>
+void narrow(std::span<T>& values, std::size_t first, std::size_t count) {
+  values = values.subspan(first, count);
+}
+template <class T>
+void narrow(lib::matrix_view<T>& matrix, std::size_t first, std::size_t count) {
+  matrix = matrix.part(first, 0, count, matrix.columns);
+}
+
 template <class Range>
 concept lasting_range = std::ranges::contiguous_range<Range> && std::ranges::borrowed_range<Range>;
 
@@ -78,9 +97,15 @@ auto as_destination(Given&& given) {
     static_assert(!std::is_const_v<std::remove_pointer_t<decltype(given.data)>>,
                   "this destination is const");
     return given;
+  } else if constexpr (requires { given.width, given.height; }) {
+    return as_destination(lib::matrix_view<std::remove_pointer_t<decltype(given.data)>>{
+        given.data, given.height, given.width, given.stride});
+  } else if constexpr (lasting_buffer<Given>) {
+    static_assert(requires { given.write(); }, "this destination is const");
+    return span_of_buffer<false>(given);
   } else {
     static_assert(lasting_range<Given>,
-                  "a destination is a span, a named vector or array, or a matrix_view");
+                  "a destination is a span, a named vector, array or buffer, or a matrix_view");
     using element = std::remove_reference_t<std::ranges::range_reference_t<Given>>;
     static_assert(!std::is_const_v<element>, "this destination is const");
     return std::span<element>(given);
@@ -94,10 +119,12 @@ auto as_sequence(Given&& given) {
     return given;
   } else if constexpr (is_description<type>) {
     return given.elements;
+  } else if constexpr (lasting_buffer<Given>) {
+    return elements<typename type::value_type>{{}, span_of_buffer<true>(given)};
   } else {
-    static_assert(
-        lasting_range<Given>,
-        "a source is a span, a named vector or array, or comes from indices, rows or zip");
+    static_assert(lasting_range<Given>,
+                  "a source is a span, a named vector, array or buffer, or comes from indices, "
+                  "rows, cells or zip");
     return elements<std::ranges::range_value_t<Given>>{{}, given};
   }
 }
@@ -120,7 +147,9 @@ const auto& part_for(const Element& element) {
 
 template <class Row>
 auto check_row(const Row& values, std::size_t columns) {
-  static_assert(sequence<Row>, "what goes to a matrix is a row, or another sequence");
+  static_assert(sequence<Row>,
+                "what goes to a matrix is a row, or another sequence; or comes from cells");
+  static_assert(!Row::has_scan, "a scan cannot be within a body");
   values.check();
   check_equal("a row of {} values goes to a matrix of {} columns", values.size(), columns);
 }
@@ -138,6 +167,15 @@ auto operator|(Left&& left, const Stage& stage) {
   static_assert(!is_description<std::remove_cvref_t<Left>>,
                 "a description has ended at its sink; ec::mr::from gives its elements");
   return with_stage(as_sequence(std::forward<Left>(left)), stage);
+}
+
+/// A scan or a stencil.
+template <class Left, class Stage>
+  requires requires { Stage::is_producer; }
+auto operator|(Left&& left, const Stage& stage) {
+  static_assert(!is_description<std::remove_cvref_t<Left>>,
+                "a description has ended at its sink; ec::mr::from gives its elements");
+  return stage.after(as_sequence(std::forward<Left>(left)));
 }
 
 template <class Left, sink Sink>

@@ -2,25 +2,11 @@
 // destinations change only once every key has been found in range.
 #pragma once
 
-#include <ec/detail/mapreduce/host.hpp>
+#include <ec/detail/mapreduce/window.hpp>
 #include <ec/detail/mapreduce/work_items.hpp>
 #include <stdexcept>
 
 namespace ec::detail::mapreduce {
-
-/// Which cell the next element goes to is not known, so a cell cannot be added in short blocks. A
-/// sum of floats is kept in a double instead.
-template <class Reducer, class T>
-auto cell_for(const T& place) {
-  if constexpr (rounds<Reducer, T>) {
-    const auto widen = []<class Leaf>(Leaf x) {
-      return std::conditional_t<std::floating_point<Leaf>, double, Leaf>{x};
-    };
-    return map_leaves(widen, place);
-  } else {
-    return place;
-  }
-}
 
 template <class Description, class... Destinations>
 class keyed_lowering {
@@ -53,17 +39,20 @@ class keyed_lowering {
   }
 
   /// If it `continues`, which takes one chunk, it starts from what the destinations hold.
-  void run(const host& where, bool continues = false) {
+  void compute(const host& where, bool continues = false) {
     continues_ = continues;
-    const std::size_t chunks = where.chunks(whole_, cells_);
+    const std::size_t chunks = where.chunks(division::of(whole_), cells_);
     allocate(chunks, whole_.elements.size() > longest_block() ? 2 * chunks : chunks);
-    const auto loop = [&]<class Domain>(Domain, std::size_t chunk, std::size_t begin,
-                                        std::size_t end) { reduce<Domain>(chunk, begin, end); };
+    prepare(whole_, where, chunks);
+    const auto loop = [&]<class Domain>(Domain, const auto& from, std::size_t chunk,
+                                        std::size_t begin, std::size_t end) {
+      reduce<Domain>(from, chunk, begin, end);
+    };
     try {
-      where.each_chunk(whole_.elements.size(), chunks_, loop);
+      run_chunks(whole_, where, chunks_, loop);
     } catch (const std::out_of_range&) {
       // One thread finds the first bad key.
-      if (where.ctx != nullptr) return run({where.uses, nullptr}, continues);
+      if (where.ctx != nullptr) return compute({where.uses, nullptr}, continues);
       throw;
     }
     merge();
@@ -91,10 +80,33 @@ class keyed_lowering {
         .store(items.own, has_stray, literal(true));
   }
 
-  void collect() {
+  void gather() {
+    if (std::ranges::count(strays_, 1) == 0) return merge();
     // The host finds the element again, so that the error is the same.
-    if (std::ranges::count(strays_, 1) != 0) return run({cpu_level::plain, nullptr});
-    merge();
+    buffer_notes::bring_all();
+    compute({cpu_level::plain, nullptr});
+  }
+
+  void absorb(const keyed_lowering& later, std::size_t first) {
+    for_indices<outputs>([&](auto d) {
+      const auto& own = std::get<d>(tables_);
+      for (std::size_t i = 0; i < keys_ * own.columns; ++i)
+        absorb_into(reducer_, own.of(0)[i], std::get<d>(later.tables_).of(0)[i], first);
+    });
+  }
+
+  void finish() const {
+    for_indices<outputs>([&](auto d) {
+      const auto* total = std::get<d>(tables_).of(0);
+      const auto out = as_matrix(destination<d>());
+      buffer_notes::bring(std::as_bytes(extent_of(out)),
+                          out.stride == out.columns ? access::out : access::inout);
+      const std::size_t run = out.stride == out.columns ? keys_ * out.columns : out.columns;
+      for (std::size_t i = 0; i < keys_ * out.columns; i += run) {
+        auto* const places = out.row(i / run);
+        for (std::size_t j = 0; j < run; ++j) assign(places[j], total[i + j]);
+      }
+    });
   }
 
  private:
@@ -145,20 +157,20 @@ class keyed_lowering {
     });
   }
 
-  template <class Domain>
-  void reduce(std::size_t chunk, std::size_t begin, std::size_t end) const {
+  template <class Domain, class From>
+  void reduce(const From& from, std::size_t chunk, std::size_t begin, std::size_t end) const {
     std::size_t first = begin;
     do {
       const std::size_t last = first + std::min(end - first, longest_block());
       const std::size_t into = first == begin ? chunk : chunks_ + chunk;
-      reduce_block<Domain>(into, first, last);
+      reduce_block<Domain>(from, into, first, last);
       if (in_parts && into != chunk) add_tables(chunk, into);
       first = last;
     } while (in_parts && first < end);
   }
 
-  template <class Domain>
-  void reduce_block(std::size_t into, std::size_t begin, std::size_t end) const {
+  template <class Domain, class From>
+  void reduce_block(const From& from, std::size_t into, std::size_t begin, std::size_t end) const {
     clear(into);
     const reducer own = reducer_;
     const auto table =
@@ -189,7 +201,7 @@ class keyed_lowering {
         }
       });
     };
-    walk<Domain>(whole_.elements, begin, end, visit);
+    walk<Domain>(from, begin, end, visit);
   }
 
   template <class Survivors, class Position, class Cell, class Start, class Row>
@@ -254,15 +266,6 @@ class keyed_lowering {
 
   void merge() const {
     pairwise(chunks_, [&](std::size_t i, std::size_t j) { add_tables(i, j); });
-    for_indices<outputs>([&](auto d) {
-      const auto* total = std::get<d>(tables_).of(0);
-      const auto out = as_matrix(destination<d>());
-      const std::size_t run = out.stride == out.columns ? keys_ * out.columns : out.columns;
-      for (std::size_t i = 0; i < keys_ * out.columns; i += run) {
-        auto* const places = out.row(i / run);
-        for (std::size_t j = 0; j < run; ++j) assign(places[j], total[i + j]);
-      }
-    });
   }
 
   const Description& whole_;

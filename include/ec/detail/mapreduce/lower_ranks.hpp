@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ec/detail/mapreduce/lowerings.hpp>
+#include <ec/detail/mapreduce/stencil.hpp>
 #include <ec/ranks.hpp>
 
 namespace ec::detail::mapreduce {
@@ -47,15 +48,65 @@ std::vector<rank_part> parts_from(const ranks& all, std::size_t elements, const 
 }
 
 /// This rank's part: with a context on its cores and vectors, and otherwise as the plain loop.
+template <class Description, class Lowering, class... More>
+void compute_part(const Description& part, Lowering& lowered, context* ctx, More... more) {
+  ctx != nullptr ? compute_quickly(part, lowered, ctx, more...)
+                 : lowered.compute({cpu_level::plain, nullptr}, more...);
+}
+
 template <class Result = void, class Description, class... More>
 auto run_part(const Description& part, context* ctx, More... more) {
-  context* const threads = ctx != nullptr && ctx->cores() > 1 ? ctx : nullptr;
-  try {
-    if (ctx != nullptr && vectors_for(part).obstacle.empty())
-      return lower<Result>(part).run({widest_target(), threads}, more...);
-  } catch (const needs_scalars&) {  // NOLINT(bugprone-empty-catch): only for these arguments.
+  auto lowered = lower<Result>(part);
+  compute_part(part, lowered, ctx, more...);
+  return lowered.finish();
+}
+
+/// Gives a scan what the earlier ranks' elements come to.
+template <class From, class Reducer, bool IsExclusive>
+void join_ranks(const ranks& all, const scanned<From, Reducer, IsExclusive>& scan,
+                const host& where, bool is_deterministic,
+                std::vector<std::vector<std::byte>>& /*kept*/) {
+  static_assert(!Reducer::is_indexed, "a scan across ranks cannot be of argmin or argmax");
+  using carry = decltype(scan.start);
+  const auto total = [&] { return packed(scan.prepare(where, true, is_deterministic)); };
+  if constexpr (Reducer::order == freedom::none) {
+    for (std::size_t turn = 0; turn < all.size(); ++turn) {
+      const auto parts = parts_from(all, 0, [&] { return turn == all.rank() ? total() : bytes(); });
+      if (turn + 1 == all.rank()) scan.start = unpacked<carry>(parts[turn].held);
+    }
+  } else {
+    const auto parts = parts_from(all, 0, total);
+    for (std::size_t r = 0; r < all.rank(); ++r)
+      accumulate(scan.reducer, scan.start, unpacked<carry>(parts[r].held));
+    for (auto& each : scan.carries)
+      accumulate(scan.reducer, each.value, std::exchange(each.value, scan.start));
   }
-  return lower<Result>(part).run({cpu_level::plain, threads}, more...);
+}
+
+/// Gives a stencil the elements beside this rank's.
+template <class From, border_kind Edge, class Body>
+void join_ranks(const ranks& all, const stencilled<From, Edge, Body>& stencil, const host& where,
+                bool is_deterministic, std::vector<std::vector<std::byte>>& kept) {
+  using input = typename stencilled<From, Edge, Body>::input;
+  const std::size_t width = stencil.is_grid ? stencil.columns() : 1;
+  const auto parts = parts_from(all, width, [&] {
+    const std::size_t size = stencil.size();
+    const std::size_t count = std::min(size, stencil.radius * width);
+    const auto ends = std::make_unique<input[]>(2 * count);
+    stencil.prepare(where, true, is_deterministic);
+    window_list windows{cpu_level::plain, size};
+    const auto from = open(stencil.from, windows);
+    write_out(from, cpu_level::plain, 0, count, ends.get());
+    write_out(from, cpu_level::plain, size - count, size, ends.get() + count);
+    return bytes(reinterpret_cast<const char*>(ends.get()), 2 * count * sizeof(input));
+  });
+  std::vector<bytes> sent;
+  for (const rank_part& each : parts) {
+    check_equal("two ranks have rows of {} and {} cells", parts[0].elements, each.elements);
+    sent.push_back(each.held);
+  }
+  if (width != 0)
+    stencil.halo = kept.emplace_back(halo_from(stencil.shape(), sent, all.rank())).data();
 }
 
 /// `totals` is the partial result that `run(continues)` leaves. It becomes that of all ranks.
@@ -94,12 +145,7 @@ void combine_ranks(const ranks& all, const Reducer& reducer, std::size_t element
       totals.each([&](auto& total) {
         auto cell = total;
         unpack_from(in, cell);
-        if constexpr (Reducer::is_indexed) {
-          using index = decltype(cell.index);
-          if (cell.index != static_cast<index>(mr::none))
-            cell.index += static_cast<index>(parts[i].elements);
-        }
-        accumulate(reducer, total, cell);
+        absorb_into(reducer, total, cell, parts[i].elements);
       });
       parts[i].held = held();
       parts[i].elements += parts[j].elements;
@@ -164,6 +210,33 @@ void across(const ranks& all, Description part, const keyed_sink<Reducer, Destin
   });
 }
 
+template <class Result, class Description, class Reducer, class Map>
+void across(const ranks& all, const Description& part, const sparse_sink<Reducer, Map>& /*sink*/,
+            context* ctx) {
+  using lowering = sparse_lowering<Description, Map>;
+  using pairs = std::vector<std::pair<typename Map::key_type, typename lowering::cell>>;
+  lowering whole(part);
+  const auto own = [&](lowering& lowered) {
+    part.elements.check();
+    compute_part(part, lowered, ctx);
+    return packed(pairs(lowered.totals().begin(), lowered.totals().end()));
+  };
+  if constexpr (Reducer::order == freedom::none) {
+    for (std::size_t turn = 0; turn < all.size(); ++turn) {
+      const auto parts =
+          parts_from(all, 0, [&] { return turn == all.rank() ? own(whole) : bytes(); });
+      for (const auto& [key, total] : unpacked<pairs>(parts[turn].held))
+        whole.totals()[key] = total;
+    }
+  } else {
+    lowering mine(part);
+    std::size_t first = 0;
+    for (const rank_part& each : parts_from(all, part.elements.size(), [&] { return own(mine); }))
+      whole.absorb(unpacked<pairs>(each.held), std::exchange(first, first + each.elements));
+  }
+  whole.finish();
+}
+
 template <class Result, class Description, class... Destinations>
 std::size_t across(const ranks& all, const Description& part,
                    const store_sink<Destinations...>& /*sink*/, context* ctx) {
@@ -177,11 +250,19 @@ std::size_t across(const ranks& all, const Description& part,
 
 template <class Description>
 lowering_need<cores_need> cores_for_part(const Description& part) {
-  return {{}, "", cores(1, part.into.order != freedom::none && is_worth_threads(part) ? all : 1)};
+  return {{}, "", cores(1, part.order != freedom::none && is_worth_threads(part) ? all : 1)};
 }
 
 template <class Result, class Description>
 Result on_ranks(const Description& part, const ranks& all, context* ctx = nullptr) {
+  std::vector<std::vector<std::byte>> halos;
+  if constexpr (decltype(part.elements)::has_windows) {
+    parts_from(all, 0, [&] { return part.elements.check(), bytes(); });
+    const bool has_vectors = ctx != nullptr && vectors_for(part).obstacle.empty();
+    const host where{has_vectors ? widest_target() : cpu_level::plain, ctx};
+    part.elements.each_producer(
+        [&](const auto& each) { join_ranks(all, each, where, part.is_deterministic, halos); });
+  }
   return deliver<Result>(part, [&] { return across<Result>(all, part, part.into, ctx); });
 }
 

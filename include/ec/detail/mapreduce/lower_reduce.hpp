@@ -1,7 +1,7 @@
 // `reduce`, on the CPU and as a graph.
 #pragma once
 
-#include <ec/detail/mapreduce/host.hpp>
+#include <ec/detail/mapreduce/window.hpp>
 #include <ec/detail/mapreduce/work_items.hpp>
 
 namespace ec::detail::mapreduce {
@@ -46,18 +46,18 @@ class reduce_lowering {
 
  public:
   reduce_lowering(const Description& whole, const State& identity)
-      : whole_(whole), reducer_(whole.into.reducer), identity_(identity) {}
+      : whole_(whole), reducer_(whole.into.reducer), identity_(identity), total_(identity) {}
 
-  State run(const host& where) {
-    const std::size_t chunks = where.chunks(whole_);
-    State only = identity_;
-    if (chunks > 1) partials_.assign(chunks, {only});
-    where.each_chunk(
-        whole_.elements.size(), chunks,
-        [&]<class Domain>(Domain, std::size_t chunk, std::size_t begin, std::size_t end) {
-          (chunks > 1 ? partials_[chunk].value : only) = reduce<Domain>(begin, end);
-        });
-    return chunks > 1 ? collect() : only;
+  void compute(const host& where) {
+    const std::size_t chunks = where.chunks(division::of(whole_));
+    prepare(whole_, where, chunks);
+    if (chunks > 1) partials_.assign(chunks, {identity_});
+    run_chunks(whole_, where, chunks,
+               [&]<class Domain>(Domain, const auto& from, std::size_t chunk, std::size_t begin,
+                                 std::size_t end) {
+                 (chunks > 1 ? partials_[chunk].value : total_) = reduce<Domain>(from, begin, end);
+               });
+    if (chunks > 1) gather();
   }
 
   auto record() {
@@ -77,14 +77,19 @@ class reduce_lowering {
         .store(items.own, total, literal(true));
   }
 
-  State collect() {
+  void gather() {
     if constexpr (reducer::order != freedom::none) {
       pairwise(partials_.size(), [&](std::size_t i, std::size_t j) {
         accumulate(reducer_, partials_[i].value, partials_[j].value);
       });
     }
-    return partials_[0].value;
+    total_ = partials_[0].value;
   }
+
+  void absorb(const reduce_lowering& later, std::size_t first) {
+    absorb_into(reducer_, total_, later.total_, first);
+  }
+  [[nodiscard]] State finish() const { return total_; }
 
  private:
   template <class Value, class Position>
@@ -92,12 +97,12 @@ class reduce_lowering {
     return reducer_.operand(value, at, std::size_t{});
   }
 
-  template <class Domain>
-  [[nodiscard]] State reduce(std::size_t begin, std::size_t end) const {
+  template <class Domain, class From>
+  [[nodiscard]] State reduce(const From& from, std::size_t begin, std::size_t end) const {
     const reducer own = reducer_;
     if constexpr (reducer::order == freedom::reorder &&
                   (is_pack_domain<Domain> || Description::is_deterministic)) {
-      auto lanes = reduce_in_lanes(Domain{}, own, begin, end);
+      auto lanes = reduce_in_lanes(Domain{}, from, own, begin, end);
       pairwise(pack_size,
                [&](std::size_t i, std::size_t j) { accumulate(own, lanes[i], lanes[j]); });
       return lanes[0];
@@ -106,10 +111,9 @@ class reduce_lowering {
         const auto add = [&](std::size_t, std::size_t, const auto& made) {
           accumulate(own, so_far, made);
         };
-        walk<Domain>(whole_.elements, first, last,
-                     [&](const auto& at, const auto& value, const auto& kept) {
-                       survivors(at, kept).each(add, operand(value, at));
-                     });
+        walk<Domain>(from, first, last, [&](const auto& at, const auto& value, const auto& kept) {
+          survivors(at, kept).each(add, operand(value, at));
+        });
       };
       return in_blocks<in_parts>(identity_, begin, end, fold);
     }
@@ -121,14 +125,13 @@ class reduce_lowering {
     }(std::make_index_sequence<pack_size>());
   }
 
-  template <class Domain>
-  [[nodiscard]] auto reduce_in_lanes(Domain /*packs*/, const reducer& own, std::size_t begin,
-                                     std::size_t end) const {
+  template <class Domain, class From>
+  [[nodiscard]] auto reduce_in_lanes(Domain /*packs*/, const From& from, const reducer& own,
+                                     std::size_t begin, std::size_t end) const {
     const auto fold = [&](auto& so_far, std::size_t first, std::size_t last) {
-      walk<Domain>(whole_.elements, first, last,
-                   [&](const auto& at, const auto& value, const auto& kept) {
-                     accumulate(own, so_far, operand(value, at), kept);
-                   });
+      walk<Domain>(from, first, last, [&](const auto& at, const auto& value, const auto& kept) {
+        accumulate(own, so_far, operand(value, at), kept);
+      });
     };
     auto lanes = identities();
     survivors(stretch<Domain>{}, std::true_type{})
@@ -138,15 +141,15 @@ class reduce_lowering {
   }
 
   /// Each element goes to the lane that it would have in a pack.
-  [[nodiscard]] auto reduce_in_lanes(scalars /*domain*/, const reducer& own, std::size_t begin,
-                                     std::size_t end) const {
+  template <class From>
+  [[nodiscard]] auto reduce_in_lanes(scalars /*domain*/, const From& from, const reducer& own,
+                                     std::size_t begin, std::size_t end) const {
     const std::size_t whole_packs = end - ((end - begin) % pack_size);
     const auto fold = [&](auto& lanes, std::size_t first, std::size_t last) {
-      walk<scalars>(whole_.elements, first, last,
-                    [&](std::size_t at, const auto& value, auto /*kept*/) {
-                      accumulate(own, lanes[(at - (at < whole_packs ? begin : end)) % pack_size],
-                                 operand(value, at));
-                    });
+      walk<scalars>(from, first, last, [&](std::size_t at, const auto& value, auto /*kept*/) {
+        accumulate(own, lanes[(at - (at < whole_packs ? begin : end)) % pack_size],
+                   operand(value, at));
+      });
     };
     return in_blocks<in_parts, pack_size>(identities(), begin, end, fold);
   }
@@ -154,6 +157,7 @@ class reduce_lowering {
   const Description& whole_;
   const reducer& reducer_;
   State identity_;
+  State total_;
   std::vector<boxed<State>> partials_;
 };
 

@@ -25,6 +25,12 @@ struct stretch {
   }
 };
 
+inline std::size_t first_of(std::size_t position) { return position; }
+template <class Domain>
+std::size_t first_of(const stretch<Domain>& position) {
+  return position.first;
+}
+
 template <class Position>
 struct position_traits : number_traits<Position> {};
 

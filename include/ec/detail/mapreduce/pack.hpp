@@ -1,13 +1,14 @@
 // The domain in which a number is that of sixteen elements at once.
 #pragma once
 
+#include <ec/detail/graph/vector_maths.hpp>
 #include <ec/detail/mapreduce/structure.hpp>
 #include <ec/detail/mapreduce/targets.hpp>
 
 namespace ec::detail::mapreduce {
 
 /// The same for every type and target, so that all of them add in the same order.
-inline constexpr std::size_t pack_size = 16;
+inline constexpr std::size_t pack_size = maths_lanes;
 
 template <std::size_t Bytes, bool Signed = true>
 using integer_of = std::tuple_element_t<
@@ -58,6 +59,7 @@ struct spilled : leaf_tag {
 
 template <cpu_level Target>
 struct packs {
+  static constexpr cpu_level level = Target;
   using machine = instructions<Target>;
   template <class T>
   using storage = registers<T, machine::bytes>;
@@ -138,15 +140,31 @@ struct packs {
       machine::template compare<Code>(a.part[p], b.part[p], holds.part[p]);
       return resize<bool, mask>(holds);
     } else if constexpr (is_function(Code) && Code != op::sqrt && Code != op::fabs) {
-      // By the C library, which keeps the bits of the serial variant.
-      spilled<T> left = spill<T>(a);
-      const spilled<T> right = spill<T>(b);
-      for (std::size_t i = 0; i < pack_size; ++i) left.lanes[i] = compute<Code>(left[i], right[i]);
+      spilled<T> left;
+      store<T>(a, left.lanes);
+      if constexpr (is_unary(Code)) {
+        maths_at<T>(Target)[Code](left.lanes, nullptr);
+      } else {
+        maths_at<T>(Target)[Code](left.lanes, spill<T>(b).lanes);
+      }
       return load<T>(left.lanes);
     } else {
       storage<T> out;
       EC_DETAIL_EACH_PART(p, a.count) apply_to_part<Code, T>(a.part[p], b.part[p], out.part[p]);
       return out;
+    }
+  }
+
+  template <class T>
+  static storage<T> fuse(const storage<T>& a, const storage<T>& b, const storage<T>& c) {
+    if constexpr (Target == cpu_level::avx512) {
+      storage<T> out = c;
+      EC_DETAIL_EACH_PART(p, a.count) machine::fuse_into(a.part[p], b.part[p], out.part[p]);
+      return out;
+    } else {
+      spilled<T> left = spill<T>(a);
+      maths_at<T>(Target).fuse(left.lanes, spill<T>(b).lanes, spill<T>(c).lanes);
+      return load<T>(left.lanes);
     }
   }
 

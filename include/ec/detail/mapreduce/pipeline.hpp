@@ -70,7 +70,11 @@ template <class Source, class... Stages>
 struct pipeline : source<pipeline<Source, Stages...>> {
   static constexpr bool has_captures =
       Source::has_captures || !(std::is_empty_v<decltype(Stages::body)> && ...);
-  static constexpr bool is_filtered = (Stages::filters || ...);
+  static constexpr bool is_filtered = Source::is_filtered || (Stages::filters || ...);
+  static constexpr bool is_grid = Source::is_grid;
+  static constexpr bool has_windows = Source::has_windows;
+  static constexpr bool has_scan = Source::has_scan;
+  static constexpr bool is_serial = Source::is_serial;
 
   Source origin;
   hana::tuple<Stages...> stages;
@@ -78,7 +82,20 @@ struct pipeline : source<pipeline<Source, Stages...>> {
   /// Before any filter.
   [[nodiscard]] std::size_t size() const { return origin.size(); }
   [[nodiscard]] std::size_t room() const { return origin.room(); }
+  [[nodiscard]] auto length() const { return origin.length(); }
+  [[nodiscard]] std::size_t columns() const { return origin.columns(); }
   void check() const { origin.check(); }
+  void narrow(std::size_t first, std::size_t count) { origin.narrow(first, count); }
+
+  template <class Windows>
+  auto opened(Windows& into) const {
+    return pipeline<decltype(origin.opened(into)), Stages...>{{}, origin.opened(into), stages};
+  }
+
+  template <class Visit>
+  auto each_producer(const Visit& visit) const {
+    origin.each_producer(visit);
+  }
 
   template <class Visit>
   void each_region(const Visit& visit) const {

@@ -9,9 +9,6 @@
 
 namespace ec::detail::mapreduce {
 
-/// What may be done to the order of a reduction.
-enum class freedom : std::uint8_t { none, regroup, reorder };
-
 template <class T>
 inline constexpr bool has_reals = std::floating_point<plain_t<T>>;
 
@@ -26,6 +23,20 @@ struct summing;
 /// Whether this is a floating-point sum.
 template <class Reducer, class State>
 inline constexpr bool rounds = std::is_base_of_v<summing, Reducer> && has_reals<State>;
+
+/// Where a sum of floats cannot be added in short blocks, as when it is not known which cell the
+/// next element goes to, it is kept in a double.
+template <class Reducer, class T>
+auto cell_for(const T& place) {
+  if constexpr (rounds<Reducer, T>) {
+    const auto widen = []<class Leaf>(Leaf x) {
+      return std::conditional_t<std::floating_point<Leaf>, double, Leaf>{x};
+    };
+    return map_leaves(widen, place);
+  } else {
+    return place;
+  }
+}
 
 template <class Reducer, class State, class Operand, class Kept = std::true_type>
 auto accumulate(const Reducer& reducer, State& state, const Operand& operand,
@@ -52,11 +63,23 @@ auto accumulate(const Reducer& reducer, State& state, const Operand& operand,
   }
 }
 
+/// Adds the result of the elements from `first` on to that of those before.
+template <class Reducer, class State>
+void absorb_into(const Reducer& reducer, State& total, State later,
+                 [[maybe_unused]] std::size_t first) {
+  if constexpr (Reducer::is_indexed) {
+    using index = decltype(later.index);
+    if (later.index != static_cast<index>(mr::none)) later.index += static_cast<index>(first);
+  }
+  if constexpr (Reducer::order != freedom::none) accumulate(reducer, total, later);
+}
+
 /// From first to last, in whatever domain the elements and the reducer bring.
 template <class Reducer, sequence Sequence>
 auto reduce_within(const Reducer& reducer, const Sequence& from) {
   // Narrow, since indices take as many lanes as values do.
   using index = std::uint32_t;
+  static_assert(!Sequence::has_scan, "a scan cannot be within a body");
   from.check();
   if (Reducer::is_indexed && from.size() >= ~index{0})
     refuse("a nested argmin or argmax has 2^32 elements or more");
@@ -71,6 +94,7 @@ auto reduce_within(const Reducer& reducer, const Sequence& from) {
                            decltype(from.pull(std::size_t{}).second)>;
 
   constexpr bool in_parts = rounds<Reducer, std::remove_const_t<decltype(initial)>>;
+  constexpr bool is_ragged = in_lanes<decltype(from.length())>;
   const auto step = [&](const auto& by, auto& so_far, const auto& position) {
     from.push(position, [&](const auto& value, const auto& kept) {
       accumulate(by, so_far, by.operand(value, position, index{}), kept);
@@ -78,14 +102,18 @@ auto reduce_within(const Reducer& reducer, const Sequence& from) {
   };
   const auto loop = [&](const auto& by) {
     if constexpr (std::same_as<domain, symbols>) {
-      return record_in_blocks<in_parts>(lift<domain>(initial), {parameter(from.size())},
-                                        from.size(),
+      return record_in_blocks<in_parts>(lift<domain>(initial), {end_of(from.length())},
+                                        is_ragged ? mr::none : from.size(),
                                         [&](auto& so_far, const auto& i) { step(by, so_far, i); });
     } else {
       const auto fold = [&](auto& so_far, std::size_t first, std::size_t last) {
         for (std::size_t i = first; i < last; ++i) step(by, so_far, only(i));
       };
-      return in_blocks<in_parts>(lift<domain>(initial), 0, from.size(), fold);
+      if constexpr (is_ragged) {
+        return in_ragged_blocks<in_parts>(lift<domain>(initial), from.length(), from.size(), fold);
+      } else {
+        return in_blocks<in_parts>(lift<domain>(initial), 0, from.size(), fold);
+      }
     }
   };
   auto state = [&] {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <ec/detail/mapreduce/checks.hpp>
 #include <ec/detail/mapreduce/hana.hpp>
+#include <ec/detail/mapreduce/kernels.hpp>
 #include <ec/detail/mapreduce/memory.hpp>
 #include <ec/lib/views.hpp>
 #include <utility>
@@ -12,10 +13,24 @@ namespace ec::detail::mapreduce {
 
 namespace hana = boost::hana;
 
+/// What may be done to the order of a reduction.
+enum class freedom : std::uint8_t { none, regroup, reorder };
+
 template <class Self>
 struct source : sequence_tag {
   static constexpr bool has_captures = false;
   static constexpr bool is_filtered = false;
+  /// It has `columns()`, and its elements come row after row.
+  static constexpr bool is_grid = false;
+  /// Some of it is made in blocks: see window.hpp. It then has `opened` and `each_producer`; and
+  /// otherwise `narrow(first, count)`, which leaves only those elements.
+  static constexpr bool has_windows = false;
+  static constexpr bool has_scan = false;
+  /// It has a scan that must go from first to last.
+  static constexpr bool is_serial = false;
+
+  /// Within a body this may differ from lane to lane, and then `size()` is the greatest.
+  [[nodiscard]] auto length() const { return self().size(); }
 
   /// Throws if its parts do not fit together.
   void check() const {}
@@ -44,28 +59,57 @@ struct source : sequence_tag {
   auto operator[](Index index) const {
     using type = decltype(+plain_t<Index>{});
     static_assert(std::integral<type>, "an index is an integer; use ec::mr::cast<int>");
+    static_assert(!Self::has_scan, "a scan cannot be within a body");
     self().check();
-    if (self().size() == 0) refuse("a body indexes a table that is empty");
-    constexpr auto most = static_cast<std::size_t>(std::numeric_limits<type>::max());
-    const auto last =
-        varying<domain_of<Index>>(static_cast<type>(std::min(self().size() - 1, most)));
-    const auto inside = choose(last < index, last, choose(index < type{1}, type{0}, index));
-    if constexpr (lifted_number<Index>) {
-      return self().at(inside);
+    if constexpr (!in_lanes<Index>) {
+      // A branch that is never taken costs less than clamping.
+      auto inside = static_cast<std::size_t>(static_cast<plain_t<Index>>(index));
+      if (inside >= self().size()) [[unlikely]] {
+        if (self().size() == 0) refuse(empty_table);
+        inside = index < type{1} ? 0 : self().size() - 1;
+      }
+      if constexpr (lifted_number<Index>) {
+        return self().at(only(inside));
+      } else {
+        return self().at(inside);
+      }
     } else {
-      return self().at(static_cast<std::size_t>(inside));
+      if (self().size() == 0) refuse(empty_table);
+      constexpr auto most = static_cast<std::size_t>(std::numeric_limits<type>::max());
+      const auto last =
+          varying<domain_of<Index>>(static_cast<type>(std::min(self().size() - 1, most)));
+      return self().at(choose(last < index, last, choose(index < type{1}, type{0}, index)));
     }
   }
 
  private:
+  static constexpr const char* empty_table = "a body indexes a table that is empty";
+
   const Self& self() const { return static_cast<const Self&>(*this); }
 };
+
+/// What one chunk goes through in place of `from`.
+template <class Sequence, class Windows>
+auto open(const Sequence& from, [[maybe_unused]] Windows& into) {
+  if constexpr (Sequence::has_windows) {
+    return from.opened(into);
+  } else {
+    return from;
+  }
+}
+
+/// Calls `visit` with each scan and each stencil, after those that it reads.
+template <class Sequence, class Visit>
+auto for_producers([[maybe_unused]] const Sequence& from, [[maybe_unused]] const Visit& visit) {
+  if constexpr (Sequence::has_windows) from.each_producer(visit);
+}
 
 template <class T>
 struct elements : source<elements<T>> {
   std::span<const T> values;
 
   [[nodiscard]] std::size_t size() const { return values.size(); }
+  void narrow(std::size_t first, std::size_t count) { values = values.subspan(first, count); }
 
   template <class Position>
   auto at(const Position& position) const {
@@ -84,10 +128,47 @@ struct index_range : source<index_range<T>> {
   std::size_t count;
 
   [[nodiscard]] std::size_t size() const { return count; }
+  void narrow(std::size_t skipped, std::size_t left) {
+    first = index_at(skipped, first), count = left;
+  }
 
   template <class Position>
   auto at(const Position& position) const {
     return index_at(position, first);
+  }
+};
+
+/// Indices whose bounds differ from lane to lane, or are known only in a kernel.
+template <class T, class Domain>
+struct ragged_range : source<ragged_range<T, Domain>> {
+  static constexpr bool is_filtered = true;
+
+  lifted<T, Domain> first;
+  lifted<std::make_unsigned_t<T>, Domain> count;
+
+  [[nodiscard]] auto length() const { return count; }
+  [[nodiscard]] std::size_t size() const {
+    if constexpr (std::same_as<Domain, symbols>) {
+      return 0;
+    } else {
+      return std::ranges::max(Domain::spill(count.held).lanes);
+    }
+  }
+
+  template <class Position>
+  auto pull(const Position& at) const {
+    const auto turn = cast_to<std::make_unsigned_t<T>>(at);
+    if constexpr (std::same_as<Domain, symbols>) {
+      return std::pair(cast_to<T>(first + turn), literal(true));
+    } else {
+      return std::pair(cast_to<T>(first + turn), turn < count);
+    }
+  }
+
+  template <class Position, class Take>
+  auto push(const Position& at, const Take& take) const {
+    const auto [index, is_within] = pull(at);
+    take(index, is_within);
   }
 };
 
@@ -150,6 +231,9 @@ struct matrix_rows : source<matrix_rows<T>> {
 
   [[nodiscard]] std::size_t size() const { return matrix.rows; }
   void check() const { check_stride(matrix); }
+  void narrow(std::size_t first, std::size_t count) {
+    matrix = matrix.part(first, 0, count, matrix.columns);
+  }
 
   template <number Position>
   auto at(const Position& i) const {
@@ -161,12 +245,8 @@ struct matrix_rows : source<matrix_rows<T>> {
   template <class Domain>
   auto at(const stretch<Domain>& position) const {
     T* const copy = reinterpret_cast<T*>(std::exchange(*position.spare, *position.spare + room()));
-    const T* const first_row = matrix.row(position.first);
-    for (std::size_t j = 0; j < matrix.columns; ++j) {
-      const auto column =
-          gather<Domain>(first_row + j, [&](std::size_t i) { return i * matrix.stride; });
-      Domain::store(column.held, copy + (j * pack_size));
-    }
+    transpose(Domain::level, {sizeof(T), matrix.row(position.first), matrix.stride, pack_size,
+                              matrix.columns, copy, pack_size});
     return row_pack<T, Domain>{{}, copy, matrix};
   }
 
@@ -185,6 +265,10 @@ struct zipped : source<zipped<Parts...>> {
   static_assert(!(Parts::is_filtered || ...),
                 "zip needs an element at each position; filter after it");
   static constexpr bool has_captures = (Parts::has_captures || ...);
+  static constexpr bool is_grid = (Parts::is_grid || ...);
+  static constexpr bool has_windows = (Parts::has_windows || ...);
+  static constexpr bool has_scan = (Parts::has_scan || ...);
+  static constexpr bool is_serial = (Parts::is_serial || ...);
 
   hana::tuple<Parts...> parts;
 
@@ -198,7 +282,33 @@ struct zipped : source<zipped<Parts...>> {
     hana::for_each(parts, [&](const auto& each) {
       each.check();
       check_equal("zip was given lengths of {} and {}", size(), each.size());
+      if constexpr (std::remove_cvref_t<decltype(each)>::is_grid)
+        check_equal("zip was given rows of {} and {} cells", columns(), each.columns());
     });
+  }
+
+  [[nodiscard]] std::size_t columns() const {
+    std::size_t found = 0;
+    hana::for_each(parts, [&]<class Part>(const Part& each) {
+      if constexpr (Part::is_grid) found = each.columns();
+    });
+    return found;
+  }
+
+  void narrow(std::size_t first, std::size_t count) {
+    hana::for_each(parts, [&](auto& each) { each.narrow(first, count); });
+  }
+
+  template <class Windows>
+  auto opened(Windows& into) const {
+    return hana::unpack(parts, [&](const auto&... each) {
+      return zipped<decltype(open(each, into))...>{{}, hana::make_tuple(open(each, into)...)};
+    });
+  }
+
+  template <class Visit>
+  auto each_producer(const Visit& visit) const {
+    hana::for_each(parts, [&](const auto& each) { for_producers(each, visit); });
   }
 
   template <class Position>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <boost/pfr/core.hpp>
-#include <ec/detail/graph/lifted.hpp>
+#include <ec/detail/graph/complex.hpp>
 #include <tuple>
 
 namespace ec::mr {
@@ -43,7 +43,8 @@ template <class Value, class Index>
 inline constexpr bool is_located<mr::located<Value, Index>> = true;
 
 template <class T>
-concept structured = !leaf<T> && !sequence<T> && (tuple_like<T> || std::is_aggregate_v<T>);
+concept structured =
+    !leaf<T> && !sequence<T> && (tuple_like<T> || std::is_aggregate_v<T> || complex_like<T>);
 
 template <class T>
 concept has_too_many_fields = tuple_like<T> && std::tuple_size<T>::value > 512;
@@ -58,6 +59,13 @@ auto fields(T& value) {
     return std::tuple<>();  // A compiler goes on after those errors, and would take minutes.
   } else if constexpr (is_located<type>) {
     return std::tie(value.value, value.index);
+  } else if constexpr (is_own_complex<type>) {
+    return std::tie(value.re, value.im);
+  } else if constexpr (complex_like<type>) {
+    using part = std::conditional_t<std::is_const_v<T>, const typename T::value_type,
+                                    typename T::value_type>;
+    auto* const parts = reinterpret_cast<part*>(&value);  // The standard promises that layout.
+    return std::tie(parts[0], parts[1]);
   } else if constexpr (tuple_like<type>) {
     return std::apply([](auto&... each) { return std::tie(each...); }, value);
   } else {
@@ -131,6 +139,8 @@ auto map_leaves(const Make& make, const First& first, const Others&... others) {
       const auto whole = []<class... Made>(const Made&... made) {
         if constexpr (is_located<First>) {
           return mr::located<Made...>{made...};
+        } else if constexpr (complex_like<First> && (number<Made> && ...)) {
+          return functions::complex(made...);
         } else if constexpr (!is_tuple<First>) {
           return record<First, Made...>(made...);
         } else {

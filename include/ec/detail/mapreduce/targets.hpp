@@ -70,6 +70,16 @@ struct instructions<cpu_level::plain> {
       using floats [[maybe_unused, gnu::vector_size(bytes)]] = float;                              \
       return static_cast<unsigned>(signs);                                                         \
     }                                                                                              \
+    template <class Vector> /* Only for AVX-512. */                                                \
+    [[gnu::target(EC_DETAIL_TARGET_##name)]] static void fuse_into(const Vector& a,                \
+                                                                   const Vector& b, Vector& sum) { \
+      Vector made = sum;                                                                           \
+      if constexpr (sizeof a[0] == 4)                                                              \
+        asm("vfmadd231ps %2, %1, %0" : "+" registers(made) : registers(a), registers(b));          \
+      if constexpr (sizeof a[0] == 8)                                                              \
+        asm("vfmadd231pd %2, %1, %0" : "+" registers(made) : registers(a), registers(b));          \
+      sum = made;                                                                                  \
+    }                                                                                              \
     template <class Vector>                                                                        \
     [[gnu::target(EC_DETAIL_TARGET_##name)]] static void root(const Vector& a, Vector& out) {      \
       Vector made;                                                                                 \
