@@ -16,7 +16,7 @@ for_a_level = {'include_directories': private_include, 'gnu_symbol_visibility': 
 maths_levels = []
 foreach level, flags : level_flags
   maths_levels += static_library('maths-' + level, 'maths/kernels.cpp', kwargs: for_a_level,
-    cpp_args: flags + ['-DEC_LEVEL=' + level, '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-Wno-ignored-qualifiers'],
+    cpp_args: flags + ['-DEC_LEVEL=' + level, '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-fno-plt', '-Wno-ignored-qualifiers'],
     dependencies: sleef.partial_dependency(compile_args: true))
 endforeach
 

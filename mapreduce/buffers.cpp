@@ -5,7 +5,7 @@
 namespace ec::detail::mapreduce {
 namespace {
 
-[[gnu::tls_model("initial-exec")]] constinit thread_local buffer_notes* innermost = nullptr;
+constinit thread_local buffer_notes* innermost = nullptr;
 
 }  // namespace
 

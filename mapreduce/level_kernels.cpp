@@ -54,6 +54,13 @@ void transpose_all(const transposition& what) {
       const std::size_t i = top + Side <= rows ? top : rows - Side;
       for (std::size_t left = 0; left < columns; left += Side) {
         const std::size_t j = left + Side <= columns ? left : columns - Side;
+        // Rows are followed by the next few, and no prefetcher follows so many streams.
+        for (std::size_t next = 0; next < Side; ++next) {
+          if (rows < columns)
+            __builtin_prefetch(from + ((i + rows + next) * from_stride) + j, 0, 2);
+          if (from_stride < to_stride)
+            __builtin_prefetch(to + ((j + columns + next) * to_stride) + i, 1, 2);
+        }
         transpose_square<T, Side>(from + (i * from_stride) + j, from_stride,
                                   to + (j * to_stride) + i, to_stride);
       }

@@ -75,13 +75,14 @@ stencil_window::stencil_window(const stencil_shape& shape,
       memory_(in_memory),
       result_size_(result_size),
       reach_(shape.is_grid ? shape.radius : 0),
-      lines_((2 * reach_) + 1) {
+      line_room_((2 * reach_) + 3),
+      lines_(&line_room_[1], (2 * reach_) + 1) {
   const bool has_ring = shape.is_grid && memory_.data == nullptr;
   const std::size_t longest =
       has_ring
           ? shape.columns
           : std::min(shape.columns,
-                     memory_.data != nullptr ? (2 * shape.radius) + (3 * pack_size) : longest_copy);
+                     memory_.data != nullptr ? (4 * shape.radius) + (2 * pack_size) : longest_copy);
   // The first cell of each line is at the start of a cache line.
   pitch_ = (((longest + (2 * shape.radius) + pack_size) * shape.element_size / cache_line) + 2) *
            cache_line;
@@ -177,37 +178,124 @@ void stencil_window::compute_run(std::size_t count, std::byte* out) {
   std::memcpy(out, last_pack_.data(), count * result_size_);
 }
 
-void stencil_window::fill_row(std::size_t row, std::size_t first, std::size_t end, std::byte* out) {
+void stencil_window::fill_by_copies(std::size_t row, std::size_t first, std::size_t end,
+                                    std::byte* out) {
   if (!held_rows_.empty()) return point_at_ring(row, first), compute_run(end - first, out);
-  const auto place = [&](std::size_t column) { return out + ((column - first) * result_size_); };
-  const auto by_copies = [&](std::size_t from, std::size_t to) {
-    for (; from < to; from += longest_copy) {
-      const std::size_t stop = memory_.data != nullptr ? to : std::min(to, from + longest_copy);
-      point_at_copies(row, from, stop);
-      compute_run(stop - from, place(from));
-      if (stop == to) return;
+  const std::size_t most = memory_.data != nullptr ? end : longest_copy;
+  for (std::size_t from = first; from < end; from += most) {
+    const std::size_t count = std::min(end - from, most);
+    point_at_copies(row, from, from + count);
+    compute_run(count, out + ((from - first) * result_size_));
+  }
+}
+
+void stencil_window::fill_inside(std::size_t begin, std::size_t end, std::byte* out) {
+  const std::size_t columns = shape_.columns;
+  const std::size_t radius = shape_.radius;
+  for (std::size_t row = begin / columns; row * columns < end;) {
+    // With no gaps, whole rows are one run. The edges within it come out wrong, and are done again.
+    std::size_t after = row + 1;
+    if (memory_.stride == memory_.columns && row >= reach_ && row + reach_ < shape_.rows)
+      after = std::max(after, std::min(end / columns, shape_.rows - reach_));
+    const std::size_t low = std::max(begin, (row * columns) + radius);
+    const std::size_t high = std::min(end, (after * columns) - radius);
+    const std::size_t column = low - (row * columns);
+    if (high >= low + pack_size) {
+      for (std::size_t i = 0; i < lines_.size(); ++i)
+        lines_[i] = find_row(signed_of(row + i - reach_)).first + (column * shape_.element_size);
+      compute(&lines_[reach_], high - low, out + ((low - begin) * result_size_));
+    } else if (high > low) {
+      fill_by_copies(row, column, column + (high - low), out + ((low - begin) * result_size_));
     }
-  };
-  const std::size_t edge = std::max(shape_.radius, pack_size);
-  const std::size_t low = std::max(first, edge);
-  const std::size_t high = std::min(end, shape_.columns - std::min(shape_.columns, edge));
-  if (memory_.data == nullptr || high < low + pack_size) return by_copies(first, end);
-  by_copies(first, low);
+    row = after;
+  }
+}
+
+template <std::size_t Size, std::size_t Radius>
+void stencil_window::fill_edges(std::size_t begin, std::size_t end, std::byte* out) {
+  // With a size that is known, each copy is one move.
+  const std::size_t size = Size != 0 ? Size : shape_.element_size;
+  const std::size_t result_size = Size != 0 ? Size : result_size_;
+  const std::size_t columns = shape_.columns;
+  const std::size_t radius = Radius != 0 ? Radius : shape_.radius;
+  const std::size_t first_row = begin / columns;
+  const std::size_t rows = ((end - 1) / columns) + 1 - first_row;
+  // A row of the strip is the left border, both ends of that row, and the right border.
+  const std::size_t width = 6 * radius;
+  const std::size_t count = std::max((rows * width) - (2 * radius), pack_size);
+  const std::size_t given = (((rows + (2 * reach_)) * width) + pack_size) * size;
+  const std::size_t results_at = (given + cache_line) / cache_line * cache_line;
+  if (strip_.size() < results_at + (count * result_size))
+    strip_.resize(results_at + (count * result_size));
+
+  std::byte* to = strip_.data();
+  const auto* const constant = static_cast<const std::byte*>(shape_.constant);
+  const border_kind border = shape_.border;
+  const lib::matrix_view<const std::byte> memory = memory_;
+  for (std::size_t row = first_row - reach_, left = rows + (2 * reach_); left != 0;
+       --left, ++row, to += width * size) {
+    const std::byte* const line =
+        row < memory.rows ? memory.row(row) : find_row(signed_of(row)).first;
+    const std::byte* const last = line + ((columns - radius) * size);
+    for (std::size_t j = 0; j < radius * size; j += size) {
+      const auto put = [&](std::size_t part, const std::byte* from) {
+        std::memcpy(to + (part * radius * size) + j, from, size);
+      };
+      put(0, border == border_kind::constant ? constant
+             : border == border_kind::wrap   ? last + j
+                                             : line);
+      put(1, line + j);
+      put(2, line + (radius * size) + j);
+      put(3, last - (radius * size) + j);
+      put(4, last + j);
+      put(5, border == border_kind::constant ? constant
+             : border == border_kind::wrap   ? line + j
+                                             : last + ((radius - 1) * size));
+    }
+  }
   for (std::size_t i = 0; i < lines_.size(); ++i)
-    lines_[i] = find_row(signed_of(row + i - reach_)).first + (low * shape_.element_size);
-  compute(&lines_[reach_], high - low, place(low));
-  by_copies(high, end);
+    lines_[i] = strip_.data() + (((i * width) + radius) * size);
+  const std::byte* made = strip_.data() + results_at;
+  compute(&lines_[reach_], count, strip_.data() + results_at);
+  for (std::size_t start = (first_row * columns) - begin, left = rows; left != 0;
+       --left, start += columns, made += width * result_size) {
+    for (std::size_t j = 0; j < radius; ++j) {
+      // Before `begin`, these wrap round.
+      if (const std::size_t at = start + j; at < end - begin)
+        std::memcpy(out + (at * result_size), made + (j * result_size), result_size);
+      if (const std::size_t at = start + columns - radius + j; at < end - begin)
+        std::memcpy(out + (at * result_size), made + (((3 * radius) + j) * result_size),
+                    result_size);
+    }
+  }
 }
 
 void stencil_window::fill(std::size_t begin, std::size_t end, void* out) {
-  if (begin == end) return;
-  auto* to = static_cast<std::byte*>(out);
-  for (std::size_t row = begin / shape_.columns, first = begin % shape_.columns; begin < end;
-       ++row, first = 0) {
-    const std::size_t count = std::min(shape_.columns - first, end - begin);
-    fill_row(row, first, first + count, to);
-    to += count * result_size_;
-    begin += count;
+  const std::size_t columns = shape_.columns;
+  const std::size_t radius = shape_.radius;
+  const bool is_direct = memory_.data != nullptr && columns >= (4 * radius) + pack_size;
+  // So that the edges are still in the cache.
+  const std::size_t band = is_direct && shape_.is_grid ? std::max<std::size_t>(32, 4 * radius) : 1;
+  for (auto* to = static_cast<std::byte*>(out); begin < end;) {
+    const std::size_t row = begin / columns;
+    const std::size_t stop = std::min(end, (row + band) * columns);
+    if (!is_direct) {
+      fill_by_copies(row, begin - (row * columns), stop - (row * columns), to);
+    } else if (fill_inside(begin, stop, to); !shape_.is_grid) {
+      if (begin < radius) fill_by_copies(0, begin, std::min(stop, radius), to);
+      if (const std::size_t first = std::max(begin, columns - radius); first < stop)
+        fill_by_copies(0, first, stop, to + ((first - begin) * result_size_));
+    } else if (radius != 0) {
+      const std::size_t size = shape_.element_size == result_size_ ? result_size_ : 0;
+      const auto edges = size == 4   ? (radius == 1 ? &stencil_window::fill_edges<4, 1>
+                                                    : &stencil_window::fill_edges<4, 0>)
+                         : size == 8 ? (radius == 1 ? &stencil_window::fill_edges<8, 1>
+                                                    : &stencil_window::fill_edges<8, 0>)
+                                     : &stencil_window::fill_edges<0, 0>;
+      (this->*edges)(begin, stop, to);
+    }
+    to += (stop - begin) * result_size_;
+    begin = stop;
   }
 }
 

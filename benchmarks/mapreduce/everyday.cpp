@@ -82,12 +82,13 @@ bool jacobi() {
     const auto in = between<float>(0, 1, side * side);
     auto ours = in;
     kernels::jacobi({in.data(), side, side}, {ours.data(), side, side});
-    auto theirs = ours;
+    const auto expected = ours;
+    // Into the same memory, since its distance from the source can halve the speed.
     met &= on_one_core(
         "Jacobi, " + std::to_string(side) + " square",
         [&] { kernels::jacobi({in.data(), side, side}, {ours.data(), side, side}); },
-        {"the loop", [&] { plain::jacobi(side, side, in.data(), theirs.data()); }}, 1);
-    require(ours == theirs);
+        {"the loop", [&] { plain::jacobi(side, side, in.data(), ours.data()); }}, 1);
+    require(ours == expected);
   }
   return met;
 }

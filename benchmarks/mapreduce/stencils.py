@@ -57,16 +57,19 @@ def main() -> int:
     met = True
     for side in (1000, 4000):
         cells = np.random.default_rng(1).random((side, side), np.float32)
-        ours, theirs = np.empty_like(cells), np.empty_like(cells)
-        pointers = (each.ctypes.data_as(ctypes.c_void_p) for each in (cells, ours))
+        out = np.empty_like(cells)
+        pointers = (each.ctypes.data_as(ctypes.c_void_p) for each in (cells, out))
         calls: list[Callable[[], object]] = [
             partial(library.jacobi_twice, *pointers, ctypes.c_size_t(side))
         ]
         calls += [
-            partial(pipeline(side, each), hl.Buffer(cells), hl.Buffer(theirs)) for each in SCHEDULES
+            partial(pipeline(side, each), hl.Buffer(cells), hl.Buffer(out)) for each in SCHEDULES
         ]
         own, *times = medians(calls, side)
-        if not np.allclose(ours, theirs):
+        theirs = out.copy()
+        out.fill(0)
+        calls[0]()
+        if not np.allclose(out, theirs):
             sys.exit("the results differ")
         best, schedule = min(zip(times, SCHEDULES, strict=True))
         met = met and own <= TARGET * best

@@ -4,6 +4,8 @@
 // result. Only + - * and / are used, so every level gives the same bits.
 #pragma once
 
+#include <bit>
+
 #include "graph/maths/vectors.hpp"
 
 namespace ec::detail {
@@ -11,7 +13,7 @@ namespace {  // NOLINT(misc-anonymous-namespace-in-header)
 
 /// Coefficients, from the constant on, of:
 ///   near_zero    erf(x) / x - 1, in x * x, up to 1
-///   exponent     -log erfc(x), in x - 1, up to `saturated`; weighted by erfc
+///   fourth_root  that of erfc(x), in x - 1, up to `saturated`
 ///   exponential  (exp(r) - 1 - r) / (r * r), within log(2) / 2 of zero
 ///   scaled       erfc(x) exp(x * x) (x + pivot), in (x - pivot) / (x + pivot), up to `vanished`
 template <class T>
@@ -27,8 +29,9 @@ struct fits<float> {
   static constexpr float near_zero[] = {0.128379166F,   -0.376126271F,  0.112836F,
                                         -0.0268544392F, 0.00518952486F, -0.00080207479F,
                                         7.88880759e-05F};
-  static constexpr float exponent[] = {1.84960561F,   2.63895854F,     0.843226839F,
-                                       0.0410263701F, -0.00902658785F, 0.00115065784F};
+  static constexpr float fourth_root[] = {0.629769539F,   -0.415488149F,   0.00436384702F,
+                                          0.0505949967F,  -0.00317780395F, -0.00622611127F,
+                                          0.00184631907F, -0.000160585674F};
   static constexpr float exponential[] = {0.50000001F, 0.166665181F, 0.0416662067F, 0.00836897051F,
                                           0.00139504195F};
   static constexpr float scaled[] = {
@@ -47,13 +50,14 @@ struct fits<double> {
       -0.026866170643275133,   0.0052239776074150665,  -0.0008548325989315816,
       0.00012055295309694716,  -1.492474446622836e-05, 1.6447515362006656e-06,
       -1.6209158985119356e-07, 1.372290623990275e-08,  -7.801063597341836e-10};
-  static constexpr double exponent[] = {
-      1.8496055099332485,      2.638967514234724,       0.843107256362191,
-      0.041561097966719446,    -0.010033824550710306,   0.0019778972202150187,
-      -0.00023730011575061905, -2.6341507531091902e-05, 2.728681816078392e-05,
-      -9.794095008381167e-06,  2.256749861569194e-06,   -2.9766829961318e-07,
-      -7.669616341277076e-09,  1.3782765878285066e-08,  -3.1883648948282532e-09,
-      3.613626159663857e-10,   -1.7335252818189328e-11};
+  static constexpr double fourth_root[] = {
+      0.6297695139034098,     -0.41548532216165157,    0.004315721727852486,
+      0.05089054940312582,    -0.004030979244591828,   -0.004930831388080971,
+      0.0007768019148637117,  0.00029609527903080895,  -7.336096945542871e-05,
+      -9.566896593401227e-06, 3.7011267915788e-06,     1.970423810203959e-07,
+      -9.30903256494465e-08,  -3.172458834949992e-08,  1.2102194962563252e-08,
+      -6.927712747275115e-10, -2.8959514514588033e-10, 6.651345795610161e-11,
+      -5.892120815646548e-12, 2.0250838297748238e-13};
   static constexpr double exponential[] = {
       0.5000000000000013,    0.1666666666666669,    0.04166666666651309,    0.008333333333311484,
       0.0013888888947597815, 0.0001984126990872636, 2.4801489352309337e-05, 2.7557223635079628e-06,
@@ -81,9 +85,8 @@ class error_function {
   static reals erf(reals x) {
     const reals size = at_most(reals(words(x) & ~sign), fit::saturated);
     const reals near = size + (size * polynomial(fit::near_zero, size * size));
-    // The fit is for 1 and above, and the other lanes must not overflow.
-    const reals far =
-        1 - decay<0>(polynomial(fit::exponent, (size < 1 ? reals{} + 1 : size) - 1), reals{});
+    const reals root = polynomial(fit::fourth_root, size - 1);
+    const reals far = 1 - ((root * root) * (root * root));
     return reals(words(size < 1 ? near : far) | (words(x) & sign));
   }
 
@@ -96,7 +99,7 @@ class error_function {
     const reals inverse = 1 / (size + fit::pivot);
     // It is scaled up meanwhile, so that a denormal result is rounded once.
     const reals tail = polynomial(fit::scaled, (size - fit::pivot) * inverse) * inverse *
-                       decay<64>(square, lost) * T(0x1p-64);
+                       decay(square, lost) * T(0x1p-64);
     return x < 0 ? 2 - tail : tail;
   }
 
@@ -104,29 +107,34 @@ class error_function {
   /// A NaN stays.
   static reals at_most(reals x, T most) { return x > most ? reals{} + most : x; }
 
-  /// The two lowest terms go by Horner's rule, and the rest in two chains that overlap.
+  /// By Estrin's scheme, since a body mostly waits for the result. The lowest term is added last.
   template <std::size_t Count>
   static reals polynomial(const T (&terms)[Count], reals x) {
-    const reals square = x * x;
-    reals chains[2] = {reals{} + terms[Count - 2 + (Count % 2)],
-                       reals{} + terms[Count - 1 - (Count % 2)]};
-#pragma GCC unroll 32
-    for (std::size_t i = Count - 3; i >= 2; --i)
-      chains[i % 2] = (chains[i % 2] * square) + terms[i];
-    return terms[0] + (x * (terms[1] + (x * (chains[0] + (x * chains[1])))));
+    return terms[0] + (x * some_terms<Count - 1>(terms + 1, x));
   }
 
-  /// exp(-(y + correction)) times 2 to the `Power`, where that is a normal number.
-  template <int Power>
+  template <std::size_t Count>
+  static reals some_terms(const T* terms, reals x) {
+    if constexpr (Count == 1) {
+      return terms[0] - reals{};
+    } else {
+      constexpr std::size_t half = std::bit_ceil(Count) / 2;
+      reals power = x;
+#pragma GCC unroll 8
+      for (std::size_t i = 1; i < half; i *= 2) power *= power;
+      return some_terms<half>(terms, x) + (power * some_terms<Count - half>(terms + half, x));
+    }
+  }
+
+  /// exp(-(y + correction)) times 2 to the 64.
   static reals decay(reals y, reals correction) {
     // Adding this leaves the nearest integer in the low bits.
     constexpr T shifter = T(1.5) * T(word{1} << fit::digits);
     const reals shifted = (y * T(-1.4426950408889634)) + shifter;
     const reals whole = shifted - shifter;
-    reals rest = ((whole * -fit::log2_high) - y) - (whole * fit::log2_low);
-    if constexpr (Power != 0) rest -= correction;
-    const auto scale = reals((words(shifted) << fit::digits) +
-                             (words(reals{} + 1) + (word{Power} << fit::digits)));
+    const reals rest = ((whole * -fit::log2_high) - y) - (whole * fit::log2_low) - correction;
+    const auto scale =
+        reals((words(shifted) << fit::digits) + (words(reals{} + 1) + (word{64} << fit::digits)));
     return (1 + (rest + (rest * rest * polynomial(fit::exponential, rest)))) * scale;
   }
 };

@@ -96,15 +96,33 @@ constexpr maths_table<T> table() {
   return []<std::size_t... At>(std::index_sequence<At...>) {
     return maths_table<T>{
         {apply<static_cast<op>(At + static_cast<std::size_t>(op::pow)), T, Count>...}, fuse<T>};
-  }(std::make_index_sequence<sizeof(maths_table<T>::functions) / sizeof(void*)>());
+  }(std::make_index_sequence<maths_table<T>::count>());
 }
 
-// The plain one serves single numbers, and takes only sixteen bytes.
-constexpr bool is_plain = cpu_level::EC_LEVEL == cpu_level::plain;
+#if EC_BYTES == 64
+template <op Code>
+[[gnu::flatten]] sixteen_floats by_value(sixteen_floats a,
+                                         [[maybe_unused]] sixteen_floats b) noexcept {
+  if constexpr (is_approximate(Code)) return approximated<Code, float>(a, b);
+  return a;
+}
+#else
+template <op Code>
+constexpr register_function by_value = nullptr;
+#endif
+
+template <std::size_t... At>
+constexpr maths_tables tables(std::index_sequence<At...> /*functions*/) {
+  // The plain one serves single numbers, and takes only sixteen bytes.
+  constexpr bool is_plain = cpu_level::EC_LEVEL == cpu_level::plain;
+  return {table<float, is_plain ? 4 : maths_lanes>(),
+          table<double, is_plain ? 2 : maths_lanes>(),
+          {by_value<static_cast<op>(At + static_cast<std::size_t>(op::pow))>...}};
+}
 
 }  // namespace
 
-constinit const maths_tables EC_JOIN(maths_, EC_LEVEL){table<float, is_plain ? 4 : maths_lanes>(),
-                                                       table<double, is_plain ? 2 : maths_lanes>()};
+constinit const maths_tables EC_JOIN(maths_, EC_LEVEL) =
+    tables(std::make_index_sequence<maths_table<float>::count>());
 
 }  // namespace ec::detail::graph

@@ -129,8 +129,10 @@ bool lease_cores(const core_request& wanted, lease& into) {
     return into.refuse([&] { return shortage(scope->members.size(), wanted, scope); });
   }
 
-  borrowed_holding held = borrow_holding();
   std::size_t max = std::min(wanted.max, scope != nullptr ? scope->most : all);
+  if (max < min) return into.refuse([&] { return shortage(max, wanted, scope); });
+
+  borrowed_holding held = borrow_holding();
   if (nested) {
     held->members.assign(scope->members.begin(), scope->members.end());
     choose(held->members, wanted, max);

@@ -173,7 +173,7 @@ TEST_CASE(
     "rows are reduced and mapped within a body, short or long, and their gaps are left alone") {
   test::every_variant projection(ec::bundle_of<project>());
   for (const auto& [rows, columns] :
-       {std::pair<std::size_t, std::size_t>{4001, 2}, {19, 512}, {17, 0}}) {
+       {std::pair<std::size_t, std::size_t>{20001, 2}, {19, 512}, {17, 0}}) {
     const auto cells = counting<float>(rows * (columns + 1));
     const ec::lib::matrix_view<const float> in{cells.data(), rows, columns, columns + 1};
     std::vector<float> axis(columns);

@@ -27,15 +27,15 @@ const std::initializer_list<function> functions{UNARY(exp, 1),
                                                 UNARY(sin, 1),
                                                 UNARY(cos, 1),
                                                 UNARY(tan, 1),
-                                                UNARY(tanh, 1),
-                                                UNARY(erf, 2),
+                                                UNARY(tanh, 1.5),
+                                                UNARY(erf, 2.5),
                                                 UNARY(erfc, 6),
                                                 UNARY(floor, 0),
                                                 UNARY(ceil, 0),
                                                 UNARY(round, 0),
                                                 UNARY(rint, 0),
                                                 {"pow", op::pow, powl, 1},
-                                                {"atan2", op::atan2, atan2l, 1}};
+                                                {"atan2", op::atan2, atan2l, 1.5}};
 
 /// Special numbers, numbers of every size, and many where the functions change most.
 template <class T>

@@ -270,7 +270,7 @@ TEST_CASE("twenty rounds of k-means on a device upload the points once") {
     }
     CHECK((centres == std::vector<float>{0, 0, 8, 8}));
     if (is_on_a_device(each))
-      CHECK((ec::transfers() - before).bytes_uploaded / points.size_bytes() <= 3);
+      CHECK((ec::transfers() - before).bytes_uploaded / points.size_bytes() == 1);
   }
 }
 

@@ -14,8 +14,11 @@ template <class T>
 struct maths_table {
   using function = void (*)(T* a, const T* b) noexcept;
 
+  static constexpr std::size_t count =
+      static_cast<std::size_t>(op::negate) - static_cast<std::size_t>(op::pow);
+
   /// By `op`, from `pow` on.
-  function functions[static_cast<std::size_t>(op::negate) - static_cast<std::size_t>(op::pow)];
+  function functions[count];
   void (*fuse)(T* a, const T* b, const T* c) noexcept;
 
   [[nodiscard, gnu::always_inline]] constexpr function operator[](op code) const {
@@ -23,9 +26,15 @@ struct maths_table {
   }
 };
 
+// NOLINTNEXTLINE(modernize-use-using)
+typedef float sixteen_floats __attribute__((vector_size(64)));
+using register_function = sixteen_floats (*)(sixteen_floats, sixteen_floats) noexcept;
+
 struct maths_tables {
   maths_table<float> floats;
   maths_table<double> doubles;
+  /// Where sixteen floats fit one register, the approximate functions again, by value.
+  register_function in_a_register[maths_table<float>::count];
 
   template <class T>
   [[nodiscard]] const maths_table<T>& of() const {

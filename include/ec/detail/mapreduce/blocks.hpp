@@ -62,7 +62,9 @@ void add_block(std::array<State, Lanes>& total, std::array<State, Lanes>& excess
 template <bool Rounds, std::size_t Lanes = 1, class State, class Fold>
 auto in_blocks(const State& identity, std::size_t begin, std::size_t end, const Fold& fold) {
   State total = identity;
-  if (!Rounds || end - begin <= block_length * Lanes) {
+  // One block has the same bits either way, and a second copy of a loop in lanes is slow to
+  // compile.
+  if (!Rounds || (Lanes == 1 && end - begin <= block_length)) {
     fold(total, begin, end);
   } else if constexpr (Rounds) {
     State excess = identity;

@@ -39,7 +39,7 @@ class keyed_lowering {
   }
 
   /// If it `continues`, which takes one chunk, it starts from what the destinations hold.
-  void compute(const host& where, bool continues = false) {
+  [[gnu::noinline]] void compute(const host& where, bool continues = false) {
     continues_ = continues;
     const std::size_t chunks = where.chunks(division::of(whole_), cells_);
     allocate(chunks, whole_.elements.size() > longest_block() ? 2 * chunks : chunks);
@@ -61,7 +61,17 @@ class keyed_lowering {
   auto record() {
     const work_items items(whole_.elements.size(), (1 << 20) / (cells_ + 256), reducer::order);
     allocate(items.count, items.count);
-    for (std::size_t item = 0; item < items.count; ++item) clear(item);
+    recorder::current().toggle_overhead();
+    for_indices<outputs>([&](auto d) {
+      const auto& own = std::get<d>(tables_);
+      std::tuple<> nothing;
+      record_loop({parameter(own.pitch)}, nothing, [&](const auto& i) {
+        device_array(own.of(0), chunks_ * own.pitch, traffic::out)
+            .store((items.own * parameter(own.pitch)) + i, lift<symbols>(identity<d>()),
+                   literal(true));
+      });
+    });
+    recorder::current().toggle_overhead();
     strays_.assign(items.count, 0);
     auto has_stray = literal(false);
     record_loop(items.positions, has_stray, [&](const auto& at) {
@@ -142,13 +152,17 @@ class keyed_lowering {
     });
   }
 
+  template <std::size_t D>
+  [[nodiscard]] auto identity() const {
+    std::remove_pointer_t<decltype(std::get<D>(tables_).of(0))> cell{};
+    assign(cell, reducer_.template identity<decltype(cell), std::size_t>());
+    return cell;
+  }
+
   void clear(std::size_t chunk) const {
     for_indices<outputs>([&](auto d) {
       auto* table = std::get<d>(tables_).of(chunk);
-      using cell = std::remove_pointer_t<decltype(table)>;
-      cell identity{};
-      assign(identity, reducer_.template identity<cell, std::size_t>());
-      std::fill_n(table, std::get<d>(tables_).pitch, identity);
+      std::fill_n(table, std::get<d>(tables_).pitch, identity<d>());
       if constexpr (reducer::order == freedom::none) {
         const auto out = as_matrix(destination<d>());
         for (std::size_t key = 0; continues_ && key < keys_; ++key)
@@ -231,7 +245,7 @@ class keyed_lowering {
                      const symbol<bool>& counts, const Value& value,
                      const symbol<std::size_t>& at) const {
     const auto& own = std::get<D>(tables_);
-    const device_array cells(own.of(0), chunks_ * own.pitch, traffic::inout);
+    const device_array cells(own.of(0), chunks_ * own.pitch, traffic::out);
     const auto update = [&](const symbol<std::size_t>& offset, const auto& made) {
       // Such an operator only ever sees plain numbers.
       if constexpr (reducer::order != freedom::none) {

@@ -48,7 +48,7 @@ class reduce_lowering {
   reduce_lowering(const Description& whole, const State& identity)
       : whole_(whole), reducer_(whole.into.reducer), identity_(identity), total_(identity) {}
 
-  void compute(const host& where) {
+  [[gnu::noinline]] void compute(const host& where) {
     const std::size_t chunks = where.chunks(division::of(whole_));
     prepare(whole_, where, chunks);
     if (chunks > 1) partials_.assign(chunks, {identity_});
@@ -103,9 +103,7 @@ class reduce_lowering {
     if constexpr (reducer::order == freedom::reorder &&
                   (is_pack_domain<Domain> || Description::is_deterministic)) {
       auto lanes = reduce_in_lanes(Domain{}, from, own, begin, end);
-      pairwise(pack_size,
-               [&](std::size_t i, std::size_t j) { accumulate(own, lanes[i], lanes[j]); });
-      return lanes[0];
+      return merged(lanes);
     } else {
       const auto fold = [&](State& so_far, std::size_t first, std::size_t last) {
         const auto add = [&](std::size_t, std::size_t, const auto& made) {
@@ -117,6 +115,15 @@ class reduce_lowering {
       };
       return in_blocks<in_parts>(identity_, begin, end, fold);
     }
+  }
+
+  /// Once for all targets.
+  State merged(std::array<State, pack_size>& lanes) const {
+    instructions<cpu_level::plain>::enter([&] {
+      pairwise(pack_size,
+               [&](std::size_t i, std::size_t j) { accumulate(reducer_, lanes[i], lanes[j]); });
+    });
+    return lanes[0];
   }
 
   [[nodiscard]] std::array<State, pack_size> identities() const {

@@ -39,7 +39,7 @@ class sparse_lowering {
     assign(identity_, reducer_.template identity<cell, std::size_t>());
   }
 
-  void compute(const host& where) {
+  [[gnu::noinline]] void compute(const host& where) {
     // Each map may have nearly every key, so there are as few as can be.
     const std::size_t chunks =
         std::min(where.chunks(division::of(whole_)),

@@ -35,7 +35,7 @@ class store_lowering {
     });
   }
 
-  void compute(const host& where) {
+  [[gnu::noinline]] void compute(const host& where) {
     // Closing up in place would write over what an earlier chunk has yet to read.
     const std::size_t chunks = closes_up && in_place_ ? 1 : where.chunks(division::of(whole_));
     prepare(whole_, where, chunks);

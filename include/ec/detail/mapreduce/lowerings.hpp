@@ -91,7 +91,7 @@ auto deliver(const Description& whole, const Work& work) {
 
 /// Made at the first call whose shapes fit. Until then each variant is left to throw the error.
 template <class Description>
-const analysis& analysis_of(const Description& whole) {
+[[gnu::noinline]] const analysis& analysis_of(const Description& whole) {
   try {
     return once([&] { return analyse(has_captures<Description>, recording_of<void>(whole)); });
   } catch (const std::exception&) {
@@ -117,7 +117,7 @@ std::size_t bytes_read_by(const Description& whole) {
 
 /// Of all its elements, roughly in additions.
 template <class Description>
-std::size_t cost_of(const Description& whole) {
+[[gnu::noinline]] std::size_t cost_of(const Description& whole) {
   const analysis& found = analysis_of(whole);
   const std::size_t size = std::min<std::size_t>(whole.elements.size(), std::size_t{1} << 40);
   if (found.cost == 0) return std::max(64 * size, bytes_read_by(whole));
@@ -130,7 +130,9 @@ std::size_t cost_of(const Description& whole) {
 
 template <class Description>
 bool is_worth_threads(const Description& whole) {
-  return has_elements(whole, 2) && cost_of(whole) >= worth_a_thread;
+  // Threads must go through a scan twice.
+  return has_elements(whole, 2) &&
+         cost_of(whole) >= (whole.elements.has_scan ? 16 : 1) * worth_a_thread;
 }
 
 template <class Description>
@@ -153,20 +155,22 @@ std::string_view obstacle_to_devices(const Description& whole) {
 }
 
 template <class Description>
-lowering_need<device_need> device_for(const Description& whole, mr::language kind) {
+[[gnu::cold, gnu::noinline]] lowering_need<device_need> device_for(const Description& whole,
+                                                                   mr::language kind) {
   if (const std::string_view why = obstacle_to_devices(whole); !why.empty()) return {{}, why, {}};
   return device_for(kind, bytes_read_by(whole), analysis_of(whole).uses_doubles);
 }
 
 template <class Result, class Description>
-Result on_host(const Description& whole, cpu_level uses) {
+[[gnu::noinline]] Result on_host(const Description& whole, cpu_level uses) {
   if (uses != cpu_level::plain && analysis_of(whole).prefers_scalars) uses = cpu_level::plain;
   return deliver<Result>(whole, [&] { return run<Result>(whole, {uses, nullptr}); });
 }
 
 /// Computes with vectors if they will serve, and on any cores that `ctx` has.
 template <class Description, class Lowering, class... More>
-void compute_quickly(const Description& whole, Lowering& lowered, context* ctx, More... more) {
+[[gnu::noinline]] void compute_quickly(const Description& whole, Lowering& lowered, context* ctx,
+                                       More... more) {
   if (ctx != nullptr && ctx->cores() == 1) ctx = nullptr;
   const std::size_t cost = ctx != nullptr ? cost_of(whole) : 0;
   try {
@@ -189,15 +193,16 @@ Result on_threads(const Description& whole, context& ctx) {
 }
 
 template <class Description, class Lowering>
-[[gnu::cold]] void compute_on(const Description& whole, Lowering& lowered, mr::language kind,
-                              context& ctx) {
+[[gnu::cold, gnu::noinline]] void compute_on(const Description& whole, Lowering& lowered,
+                                             mr::language kind, context& ctx) {
   launch(kind, ctx, has_captures<Description>,
          [&](device_run& device) { record_kernels(whole, lowered, device); });
   lowered.gather();
 }
 
 template <class Result, class Description>
-[[gnu::cold]] Result on_device(const Description& whole, mr::language kind, context& ctx) {
+[[gnu::cold, gnu::noinline]] Result on_device(const Description& whole, mr::language kind,
+                                              context& ctx) {
   return deliver<Result>(whole, [&] {
     auto lowered = lower<Result>(whole);
     compute_on(whole, lowered, kind, ctx);
@@ -213,7 +218,7 @@ inline constexpr bool is_divisible =
       !requires(Description whole) { whole.into.reducer; });
 
 template <class Description>
-everywhere_need everywhere_for(const Description& whole) {
+[[gnu::cold, gnu::noinline]] everywhere_need everywhere_for(const Description& whole) {
   std::string_view why = obstacle_to_devices(whole);
   if (why.empty() && !is_divisible<Description>)
     why = "it has a scan, a stencil or cells, or stores after a filter";
@@ -249,8 +254,8 @@ struct part_of final : divided_call::part {
 };
 
 template <class Result, class Description>
-[[gnu::cold]] Result on_everything([[maybe_unused]] const Description& whole,
-                                   [[maybe_unused]] context& ctx) {
+[[gnu::cold, gnu::noinline]] Result on_everything([[maybe_unused]] const Description& whole,
+                                                  [[maybe_unused]] context& ctx) {
   if constexpr (!is_divisible<Description>) {
     __builtin_unreachable();
   } else {

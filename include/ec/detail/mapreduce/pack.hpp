@@ -139,6 +139,12 @@ struct packs {
       EC_DETAIL_EACH_PART(p, a.count)
       machine::template compare<Code>(a.part[p], b.part[p], holds.part[p]);
       return resize<bool, mask>(holds);
+    } else if constexpr (is_approximate(Code) && storage<T>::count == 1) {
+      const auto& all = vector_maths[static_cast<std::size_t>(Target)]->in_a_register;
+      storage<T> out;
+      machine::call(all[static_cast<std::size_t>(Code) - static_cast<std::size_t>(op::pow)],
+                    a.part[0], b.part[0], out.part[0]);
+      return out;
     } else if constexpr (is_function(Code) && Code != op::sqrt && Code != op::fabs) {
       spilled<T> left;
       store<T>(a, left.lanes);

@@ -41,13 +41,19 @@ struct neighbourhood {
 template <class T, bool IsGrid, class Domain>
 struct neighbours_in_lines : neighbourhood<neighbours_in_lines<T, IsGrid, Domain>, IsGrid> {
   const std::byte* const* lines;
+  /// The middle three of those, which no store can change, and so stay in registers.
+  std::array<const std::byte*, 3> nearest;
   std::size_t column;
   std::size_t radius;
 
   template <class Down, class Across>
   auto read(const Down& down, const Across& across) const {
-    const T* cell = reinterpret_cast<const T*>(lines[within_radius(down, radius)]) + column +
-                    within_radius(across, radius);
+    const std::ptrdiff_t row = within_radius(down, radius);
+    const std::byte* line = row == 0    ? nearest[1]
+                            : row == -1 ? nearest[0]
+                            : row == 1  ? nearest[2]
+                                        : lines[row];
+    const T* cell = reinterpret_cast<const T*>(line) + column + within_radius(across, radius);
     if constexpr (is_pack_domain<Domain>) {
       return load(std::span(cell, pack_size), stretch<Domain>{0, nullptr});
     } else {
@@ -146,11 +152,21 @@ class window_of_stencil final : public stencil_window {
           std::is_trivially_copyable_v<decltype(of_.body)> && sizeof of_.body <= 256;
       const std::conditional_t<is_light, decltype(of_.body), const decltype(of_.body)&> body =
           of_.body;
-      neighbours_in_lines<input, Stencil::is_grid, Domain> around{{}, lines, 0, of_.radius};
+      neighbours_in_lines<input, Stencil::is_grid, Domain> around{{}, lines, {}, 0, of_.radius};
+      for_indices<3>(
+          [&](auto i) { around.nearest[i] = lines[static_cast<std::ptrdiff_t>(i()) - 1]; });
       auto* const to = static_cast<result*>(out);
-      for (std::size_t next = 0, last = count - step, end = count; next < end; next += step) {
-        around.column = std::min(next, last);
-        put_all<Domain>(body(around), to + around.column);
+      // The first pack and the last overlap their neighbours, so that the others are stored
+      // aligned.
+      const std::size_t last = count - step;
+      const std::size_t aligned =
+          std::min(-reinterpret_cast<std::uintptr_t>(out) / sizeof(result) % step, last);
+      for (std::size_t first = 0, end = aligned != 0 ? 1 : last + 1;;) {
+        for (around.column = first; around.column < end; around.column += step)
+          put_all<Domain>(body(around), to + around.column);
+        if (around.column >= last + step) break;
+        first = end == 1 ? std::min(around.column, aligned != 0 ? aligned : last) : last;
+        end = last + 1;
       }
     });
   }

@@ -1,7 +1,9 @@
-// Finding the neighbours of a stencil's cells, whatever their type. Away from the borders those are
-// read where they lie, or from a ring of lines if they have to be computed; beside a border, from a
-// small copy with the border filled in. So the loop over the cells is always the same, and tests
-// nothing.
+// Finding the neighbours of a stencil's cells, whatever their type. The loop over the cells is
+// always the same, and tests nothing: it is given a pointer into each line that they reach.
+//
+// A source in memory is read where it lies, but for the cells beside a border. Those of many rows
+// are put side by side in a strip, with the border filled in, and computed together. Any other
+// source is computed a line at a time, into a ring with the border on both sides.
 #pragma once
 
 #include <cstddef>
@@ -52,7 +54,12 @@ class EC_API stencil_window : public window {
   const cpu_level uses_;
 
  private:
-  void fill_row(std::size_t row, std::size_t first, std::size_t end, std::byte* out);
+  /// `out` is where the cell at `begin` goes.
+  void fill_inside(std::size_t begin, std::size_t end, std::byte* out);
+  /// Either is zero if it is not known.
+  template <std::size_t Size, std::size_t Radius>
+  void fill_edges(std::size_t begin, std::size_t end, std::byte* out);
+  void fill_by_copies(std::size_t row, std::size_t first, std::size_t end, std::byte* out);
   void compute_run(std::size_t count, std::byte* out);
   void point_at_copies(std::size_t row, std::size_t first, std::size_t end);
   void point_at_ring(std::size_t row, std::size_t first);
@@ -65,13 +72,16 @@ class EC_API stencil_window : public window {
   std::size_t result_size_;
   /// How many rows it reaches each way.
   std::size_t reach_;
-  std::vector<const std::byte*> lines_;
+  /// With one to spare at each end.
+  std::vector<const std::byte*> line_room_;
+  std::span<const std::byte*> lines_;
   /// Room for a line for each of those, and which row each holds.
   std::vector<std::byte> copies_;
   std::size_t pitch_;
   std::vector<std::ptrdiff_t> held_rows_;
   std::vector<std::byte> constant_row_;
   std::vector<std::byte> last_pack_;
+  std::vector<std::byte> strip_;
 };
 
 }  // namespace ec::detail::mapreduce

@@ -70,6 +70,11 @@ struct instructions<cpu_level::plain> {
       using floats [[maybe_unused, gnu::vector_size(bytes)]] = float;                              \
       return static_cast<unsigned>(signs);                                                         \
     }                                                                                              \
+    template <class Function, class Vector>                                                        \
+    [[gnu::target(EC_DETAIL_TARGET_##name)]] static void call(Function function, const Vector& a,  \
+                                                              const Vector& b, Vector& out) {      \
+      out = function(a, b);                                                                        \
+    }                                                                                              \
     template <class Vector> /* Only for AVX-512. */                                                \
     [[gnu::target(EC_DETAIL_TARGET_##name)]] static void fuse_into(const Vector& a,                \
                                                                    const Vector& b, Vector& sum) { \
