@@ -1,6 +1,7 @@
 graph_dep = disabler()
 ecbundle_graph = disabler()
-sleef = dependency('sleef', version: '>=3.5', required: get_option('mapreduce').enabled() or get_option('lib').enabled())
+sleef = dependency('sleef', version: '>=3.5',
+  required: get_option('mapreduce').enabled() or get_option('specialize').enabled() or get_option('lib').enabled())
 if not sleef.found()
   subdir_done()
 endif

@@ -159,8 +159,16 @@ class printer {
     for (const std::string& each : statements) line(depth, each);
   }
 
+  /// Loops that store keep their order, even if the outcome of a later one is wanted first.
+  void write_those_before(std::size_t which, const effects& among) {
+    if (std::ranges::count(among.loops, which) == 0) return;
+    for (std::size_t i = 0; among.loops[i] != which; ++i) write_loop(among.loops[i]);
+  }
+
   void write_loop(std::size_t which) {
     if (!written_.insert(which).second) return;
+    write_those_before(which, data_.does);
+    for (const loop& each : data_.loops) write_those_before(which, each.does);
     const loop& own = data_.loops[which];
     const std::string index = name_at(own.index) = joined("i", which);
     std::string text;

@@ -31,6 +31,9 @@ struct description {
   std::string name;
   std::string file;
   std::uint32_t line;
+  /// How many nests are around it. It is in the program's own loop of the last site that had fewer,
+  /// and idle until that has failed its check.
+  std::uint32_t depth;
   /// Of one unit of the execution frequency, in about instructions.
   std::uint32_t cost;
   /// The trip count of the costliest innermost loop, if it has a bound; and how many of its
@@ -69,7 +72,7 @@ struct site {
   /// Below this frequency the program runs its own loop, and does not call the runtime.
   std::atomic<std::uint64_t> gate;
   nest* state;
-  /// Calls `ec_loop_publish_2`.
+  /// Calls `ec_loop_publish_3`.
   void (*publish)(std::uint64_t open, const route_set*);
   /// Adds the outputs of a later range to those so far.
   void (*merge)(std::uint64_t* so_far, const std::uint64_t* later);
@@ -90,18 +93,18 @@ struct loop_counter {
 
 extern "C" {
 /// `library` is the caller's `__dso_handle`, so that `dlclose` and `exit` end the registration.
-EC_API void ec_loop_register_2(site* const* sites, std::size_t count, void* library) noexcept;
-EC_API void ec_loop_publish_2(site* of, std::uint64_t open) noexcept;
+EC_API void ec_loop_register_3(site* const* sites, std::size_t count, void* library) noexcept;
+EC_API void ec_loop_publish_3(site* of, std::uint64_t open) noexcept;
 
 /// Called past the gate, as early as the frequency is known. Starts what preparation there is, and
-/// returns whether to call `ec_loop_run_2`.
-EC_API bool ec_loop_decide_2(site* of, std::uint64_t frequency) noexcept;
+/// returns whether to call `ec_loop_run_3`.
+EC_API bool ec_loop_decide_3(site* of, std::uint64_t frequency) noexcept;
 
 /// Returns false, having changed nothing, if the program is to run its own loop.
-EC_API bool ec_loop_run_2(site* of, std::uint64_t frequency, const std::int64_t* numbers,
+EC_API bool ec_loop_run_3(site* of, std::uint64_t frequency, const std::int64_t* numbers,
                           const std::uint64_t* inputs, std::uint64_t* outputs) noexcept;
 
-EC_API void ec_loop_count_2(const loop_counter* counters, std::size_t count,
+EC_API void ec_loop_count_3(const loop_counter* counters, std::size_t count,
                             void* library) noexcept;
 }
 

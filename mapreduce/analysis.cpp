@@ -133,8 +133,9 @@ std::size_t measured_cost(cost_memory& known, std::span<const std::byte> image,
       };
       device_run measuring(device_run::purpose::measuring, has_captures, take);
       record(measuring);
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the variant will meet it too.
+    } catch (const std::exception&) {
+      // It is too large to record, or has an error that is for the variant to report.
+      cost = static_cast<double>(worth_a_thread) * static_cast<double>(elements);
     }
     held = (hash >> 32 << 32) | std::bit_cast<std::uint32_t>(static_cast<float>(
                                     std::min(cost / static_cast<double>(elements), 1e15)));

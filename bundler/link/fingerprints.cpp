@@ -4,12 +4,16 @@
 
 #include "base/hash.hpp"
 
+#include "bundler/read/lowering.hpp"
+
 namespace ec::bundler {
 namespace {
 
-/// Plans of format 1 have hashes of the clauses that the tool adds, with these namespaces in them.
-/// Any other spelling would make a stored plan stale, though its variants have not changed.
+/// Plans of format 1 have hashes of the clauses that the tool adds, with these namespaces in them
+/// and nothing around them. Any other spelling would make a stored plan stale, though its variants have not changed.
 std::string as_in_plans(std::string code) {
+  if (const std::string around = "(" + std::string(leave_buffers) + ", "; code.starts_with(around))
+    code = code.substr(around.size(), code.size() - around.size() - 1);
   boost::replace_all(code, "::ec::detail::mapreduce::", "::ec::detail::dsl::");
   boost::replace_all(code, "::ec::detail::specialize::", "::ec::detail::jit::");
   return code;

@@ -32,6 +32,10 @@ void add_clause(variant& to, clause_class kind, const std::string& text, const s
                         {.op = operation::term, .type = {}, .key = code, .text = text}});
 }
 
+std::string leaving_buffers(const std::string& code) {
+  return fmt::format("({}, {})", leave_buffers, code);
+}
+
 class lowered {
  public:
   /// Its rank is the description's plus `promotion`.
@@ -55,9 +59,8 @@ class lowered {
   /// `function` is given the description, and then `more`.
   lowered& needs(clause_class kind, const std::string& text, std::string_view function,
                  std::string_view more = {}) {
-    add_clause(
-        made_, kind, text,
-        fmt::format("::ec::detail::mapreduce::{}({}{})", function, with_buffers_left(), more));
+    add_clause(made_, kind, text,
+               leaving_buffers(fmt::format("::ec::detail::mapreduce::{}({}{})", function, call_, more)));
     return *this;
   }
 
@@ -65,7 +68,7 @@ class lowered {
     made_.declared.takes_context = more.ends_with("ec_context");
     made_.body = fmt::format("return ::ec::detail::mapreduce::{}<{}>({}{});", function,
                              made_.declared.result,
-                             function == "on_device" ? with_buffers_left() : call_, more);
+                             function == "on_device" ? leaving_buffers(call_) : call_, more);
     return std::move(made_);
   }
 
@@ -84,11 +87,6 @@ class lowered {
   }
 
  private:
-  /// A call of the description that brings no `ec::buffer` to the host.
-  [[nodiscard]] std::string with_buffers_left() const {
-    return fmt::format("((void)::ec::detail::mapreduce::buffer_notes(), {})", call_);
-  }
-
   variant made_;
   std::string call_;
 };

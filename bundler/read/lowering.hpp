@@ -6,6 +6,9 @@
 
 namespace ec::bundler {
 
+/// In the rest of an expression that starts so, a description brings no `ec::buffer` to the host.
+inline constexpr std::string_view leave_buffers = "(void)::ec::detail::mapreduce::buffer_notes()";
+
 /// Each keeps the description's own clauses, traits and metric. `triple` names the target.
 std::vector<variant> lower(const variant& description, std::string_view triple);
 

@@ -53,6 +53,26 @@ bool always_runs(const BasicBlock* block, nest_analysis& nest, analyses& known) 
   }
 }
 
+/// Those of the access's scopes of `restrict` that hold for the whole nest, being declared before
+/// it.
+MDNode* lasting_scopes(const MDNode* scopes, const Loop& root) {
+  if (scopes == nullptr) return nullptr;
+  SmallVector<Metadata*> lasting;
+  for (const Instruction& each : instructions(*root.getHeader()->getParent())) {
+    const auto* declared = dyn_cast<NoAliasScopeDeclInst>(&each);
+    if (declared == nullptr || root.contains(declared)) continue;
+    Metadata* scope = declared->getScopeList()->getOperand(0);
+    if (is_contained(scopes->operands(), scope)) lasting.push_back(scope);
+  }
+  for (const BasicBlock* block : root.blocks()) {
+    for (const Instruction& each : *block) {
+      if (const auto* declared = dyn_cast<NoAliasScopeDeclInst>(&each))
+        erase(lasting, declared->getScopeList()->getOperand(0).get());
+    }
+  }
+  return MDNode::get(scopes->getContext(), lasting);
+}
+
 std::optional<access> described(const found_access& one, const SCEV* address, form_builder& forms,
                                 analyses& known) {
   const Loop* where = known.loops.getLoopFor(one.made_by->getParent());
@@ -84,11 +104,14 @@ std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analy
     const SCEV* address = known.evolution.getSCEVAtScope(
         each.pointer->get(), known.loops.getLoopFor(each.made_by->getParent()));
     const SCEV* base = known.evolution.getPointerBase(address);
-    // What is known of a pointer that changes holds only within one iteration, and so do scopes.
+    // What is known of a pointer that changes holds only within one iteration.
     const auto* pointer = dyn_cast<SCEVUnknown>(base);
     if (pointer != nullptr && nest.root->isLoopInvariant(pointer->getValue()))
       each.object = MemoryLocation::getBeforeOrAfter(pointer->getValue());
-    each.object.AATags.TBAA = each.made_by->getAAMetadata().TBAA;
+    const AAMDNodes tags = each.made_by->getAAMetadata();
+    each.object.AATags.TBAA = tags.TBAA;
+    each.object.AATags.Scope = tags.Scope;
+    each.object.AATags.NoAlias = lasting_scopes(tags.NoAlias, *nest.root);
 
     std::optional<access> bounded = described(each, address, forms, known);
     nest.is_exact = nest.is_exact && bounded && always_runs(each.made_by->getParent(), nest, known);
@@ -115,14 +138,15 @@ std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analy
           are_apart(write.object, other.object))
         continue;
       if (!write.index)
-        return obstacle{"the write" + at_line(*write.made_by) +
+        return obstacle{"the write" + at_line(*write.made_by, nest.root) +
                         " is to an address that is not affine"};
       if (!other.index) {
         return obstacle{
-            "the read" + at_line(*other.made_by) +
+            "the read" + at_line(*other.made_by, nest.root) +
             " is from an address that is not affine, and may be of what the loop writes"};
       }
       forms.made.pairs.push_back({*write.index, *other.index});
+      if (!other.writes) nest.may_be_written.insert(other.made_by);
     }
   }
   for (const MemoryLocation& object : objects) {

@@ -5,71 +5,6 @@
 namespace ec::detail::loops {
 namespace {
 
-/// The opcode, or the negated intrinsic, that adds to a result in this operand. Zero for none.
-int operation_on(const Instruction& one, unsigned operand) {
-  if (const auto* call = dyn_cast<IntrinsicInst>(&one)) {
-    if (isa<MinMaxIntrinsic>(call)) return -static_cast<int>(call->getIntrinsicID());
-    const bool is_extreme =
-        is_contained({Intrinsic::minnum, Intrinsic::maxnum}, call->getIntrinsicID());
-    if (is_extreme && call->hasNoSignedZeros()) return -static_cast<int>(call->getIntrinsicID());
-    return call->getIntrinsicID() == Intrinsic::fmuladd && operand == 2 ? Instruction::FAdd : 0;
-  }
-  switch (one.getOpcode()) {
-    case Instruction::Sub: return operand == 0 ? Instruction::Add : 0;
-    case Instruction::FSub: return operand == 0 ? Instruction::FAdd : 0;
-    case Instruction::Add:
-    case Instruction::Mul:
-    case Instruction::And:
-    case Instruction::Or:
-    case Instruction::Xor:
-    case Instruction::FAdd:
-    case Instruction::FMul: return static_cast<int>(one.getOpcode());
-    default: return 0;
-  }
-}
-
-int operation_of(const Instruction& one) {
-  const int first = operation_on(one, 0);
-  return first != 0 ? first : operation_on(one, 2);
-}
-
-/// Everything in the loop that the phi flows into must either pass it on, or add to it in one way.
-std::optional<reduction> as_reduction(PHINode& phi, const Loop& loop) {
-  SmallSetVector<Instruction*, 8> chain;
-  chain.insert(&phi);
-  const Value* result = phi.getIncomingValueForBlock(loop.getLoopLatch());
-  for (std::size_t next = 0; next < chain.size(); ++next) {
-    for (User* user : chain[next]->users()) {
-      if (loop.contains(cast<Instruction>(user))) {
-        chain.insert(cast<Instruction>(user));
-      } else if (chain[next] != result) {
-        return std::nullopt;
-      }
-    }
-  }
-  const auto is_in_chain = [&](Value* value) {
-    return chain.contains(dyn_cast<Instruction>(value));
-  };
-  Instruction* sample = nullptr;
-  for (Instruction* link : drop_begin(chain)) {
-    if (isa<PHINode>(link)) {
-      if (link->getParent() == loop.getHeader() || !all_of(link->operands(), is_in_chain))
-        return std::nullopt;
-    } else if (isa<SelectInst>(link)) {
-      if (is_in_chain(link->getOperand(0)) || !all_of(drop_begin(link->operands()), is_in_chain))
-        return std::nullopt;
-    } else {
-      const int operation =
-          operation_on(*link, find_if(link->operands(), is_in_chain)->getOperandNo());
-      if (operation == 0 || count_if(link->operands(), is_in_chain) != 1) return std::nullopt;
-      if (sample != nullptr && operation != operation_of(*sample)) return std::nullopt;
-      sample = link;
-    }
-  }
-  if (sample == nullptr || !is_contained(chain, result)) return std::nullopt;
-  return reduction{&phi, sample, {chain.begin(), chain.end()}};
-}
-
 std::optional<reload> as_reload(PHINode& phi, const Loop& loop, ScalarEvolution& evolution,
                                 int depth = 0) {
   Value* latest = phi.getIncomingValueForBlock(loop.getLoopLatch());
@@ -82,7 +17,7 @@ std::optional<reload> as_reload(PHINode& phi, const Loop& loop, ScalarEvolution&
   }
   auto* conversion = dyn_cast<CastInst>(latest);
   auto* load = dyn_cast<LoadInst>(conversion != nullptr ? conversion->getOperand(0) : latest);
-  if (load == nullptr || !loop.isInnermost() || !loop.contains(load)) return std::nullopt;
+  if (load == nullptr || !loop.contains(load)) return std::nullopt;
   const auto* address = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(load->getPointerOperand()));
   if (address == nullptr || address->getLoop() != &loop) return std::nullopt;
   const auto* step = dyn_cast<SCEVConstant>(address->getStepRecurrence(evolution));
@@ -93,19 +28,6 @@ std::optional<reload> as_reload(PHINode& phi, const Loop& loop, ScalarEvolution&
 }
 
 }  // namespace
-
-Value* reduction::neutral(Value* start) const {
-  const int operation = operation_of(*sample);
-  // Taking the start into a minimum twice does no harm.
-  if (operation < 0) return start;
-  return ConstantExpr::getBinOpIdentity(static_cast<unsigned>(operation), start->getType());
-}
-
-Value* reduction::combine(IRBuilderBase& builder, Value* a, Value* b) const {
-  const int operation = operation_of(*sample);
-  return operation < 0 ? builder.CreateBinaryIntrinsic(static_cast<Intrinsic::ID>(-operation), a, b)
-                       : builder.CreateBinOp(static_cast<Instruction::BinaryOps>(operation), a, b);
-}
 
 bool is_known_before(const Loop& root, const SCEV* value, ScalarEvolution& evolution) {
   if (isa<SCEVCouldNotCompute>(value) || !evolution.isLoopInvariant(value, &root)) return false;
@@ -135,11 +57,7 @@ std::variant<carried_values, obstacle> carried_by(const Loop& loop, const Loop& 
       return name.empty() ? "a value" : "'" + name + "'";
     };
     if (auto reduced = &loop == &root ? as_reduction(phi, loop) : std::nullopt) {
-      const auto is_ordered = [](const Instruction* link) {
-        return !isa<PHINode, SelectInst>(link) && isa<FPMathOperator>(link) &&
-               !link->hasAllowReassoc();
-      };
-      if (any_of(reduced->chain, is_ordered))
+      if (reduced->needs_its_order(loop))
         return obstacle{named() +
                         " is a floating-point reduction, and reassociation is not allowed"};
       found.reductions.push_back(std::move(*reduced));

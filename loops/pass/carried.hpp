@@ -3,25 +3,13 @@
 
 #include <variant>
 
-#include "loops/pass/ir.hpp"
+#include "loops/pass/reductions.hpp"
 
 namespace ec::detail::loops {
 
 struct induction {
   PHINode* phi;
   const SCEV* step;
-};
-
-struct reduction {
-  PHINode* phi;
-  /// One of its operations, which also combines two partial results.
-  Instruction* sample;
-  /// All that hold the result so far.
-  SmallVector<Instruction*> chain;
-
-  /// What a range that is not the first starts from.
-  [[nodiscard]] Value* neutral(Value* start) const;
-  Value* combine(IRBuilderBase& builder, Value* a, Value* b) const;
 };
 
 /// What the optimiser has made of `a[i - 1]`, when the last iteration has just loaded it.

@@ -77,7 +77,7 @@ std::optional<obstacle> side_effect_in(const Loop& loop, const TargetLibraryInfo
     if (block->hasAddressTaken()) return obstacle{"it has a computed jump"};
     for (const Instruction& each : *block) {
       const std::string why = trouble_with(each, library);
-      if (!why.empty()) return obstacle{StringRef(why + at_line(each)).rtrim(',').str()};
+      if (!why.empty()) return obstacle{StringRef(why + at_line(each, &loop)).rtrim(',').str()};
     }
   }
   return std::nullopt;

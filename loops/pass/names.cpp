@@ -40,11 +40,16 @@ std::string variable_name(const Value& value) {
   return isa<Argument, AllocaInst>(value) ? value.getName().split('.').first.str() : "";
 }
 
-std::string at_line(const Instruction& where) {
+std::string at_line(const Instruction& where, const Loop* within) {
+  const DILocation* remarked = within != nullptr ? within->getStartLoc().get() : nullptr;
   const DILocation* place = where.getDebugLoc();
-  while (place != nullptr && place->getInlinedAt() != nullptr) place = place->getInlinedAt();
-  return place != nullptr && place->getLine() > 0 ? " at line " + std::to_string(place->getLine())
-                                                  : "";
+  while (place != nullptr && place->getInlinedAt() != nullptr &&
+         (remarked == nullptr || place->getFile() != remarked->getFile() || place->getLine() == 0))
+    place = place->getInlinedAt();
+  if (place == nullptr || place->getLine() == 0) return "";
+  const bool is_elsewhere = remarked != nullptr && place->getFile() != remarked->getFile();
+  return " at line " + std::to_string(place->getLine()) +
+         (is_elsewhere ? " of " + place->getFilename().str() : "");
 }
 
 }  // namespace ec::detail::loops

@@ -47,23 +47,21 @@ bool can_run_in_strips(const Loop& inner, const nest_analysis& nest, analyses& k
          used_after(inner).empty() && none_of(nest.root->blocks(), writes_outside);
 }
 
-std::string conflict_text(const access_pair& pair, const access_pattern& touched,
+std::string conflict_text(const access_pair& pair, const nest_analysis& nest,
                           ArrayRef<const Instruction*> made_by) {
-  const std::string write = "the write" + at_line(*made_by[pair.write]);
+  const std::string write = "the write" + at_line(*made_by[pair.write], nest.root);
   if (pair.write == pair.other)
     return "a dependence: " + write + " is to one place in several iterations";
   return "a dependence: " + write + " meets the " +
-         (touched.accesses[pair.other].writes ? "write" : "read") + at_line(*made_by[pair.other]) +
-         " of another iteration";
+         (nest.touched.accesses[pair.other].writes ? "write" : "read") +
+         at_line(*made_by[pair.other], nest.root) + " of another iteration";
 }
 
 /// A range that is not the first makes the load again, earlier than the program did.
 bool can_reload(const carried_values& carried, const nest_analysis& nest) {
   return all_of(carried.reloads, [&](const reload& each) {
     const auto group = nest.groups.find(&each.load->getOperandUse(0));
-    return group != nest.groups.end() && all_of(nest.touched.accesses, [&](const access& other) {
-             return !other.writes || is_contained(nest.apart[group->second], other.group);
-           });
+    return group != nest.groups.end() && !nest.may_be_written.contains(each.load);
   });
 }
 
@@ -131,7 +129,7 @@ std::variant<nest_analysis, obstacle> analyse(const Loop& root, analyses& known)
     } else if (!variable) {
       why = "it is too large to analyse";
     } else if (const access_pair* conflict = likely_conflict(nest, *variable)) {
-      why = conflict_text(*conflict, nest.touched, std::get<0>(accesses));
+      why = conflict_text(*conflict, nest, std::get<0>(accesses));
     } else if (!can_reload(std::get<0>(carried), nest)) {
       why = "a value depends on the iteration before";
     } else {

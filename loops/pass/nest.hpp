@@ -34,6 +34,8 @@ struct nest_analysis {
   DenseMap<const Use*, std::uint32_t> groups{};
   /// For each group, those that are known to lie elsewhere.
   SmallVector<SmallVector<std::uint32_t>> apart{};
+  /// The loads that are in a pair.
+  SmallPtrSet<const Instruction*, 8> may_be_written{};
   /// The access pattern says just what is touched, provided that each of these conditions has that
   /// value.
   bool is_exact = true;

@@ -27,8 +27,10 @@ constexpr const char* done_mark = "ec-loops-done";
 
 class rewriter {
  public:
-  rewriter(nest_analysis& nest, analyses& known, GlobalVariable& site)
+  /// `around` is the nest that this one is in, if any.
+  rewriter(nest_analysis& nest, const Loop* around, analyses& known, GlobalVariable& site)
       : nest_(nest),
+        around_(around),
         known_(known),
         site_(site),
         function_(*nest.root->getHeader()->getParent()),
@@ -43,7 +45,11 @@ class rewriter {
 
   /// Fills in what `about` has of the nest.
   outlined rewrite(description& about) {
-    Value* wanted = decide(earliest_point(nest_.frequency, *nest_.root, known_));
+    Instruction* point = earliest_point(nest_.frequency, *nest_.root, known_);
+    // Not before that one has had its check.
+    if (around_ != nullptr && !around_->contains(point))
+      point = around_->getLoopPreheader()->getTerminator();
+    Value* wanted = decide(point);
     Instruction* offloading = branch_if(wanted, nest_.root->getLoopPreheader()->getTerminator());
     BasicBlock* original = offloading->getSuccessor(0);
     // The outliner takes the block before the loop to be its alone.
@@ -95,7 +101,7 @@ class rewriter {
     gate->setAtomic(AtomicOrdering::Monotonic);
     BasicBlock* below_gate = point->getParent();
     move_to(branch_if(builder_.CreateICmpUGE(frequency_, gate), point));
-    CallInst* answer = call_runtime(builder_, "ec_loop_decide_2", {&site_, frequency_}, true);
+    CallInst* answer = call_runtime(builder_, "ec_loop_decide_3", {&site_, frequency_}, true);
     PHINode* wanted =
         PHINode::Create(answer->getType(), 2, "ec.wanted", point->getParent()->begin());
     wanted->addIncoming(builder_.getFalse(), below_gate);
@@ -118,7 +124,7 @@ class rewriter {
     for (const auto& [input, offset] : made.inputs.offsets)
       builder_.CreateAlignedStore(input, made.inputs.place(builder_, inputs, input), Align(8));
     Value* is_done =
-        call_runtime(builder_, "ec_loop_run_2", {&site_, frequency_, space, inputs, outputs}, true);
+        call_runtime(builder_, "ec_loop_run_3", {&site_, frequency_, space, inputs, outputs}, true);
 
     BasicBlock* exit = nest_.root->getExitBlock();
     for (PHINode& phi : exit->phis()) {
@@ -134,6 +140,7 @@ class rewriter {
   }
 
   nest_analysis& nest_;
+  const Loop* around_;
   analyses& known_;
   GlobalVariable& site_;
   Function& function_;
@@ -152,7 +159,7 @@ class function_offloader {
   void run() {
     // By their headers, which outlast the analyses.
     for (const Loop* each : manager_.getResult<LoopAnalysis>(function_))
-      open_.push_back(each->getHeader());
+      open_.push_back({each->getHeader()});
     while (!open_.empty()) {
       if (!try_nest(open_.pop_back_val())) continue;
       manager_.invalidate(function_, PreservedAnalyses::none());
@@ -164,6 +171,13 @@ class function_offloader {
   }
 
  private:
+  struct open_loop {
+    BasicBlock* header;
+    /// Of the nest that it is in, if any.
+    BasicBlock* around = nullptr;
+    std::uint32_t depth = 0;
+  };
+
   std::variant<nest_analysis, obstacle> examine(Loop& loop) {
     if (auto effect = side_effect_in(loop, manager_.getResult<TargetLibraryAnalysis>(function_)))
       return *effect;
@@ -180,23 +194,42 @@ class function_offloader {
     return found;
   }
 
-  bool try_nest(BasicBlock* header) {
+  /// `loop_2` is the second nest of the function, and `loop_2_1` the first in that.
+  std::string next_name(std::uint32_t depth) {
+    made_.resize(depth + 1);
+    ++made_.back();
+    std::string name = function_name(function_.getName()) + "::loop";
+    for (const unsigned each : made_) name += "_" + std::to_string(each);
+    return name;
+  }
+
+  /// A write that is in no pair but with itself passes the check, if it is not to one place.
+  static bool may_fail_its_check(const access_pattern& touched) {
+    return any_of(touched.pairs, [](const access_pair& each) { return each.write != each.other; });
+  }
+
+  bool try_nest(const open_loop& given) {
+    BasicBlock* header = given.header;
     Loop* loop = manager_.getResult<LoopAnalysis>(function_).getLoopFor(header);
     if (loop == nullptr) return false;
     auto found = examine(*loop);
     OptimizationRemarkEmitter remarks(&function_, nullptr);
     const DebugLoc place = loop->getStartLoc();
     if (const auto* stopped = std::get_if<obstacle>(&found)) {
-      remarks.emit([&] {
-        return OptimizationRemarkMissed(pass_name, "LeftAlone", place, header)
-               << "left alone: " << stopped->why;
-      });
-      for (const Loop* inner : reverse(*loop)) open_.push_back(inner->getHeader());
+      if (given.depth == 0) {
+        remarks.emit([&] {
+          return OptimizationRemarkMissed(pass_name, "LeftAlone", place, header)
+                 << "left alone: " << stopped->why;
+        });
+      }
+      for (const Loop* inner : reverse(*loop))
+        open_.push_back({inner->getHeader(), given.around, given.depth});
       return false;
     }
     auto& nest = std::get<nest_analysis>(found);
     description about{};
-    about.name = function_name(function_.getName()) + "::loop_" + std::to_string(++made_);
+    about.name = next_name(given.depth);
+    about.depth = given.depth;
     about.file = place ? place->getFilename().str() : function_.getParent()->getSourceFileName();
     about.line = place ? place.getLine() : 0;
     about.cost = nest.cost;
@@ -204,11 +237,20 @@ class function_offloader {
     about.touched = nest.touched;
     about.divides_outermost = nest.against_root.empty();
 
+    for (const Loop* inner : reverse(*loop)) {
+      const bool has_strips =
+          any_of(nest.divisible, [&](const divisible_loop& each) { return each.loop == inner; });
+      if (!has_strips || may_fail_its_check(nest.touched))
+        open_.push_back({inner->getHeader(), header, given.depth + 1});
+    }
+
     analyses known(function_, manager_);
     GlobalVariable& site = sites_.declare(function_);
-    const outlined made = rewriter(nest, known, site).rewrite(about);
+    const outlined made =
+        rewriter(nest, known.loops.getLoopFor(given.around), known, site).rewrite(about);
     keep_unfused(*made.body);
-    if (nest.is_exact && nest.outputs.empty() && !nest.groups.empty()) add_kernel(about, made);
+    if (given.depth == 0 && nest.is_exact && nest.outputs.empty() && !nest.groups.empty())
+      add_kernel(about, made);
     const auto clones = make_clones(*made.body, targets_);
     sites_.define(site, about, made.merge, clones);
     remarks.emit([&] {
@@ -217,9 +259,9 @@ class function_offloader {
              << (clones[1] != nullptr || clones[2] != nullptr ? ", wider vectors if it vectorises"
                                                               : "")
              << (about.kernel.empty() ? "" : ", opencl")
-             << (about.divides_outermost
-                     ? ", threads"
-                     : ", threads on an inner loop, since " + nest.against_root);
+             << (about.divides_outermost ? ", threads"
+                                         : ", threads on an inner loop, since " + nest.against_root)
+             << (given.depth == 0 ? "" : "; for when the nest around it fails its check");
     });
     return true;
   }
@@ -228,8 +270,8 @@ class function_offloader {
   FunctionAnalysisManager& manager_;
   ArrayRef<cpu_level> targets_;
   site_table& sites_;
-  SmallVector<BasicBlock*> open_;
-  unsigned made_ = 0;
+  SmallVector<open_loop> open_;
+  SmallVector<unsigned> made_;
 };
 
 }  // namespace

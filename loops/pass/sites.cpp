@@ -64,7 +64,7 @@ void site_table::define(GlobalVariable& site, const description& about, Function
   Type* word = Type::getInt64Ty(module_.getContext());
   IRBuilder<> builder = new_function(site, {word, site.getType()}, ".publish");
   Function* publish = builder.GetInsertBlock()->getParent();
-  call_runtime(builder, "ec_loop_publish_2", {&site, publish->getArg(0)});
+  call_runtime(builder, "ec_loop_publish_3", {&site, publish->getArg(0)});
 
   const bytes text = packed(about);
   GlobalVariable* stored =
@@ -86,7 +86,7 @@ void site_table::add_registrations() {
                            ConstantArray::get(type, sites), sites.front()->getName() + "s");
     table->setComdat(comdat);
     // As generated bundles are, ahead of the program's own initialisers.
-    call_at_load("ec_loop_register_2", *table, 101);
+    call_at_load("ec_loop_register_3", *table, 101);
   }
 }
 

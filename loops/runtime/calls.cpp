@@ -44,11 +44,15 @@ struct listing {
 
 }  // namespace
 
-void ec_loop_register_2(site* const* sites, std::size_t count, void* library) noexcept {
+void ec_loop_register_3(site* const* sites, std::size_t count, void* library) noexcept {
   guarded([&] {
     auto listed = std::make_unique<listing>(std::span(sites, count));
+    std::vector<nest*> around;
     for (site* each : listed->sites) {
       each->state = std::make_unique<nest>(*each).release();
+      around.resize(each->state->about.depth);
+      if (!around.empty()) around.back()->inner.push_back(each->state);
+      around.push_back(each->state);
       listed->records.push_back(&each->state->record);
     }
     listed->registered.emplace(listed->records);
@@ -58,9 +62,9 @@ void ec_loop_register_2(site* const* sites, std::size_t count, void* library) no
   });
 }
 
-void ec_loop_publish_2(site* of, std::uint64_t open) noexcept { of->state->unsettle(open); }
+void ec_loop_publish_3(site* of, std::uint64_t open) noexcept { of->state->unsettle(open); }
 
-bool ec_loop_decide_2(site* of, std::uint64_t frequency) noexcept {
+bool ec_loop_decide_3(site* of, std::uint64_t frequency) noexcept {
   if (of->state == nullptr) return false;
   return of->state->shortcut(frequency) != nullptr || guarded([&] {
            nest& own = *of->state;
@@ -75,7 +79,7 @@ bool ec_loop_decide_2(site* of, std::uint64_t frequency) noexcept {
          });
 }
 
-bool ec_loop_run_2(site* of, std::uint64_t frequency, const std::int64_t* numbers,
+bool ec_loop_run_3(site* of, std::uint64_t frequency, const std::int64_t* numbers,
                    const std::uint64_t* inputs, std::uint64_t* outputs) noexcept {
   nest_call call{*of->state, frequency, numbers, inputs, outputs};
   if (clone* const body = call.of.shortcut(frequency)) {

@@ -19,6 +19,7 @@ bool is_worthwhile(const nest_call& given) {
 bool is_worth_wakeup(const nest_call& given) { return given.is_worth_wakeup; }
 cores_need two_cores(const nest_call& /*given*/) { return cores(2); }
 bool suits_vectors(const nest_call& given) { return given.suits_vectors(); }
+bool is_kept_whole(const nest_call& given) { return !given.is_left_to_inner; }
 std::uint64_t frequency_of(const nest_call& given) { return given.frequency; }
 
 template <cpu_level Target>
@@ -137,12 +138,14 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
               &with_context<run_on_threads>);
   const clause_record long_enough = enough.operator()<offload_kind::vector>();
   const clause_record long_rows{"rows are long enough", 0, input, call::test<suits_vectors>};
+  const clause_record whole{"no inner loop would take threads", 0, input,
+                            call::test<is_kept_whole>};
   if (for_avx512 != nullptr)
     add_variant("loop_avx512", 2, {offload_kind::vector, for_avx512},
-                {avx512, long_enough, long_rows}, &plainly<run_clone<cpu_level::avx512>>);
+                {avx512, long_enough, long_rows, whole}, &plainly<run_clone<cpu_level::avx512>>);
   if (for_avx2 != nullptr)
-    add_variant("loop_avx2", 1, {offload_kind::vector, for_avx2}, {avx2, long_enough, long_rows},
-                &plainly<run_clone<cpu_level::avx2>>);
+    add_variant("loop_avx2", 1, {offload_kind::vector, for_avx2},
+                {avx2, long_enough, long_rows, whole}, &plainly<run_clone<cpu_level::avx2>>);
   add_variant("loop_original", 0, {}, {}, &plainly<leave_to_program>);
   variants_.back().indispensable = true;
 

@@ -51,10 +51,15 @@ class nest {
   /// Needs the runtime's lock.
   void unsettle(std::uint64_t open);
 
+  /// For an entry that is not independent. Returns whether a nest in it might take threads.
+  bool hand_to_inner(std::uint64_t frequency_of_each);
+
   site& at;
   const description about;
   const source_record source{{about.file.c_str(), about.line}};
   bundle_record record = blank_record(source.where);
+  /// Those in the program's own loop.
+  std::vector<nest*> inner;
   /// Whether a device has been told to build the kernel.
   std::atomic<bool> is_prepared{false};
 
@@ -79,6 +84,7 @@ class nest {
   std::array<std::atomic<std::uint64_t>, 3> thresholds_{};
   std::array<std::atomic<bool>, 3> is_forced_{};
   std::atomic<bool> is_settled_{false};
+  std::atomic<bool> is_idle_{about.depth != 0};
   std::atomic<clone*> shortcut_{nullptr};
   std::atomic<std::uint64_t> shortcut_below_{0};
   std::uint64_t open_ = 0;

@@ -19,6 +19,8 @@ struct nest_call {
   bool is_worth_wakeup = true;
   /// The clauses leave here which divisible loops have independent iterations, a bit for each.
   mutable unsigned independent = 0;
+  /// And whether none has, so that the nests in the program's own loop are to be tried.
+  mutable bool is_left_to_inner = false;
   bool is_done = false;
 
   /// All of each divisible loop.

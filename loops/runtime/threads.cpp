@@ -31,16 +31,25 @@ bool can_use_threads(const nest_call& call) {
   const access_pattern& touched = call.of.about.touched;
   const footprint actual(touched, call.numbers);
   call.independent = 0;
-  if (!actual.is_sound()) return false;
+  const bool is_sound = actual.is_sound();
+  bool has_failed = !is_sound;
   // The outermost that has iterations enough to share out evenly, or else the longest.
   std::uint64_t longest = 1;
-  for (std::size_t j = 0; j < touched.divisible.size() && longest < 32; ++j) {
+  for (std::size_t j = 0; is_sound && j < touched.divisible.size() && longest < 32; ++j) {
     const auto count = static_cast<std::uint64_t>(actual.last[touched.divisible[j]]) + 1;
     const bool is_narrow = is_strip(call.of, j) && count < 2 * narrowest_strip;
     if (count <= longest || (is_narrow && !call.of.is_forced(offload_kind::threads))) continue;
-    if (actual.conflict_across(touched.divisible[j]) != nullptr) continue;
+    if (actual.conflict_across(touched.divisible[j]) != nullptr) {
+      has_failed = true;
+      continue;
+    }
     longest = count;
     call.independent = 1U << j;
+  }
+  if (has_failed && call.independent == 0) {
+    // The first variable is the outermost loop's.
+    const auto iterations = static_cast<std::uint64_t>(actual.last[0]) + 1;
+    call.is_left_to_inner = call.of.hand_to_inner(call.frequency / iterations);
   }
   return call.independent != 0;
 }

@@ -62,6 +62,19 @@ void nest::unsettle(std::uint64_t open) {
   at.gate = 0;
 }
 
+bool nest::hand_to_inner(std::uint64_t frequency_of_each) {
+  bool is_taken = false;
+  for (nest* each : inner) {
+    if (each->is_idle_.exchange(false)) {
+      const std::scoped_lock lock(runtime_mutex());
+      each->unsettle(each->open_);
+    }
+    each->settle();
+    is_taken |= frequency_of_each >= each->threshold(offload_kind::threads);
+  }
+  return is_taken;
+}
+
 double nest::seconds_for(std::uint64_t frequency) const {
   return static_cast<double>(frequency) * about.cost * seconds_per_cost();
 }
@@ -120,6 +133,10 @@ void nest::set_thresholds() {
     if (each.body != nullptr && widest.body == nullptr)
       std::tie(widest, widest_below) = std::pair(each, gate);
     gate = std::min(gate, threshold(*each.kind));
+  }
+  if (is_idle_) {
+    at.gate = never;
+    return;
   }
   // With none open, the runtime wants to see every entry: to trace it, say.
   if (record.state.load()->loaded && open_ != 0) {

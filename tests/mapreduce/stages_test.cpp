@@ -22,7 +22,9 @@ const std::initializer_list<std::size_t> lengths{0, 1, 15, 16, 1023, 1024, 1030,
 TEST_CASE("a scan gives each sum so far, in place too, and outgrows its elements") {
   test::every_variant narrow(ec::bundle_of<prefix<int, int>>());
   test::every_variant wide(ec::bundle_of<prefix<int, long>>());
-  for (const std::size_t size : lengths) {
+  std::vector sizes(lengths);
+  sizes.push_back(2'200'003);  // Enough for threads.
+  for (const std::size_t size : sizes) {
     CAPTURE(size);
     const auto in = random_ints(size, 1 << 30);
     std::vector<long> expected(size);
