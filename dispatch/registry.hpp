@@ -75,7 +75,7 @@ EC_API bundle_state& state_of(bundle_record& record);
 EC_API const ranking& current_ranking(bundle_state& bundle);
 
 /// Makes every bundle test its configuration clauses again. Needs the lock.
-void invalidate_rankings();
+EC_API void invalidate_rankings();
 
 /// Lets the wrapper decide what it can, or nothing if the runtime must see every call. Needs the
 /// lock.

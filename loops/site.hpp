@@ -66,6 +66,7 @@ enum class raised_flag : std::uint8_t {
 inline constexpr std::uint64_t least_work = 1 << 13;
 
 class nest;
+struct entry;
 
 /// All words, so that the pass can write it without regard to padding.
 struct site {
@@ -94,15 +95,19 @@ struct loop_counter {
 extern "C" {
 /// `library` is the caller's `__dso_handle`, so that `dlclose` and `exit` end the registration.
 EC_API void ec_loop_register_3(site* const* sites, std::size_t count, void* library) noexcept;
-EC_API void ec_loop_publish_3(site* of, std::uint64_t open) noexcept;
+EC_API void ec_loop_publish_3(site* of, std::uint64_t open, const route_set* routes) noexcept;
 
 /// Called past the gate, as early as the frequency is known. Starts what preparation there is, and
 /// returns whether to call `ec_loop_run_3`.
 EC_API bool ec_loop_decide_3(site* of, std::uint64_t frequency) noexcept;
 
-/// Returns false, having changed nothing, if the program is to run its own loop.
+/// Returns false, having changed nothing, if the program is to run its own loop. If `pending` is
+/// then not null, the program ends that loop with `ec_loop_end_3`, so that it is timed as any
+/// variant is.
 EC_API bool ec_loop_run_3(site* of, std::uint64_t frequency, const std::int64_t* numbers,
-                          const std::uint64_t* inputs, std::uint64_t* outputs) noexcept;
+                          const std::uint64_t* inputs, std::uint64_t* outputs,
+                          entry** pending) noexcept;
+EC_API void ec_loop_end_3(entry* pending) noexcept;
 
 EC_API void ec_loop_count_3(const loop_counter* counters, std::size_t count,
                             void* library) noexcept;

@@ -2,7 +2,10 @@
 //
 //   wanted = frequency >= site.gate && decide(site, frequency)    // as early as it can be
 //   ...
-//   if (!wanted || !run(site, frequency, numbers, inputs, outputs)) the loop, as it was
+//   if (!wanted || !run(site, frequency, numbers, inputs, outputs, &pending)) {
+//     the loop, as it was
+//     if (pending) end(pending)
+//   }
 #include "loops/pass/offload.hpp"
 
 #include <llvm/Analysis/DomTreeUpdater.h>
@@ -87,10 +90,11 @@ class rewriter {
 
   /// Returns the end of the block that runs only if the condition holds, which it seldom does.
   Instruction* branch_if(Value* condition, Instruction* point) {
-    return SplitBlockAndInsertIfThen(
-        condition, point, false, MDBuilder(function_.getContext()).createUnlikelyBranchWeights(),
-        &dominators_, &known_.loops);
+    return SplitBlockAndInsertIfThen(condition, point, false, seldom(), &dominators_,
+                                     &known_.loops);
   }
+
+  MDNode* seldom() { return MDBuilder(function_.getContext()).createUnlikelyBranchWeights(); }
 
   Value* decide(Instruction* point) {
     frequency_ = expander_.expandCodeFor(nest_.frequency, known_.word, point);
@@ -110,7 +114,7 @@ class rewriter {
   }
 
   void run_instead(const outlined& made, ArrayRef<Value*> numbers, Instruction* offloading) {
-    const std::size_t words = numbers.size() + made.inputs.words + made.outputs.words;
+    const std::size_t words = numbers.size() + made.inputs.words + made.outputs.words + 1;
     Value* space = IRBuilder<>(&function_.getEntryBlock().front())
                        .CreateAlloca(ArrayType::get(known_.word, words));
     const auto word_at = [&](std::size_t i) {
@@ -124,7 +128,9 @@ class rewriter {
     for (const auto& [input, offset] : made.inputs.offsets)
       builder_.CreateAlignedStore(input, made.inputs.place(builder_, inputs, input), Align(8));
     Value* is_done =
-        call_runtime(builder_, "ec_loop_run_3", {&site_, frequency_, space, inputs, outputs}, true);
+        call_runtime(builder_, "ec_loop_run_3",
+                     {&site_, frequency_, space, inputs, outputs, word_at(words - 1)}, true);
+    Value* pending = builder_.CreateLoad(builder_.getPtrTy(), word_at(words - 1));
 
     BasicBlock* exit = nest_.root->getExitBlock();
     for (PHINode& phi : exit->phis()) {
@@ -135,8 +141,28 @@ class rewriter {
                       offloading->getParent());
     }
     builder_.CreateLifetimeEnd(space);
-    builder_.CreateCondBr(is_done, exit, offloading->getSuccessor(0));
+    BasicBlock* original = offloading->getSuccessor(0);
+    builder_.CreateCondBr(is_done, exit, original);
+    BasicBlock* asked = offloading->getParent();
     offloading->eraseFromParent();
+    end_own_loop(pending, asked, original, exit);
+  }
+
+  /// Of the block's ways in, `value` comes by one, and null by the others.
+  static PHINode* value_from(BasicBlock* one, Value* value, BasicBlock* into) {
+    PHINode* made = PHINode::Create(value->getType(), 2, "ec.pending", into->begin());
+    for (BasicBlock* each : predecessors(into))
+      made->addIncoming(each == one ? value : Constant::getNullValue(value->getType()), each);
+    return made;
+  }
+
+  void end_own_loop(Value* pending, BasicBlock* asked, BasicBlock* original, BasicBlock* exit) {
+    PHINode* timed =
+        value_from(nest_.root->getLoopLatch(), value_from(asked, pending, original), exit);
+    Instruction* after = &*exit->getFirstInsertionPt();
+    move_to(after);
+    move_to(SplitBlockAndInsertIfThen(builder_.CreateIsNotNull(timed), after, false, seldom()));
+    call_runtime(builder_, "ec_loop_end_3", {timed});
   }
 
   nest_analysis& nest_;

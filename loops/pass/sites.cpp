@@ -64,7 +64,7 @@ void site_table::define(GlobalVariable& site, const description& about, Function
   Type* word = Type::getInt64Ty(module_.getContext());
   IRBuilder<> builder = new_function(site, {word, site.getType()}, ".publish");
   Function* publish = builder.GetInsertBlock()->getParent();
-  call_runtime(builder, "ec_loop_publish_3", {&site, publish->getArg(0)});
+  call_runtime(builder, "ec_loop_publish_3", {&site, publish->getArg(0), publish->getArg(1)});
 
   const bytes text = packed(about);
   GlobalVariable* stored =

@@ -2,12 +2,14 @@
 #include <cxxabi.h>
 
 #include <cerrno>
+#include <cfenv>
 #include <ec/introspect.hpp>
 #include <memory>
 
 #include "base/clock.hpp"
 #include "loops/runtime/nest.hpp"
 #include "loops/runtime/wakeup_policy.hpp"
+#include "resources/devices/warmup.hpp"
 
 namespace ec::detail::loops {
 namespace {
@@ -31,6 +33,19 @@ bool guarded(const Work& work) noexcept {
   return result;
 }
 
+/// Learning does arithmetic of its own, whose exception flags are not the loop's.
+class kept_flags : immovable {
+ public:
+  kept_flags() = default;
+  ~kept_flags() {
+    if (const int added = std::fetestexcept(flags) & ~before_) std::feclearexcept(added);
+  }
+
+ private:
+  static constexpr int flags = FE_ALL_EXCEPT & ~FE_INEXACT;
+  int before_ = std::fetestexcept(flags);
+};
+
 struct listing {
   std::span<site* const> sites;
   std::vector<bundle_record*> records{};
@@ -42,7 +57,47 @@ struct listing {
   }
 };
 
+/// Whether the cores can be leased without a wait that would show beside loops of this `work`.
+bool are_cores_ready(double work) {
+  /// Estimates are about a quarter of what loops take, and the wait is about 4 ms.
+  constexpr double repays_wait = 2e-3;
+  constexpr double repays_thread = 100e-6;
+  static constinit std::atomic<double> so_far{0};
+  if (are_cores_found() || work >= repays_wait) return true;
+  const double before = so_far.fetch_add(work, std::memory_order_relaxed);
+  if (before < repays_thread && before + work >= repays_thread) find_cores_in_background();
+  // The thread may not have started, or may have been lost in a fork.
+  return before >= 10 * repays_wait;
+}
+
 }  // namespace
+
+/// While it lives, a variant is running.
+struct entry {
+  explicit entry(const nest_call& given) : call(given), choice(given.of.record) {}
+
+  ~entry() {
+    const kept_flags unchanged;
+    turn.reset();
+  }
+
+  /// As `detail::run`, but the last turn goes on.
+  void run() {
+    for (;;) {
+      selection::turn& now = (kept_flags(), turn.emplace(choice, arguments.data()));
+      try {
+        return invoker<void(nest_call&)>::of(now.variant)(now.held, call);
+      } catch (const declined& why) {
+        choice.note_decline(now.variant, why);
+      }
+    }
+  }
+
+  nest_call call;
+  const decltype(addresses(call)) arguments = addresses(call);
+  selection choice;
+  std::optional<selection::turn> turn;
+};
 
 void ec_loop_register_3(site* const* sites, std::size_t count, void* library) noexcept {
   guarded([&] {
@@ -62,7 +117,9 @@ void ec_loop_register_3(site* const* sites, std::size_t count, void* library) no
   });
 }
 
-void ec_loop_publish_3(site* of, std::uint64_t open) noexcept { of->state->unsettle(open); }
+void ec_loop_publish_3(site* of, std::uint64_t open, const route_set* routes) noexcept {
+  of->state->unsettle(open == 0 && routes == nullptr);
+}
 
 bool ec_loop_decide_3(site* of, std::uint64_t frequency) noexcept {
   if (of->state == nullptr) return false;
@@ -80,25 +137,40 @@ bool ec_loop_decide_3(site* of, std::uint64_t frequency) noexcept {
 }
 
 bool ec_loop_run_3(site* of, std::uint64_t frequency, const std::int64_t* numbers,
-                   const std::uint64_t* inputs, std::uint64_t* outputs) noexcept {
+                   const std::uint64_t* inputs, std::uint64_t* outputs, entry** pending) noexcept {
+  *pending = nullptr;
   nest_call call{*of->state, frequency, numbers, inputs, outputs};
   if (clone* const body = call.of.shortcut(frequency)) {
     if (!call.suits_vectors()) return false;
     body(inputs, call.whole_ranges().data(), outputs);
     return true;
   }
-  guarded([&] {
+  return guarded([&] {
     // A setting may have changed since the decision.
     call.of.settle();
     const bool may_wake = frequency >= call.of.threshold(offload_kind::threads) &&
                           !call.of.is_forced(offload_kind::threads);
-    if (may_wake) call.is_worth_wakeup = wakeups.begin(now(), call.of.work_for(frequency));
-    selection choice(call.of.record);
-    run<void, nest_call&>(choice, call);
-    if (may_wake && call.is_done) wakeups.end(now());
+    if (may_wake) {
+      const kept_flags unchanged;
+      const double work = call.of.work_for(frequency);
+      call.is_worth_wakeup =
+          are_cores_ready(call.of.seconds_for(frequency)) && wakeups.begin(now(), work);
+    }
+    auto made = std::make_unique<entry>(call);
+    made->run();
+    const bool is_done = made->call.is_done;
+    if (!is_done) *pending = made.release();
+    if (is_done && may_wake) wakeups.end(now());
+    return is_done;
+  });
+}
+
+void ec_loop_end_3(entry* pending) noexcept {
+  guarded([&] {
+    delete pending;
+    wakeups.end(now());
     return true;
   });
-  return call.is_done;
 }
 
 }  // namespace ec::detail::loops

@@ -85,7 +85,7 @@ bool nest_call::suits_vectors() const {
 bundle_record nest::blank_record(const location& where) {
   return {abi_version,
           true,
-          false,
+          true,
           "",
           "",
           "void (ec::detail::loops::nest_call &)",

@@ -30,10 +30,8 @@ class nest {
   /// An estimate, for one core.
   [[nodiscard]] double seconds_for(std::uint64_t frequency) const;
 
-  /// The same, but from what threads have taken, once they have run such an entry.
+  /// The same, but from what such entries have taken, once they have been timed.
   [[nodiscard]] double work_for(std::uint64_t frequency) const;
-  /// Only a few are kept.
-  void note_threaded_run(std::uint64_t frequency, std::size_t cores, double seconds);
 
   /// The widest that this CPU may run, or null.
   [[nodiscard]] clone* best_clone() const;
@@ -48,8 +46,9 @@ class nest {
 
   /// Brings the thresholds and the gate up to date.
   void settle();
-  /// Needs the runtime's lock.
-  void unsettle(std::uint64_t open);
+  /// Needs the runtime's lock. If it `is_watched`, the runtime wants to see every entry: to trace
+  /// it, say.
+  void unsettle(bool is_watched);
 
   /// For an entry that is not independent. Returns whether a nest in it might take threads.
   bool hand_to_inner(std::uint64_t frequency_of_each);
@@ -87,10 +86,8 @@ class nest {
   std::atomic<bool> is_idle_{about.depth != 0};
   std::atomic<clone*> shortcut_{nullptr};
   std::atomic<std::uint64_t> shortcut_below_{0};
-  std::uint64_t open_ = 0;
+  bool is_watched_ = true;
   std::size_t threads_at_ = 0;
-  std::atomic<unsigned> threaded_runs_{0};
-  std::atomic<std::size_t> last_cores_{0};
 };
 
 }  // namespace ec::detail::loops

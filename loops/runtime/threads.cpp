@@ -75,7 +75,6 @@ void run_on_threads(context& ctx, const nest_call& call) {
   clone* const plain = call.of.at.clones[slot_of(cpu_level::plain)];
   clone* const body = plain != nullptr && !call.suits_vectors() ? plain : call.of.best_clone();
   wake_workers(ctx);
-  const double start = now();
   ctx.parallel_for(parts, [&](std::size_t begin, std::size_t end) {
     range_list ranges = whole;
     for (std::size_t part = begin; part < end; ++part) {
@@ -84,9 +83,7 @@ void run_on_threads(context& ctx, const nest_call& call) {
       body(call.inputs, ranges.data(), outputs.data() + (part * words));
     }
   });
-  const double finish = now();
-  wakeups.end_on_workers(finish);
-  call.of.note_threaded_run(call.frequency, ctx.cores(), finish - start);
+  wakeups.end_on_workers(now());
   if (words == 0) return;
   std::copy_n(outputs.data(), words, call.outputs);
   for (std::size_t part = 1; part < parts; ++part)

@@ -1,13 +1,15 @@
-// From what frequency each kind of offload is taken: the body's cost, against what this machine
-// takes to do arithmetic.
+// From what frequency each kind of offload is a candidate: the body's cost, against what this
+// machine takes to do arithmetic.
 #include <algorithm>
+#include <cmath>
 
 #include "base/clock.hpp"
+#include "base/runtime_lock.hpp"
 #include "base/text.hpp"
 #include "dispatch/environment.hpp"
 #include "dispatch/learning.hpp"
+#include "dispatch/registry.hpp"
 #include "loops/runtime/nest.hpp"
-#include "planning/runtime/experience.hpp"
 
 namespace ec::detail::loops {
 namespace {
@@ -55,8 +57,8 @@ std::optional<std::uint64_t> chosen_threshold(offload_kind which) {
 
 }  // namespace
 
-void nest::unsettle(std::uint64_t open) {
-  open_ = open;
+void nest::unsettle(bool is_watched) {
+  is_watched_ = is_watched;
   is_settled_ = false;
   shortcut_below_ = 0;
   at.gate = 0;
@@ -67,7 +69,7 @@ bool nest::hand_to_inner(std::uint64_t frequency_of_each) {
   for (nest* each : inner) {
     if (each->is_idle_.exchange(false)) {
       const std::scoped_lock lock(runtime_mutex());
-      each->unsettle(each->open_);
+      each->unsettle(each->is_watched_);
     }
     each->settle();
     is_taken |= frequency_of_each >= each->threshold(offload_kind::threads);
@@ -80,22 +82,14 @@ double nest::seconds_for(std::uint64_t frequency) const {
 }
 
 double nest::work_for(std::uint64_t frequency) const {
-  const std::size_t cores = last_cores_.load(std::memory_order_acquire);
-  const auto seen = cores != 0 ? time_observed(record.state.load()->variants[threads_at_], 0,
-                                               static_cast<double>(frequency), nullptr)
-                               : std::nullopt;
-  return seen && seen->is_near ? seen->seconds * static_cast<double>(cores)
-                               : seconds_for(frequency);
-}
-
-void nest::note_threaded_run(std::uint64_t frequency, std::size_t cores, double seconds) {
-  constexpr unsigned stride = 32;
-  const unsigned runs = threaded_runs_.fetch_add(1, std::memory_order_relaxed);
-  // The first touches new pages.
-  if (runs == 0 || (runs > planning::track_record::memory && runs % stride != 0)) return;
-  planning::note_call(record.state.load()->variants[threads_at_], 0, {cores},
-                      static_cast<double>(frequency), seconds);
-  last_cores_.store(cores, std::memory_order_release);
+  double least = INFINITY;
+  for (std::size_t i = threads_at_; i < variants_.size(); ++i) {
+    const auto seen =
+        time_observed(record.state.load()->variants[i], 0, static_cast<double>(frequency), nullptr);
+    // Threads had two cores or more.
+    if (seen && seen->is_near) least = std::min(least, seen->seconds * (i == threads_at_ ? 2 : 1));
+  }
+  return std::isfinite(least) ? least : seconds_for(frequency);
 }
 
 void nest::settle() {
@@ -126,6 +120,14 @@ void nest::set_thresholds() {
     thresholds_[r] = chosen.value_or(estimates[r]);
   }
 
+  // What the user has chosen is not put on trial.
+  if (const bool learns =
+          std::ranges::none_of(is_forced_, [](const auto& each) { return each.load(); });
+      std::exchange(record.learns, learns) != learns) {
+    invalidate_rankings();
+    return set_thresholds();
+  }
+
   std::uint64_t gate = never;
   way widest;
   std::uint64_t widest_below = 0;
@@ -138,8 +140,7 @@ void nest::set_thresholds() {
     at.gate = never;
     return;
   }
-  // With none open, the runtime wants to see every entry: to trace it, say.
-  if (record.state.load()->loaded && open_ != 0) {
+  if (record.state.load()->loaded && !is_watched_) {
     at.gate = gate;
     shortcut_ = widest.body;
     shortcut_below_ = widest_below;

@@ -14,7 +14,7 @@ class wakeup_policy {
   /// Loops that follow each other so closely that the workers would stay awake count as one.
   bool begin(double now, double work) {
     if (now - ended_ > spin_seconds) burst_began_ = now;
-    // Nobody says when the program's own loop ends, and it is slower than the estimate.
+    // Until `end` says better. A loop is slower than its estimate.
     ended_ = now + (4 * work);
     if (now - burst_began_ + work >= 4 * wake_) return true;
     // So that a cost that is too high is measured again, at a fiftieth of the loops' time.

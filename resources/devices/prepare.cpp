@@ -1,9 +1,11 @@
 // `bundle::prepare`: choosing now, and building and uploading on a thread of its own.
 #include <ec/introspect.hpp>
 
+#include "base/lazy.hpp"
 #include "base/thread.hpp"
 #include "base/wait.hpp"
 #include "dispatch/judge.hpp"
+#include "resources/cores/topology.hpp"
 #include "resources/devices/buffer_state.hpp"
 #include "resources/devices/pending.hpp"
 #include "resources/devices/state.hpp"
@@ -51,6 +53,7 @@ struct preparation_work {
   std::vector<std::pair<std::shared_ptr<detail::buffer_state>, detail::buffer_range>> buffers;
   std::string source_file;
   bool starts_drivers = false;
+  bool finds_cores = false;
 
   void add_devices(const detail::lease& held, const variant& chosen) {
     for (const auto* use = held.devices; use != nullptr; use = use->next_device)
@@ -59,6 +62,7 @@ struct preparation_work {
   }
 
   void run() const {
+    if (finds_cores) (void)detail::machine();
     for (detail::kind_state* kind :
          starts_drivers ? detail::all_kinds() : decltype(detail::all_kinds())())
       (void)kind->obstacle();
@@ -117,6 +121,14 @@ bool detail::device_warmup::advance(const candidate& step, arguments args) {
   task_ = start(std::move(work));
   if (!task_->has_thread) *this = {};
   return false;
+}
+
+bool detail::are_cores_found() { return lazy_instance<topology> != nullptr; }
+
+void detail::find_cores_in_background() {
+  preparation_work work;
+  work.finds_cores = true;
+  start(std::move(work));
 }
 
 void preparation::wait() const {

@@ -1,4 +1,4 @@
-// Getting a device variant ready to run, while no call waits for it.
+// Getting a device variant or the cores ready, while no call waits for that.
 #pragma once
 
 #include <ec/preparation.hpp>
@@ -17,5 +17,10 @@ class device_warmup {
   std::shared_ptr<background_task> task_;
   bool is_building_ = false;
 };
+
+/// The first lease of cores takes milliseconds, to find what the machine has.
+EC_API bool are_cores_found();
+/// Has a thread do that.
+EC_API void find_cores_in_background();
 
 }  // namespace ec::detail

@@ -361,7 +361,7 @@ bool ec::detail::is_to_learn(const bundle_state& bundle) {
       (plan != nullptr && plan->has_times() &&
        (plan->is_metered() || std::ranges::any_of(bundle.variants, has_own_metric))))
     return false;
-  // A loop has no entry, and decides by itself.
+  // A loop has no entry, and says by itself whether it learns.
   return !planning::has_stopped && !environment().learns_none && bundle.variants.size() > 1 &&
          (record.learns || (environment().learns_all && record.entry != nullptr));
 }
