@@ -37,6 +37,7 @@ loops_plugin = shared_module('loops',
   'pass/sites.cpp',
   'pass/slack.cpp',
   'pass/source_loops.cpp',
+  'pass/tiling.cpp',
   'pass/wording.cpp',
   name_prefix: '',
   # Meson would take a flag that ends in .so for a library, and put linker flags around it.

@@ -40,6 +40,8 @@ struct description {
   /// iterations the AVX2 clone takes at once.
   number row_length;
   std::uint32_t step;
+  /// The place in `clone_levels` of what the tiled clone is compiled for.
+  std::uint32_t tiled_slot;
   access_pattern touched;
   /// Whether the first divisible loop is the nest's outermost.
   bool divides_outermost;
@@ -81,6 +83,7 @@ struct site {
   const char* text;
   std::size_t length;
   /// Null for those that were not compiled.
+  clone* tiled;
   clone* clones[clone_levels.size()];
 };
 

@@ -179,8 +179,8 @@ class rewriter {
 class function_offloader {
  public:
   function_offloader(Function& function, FunctionAnalysisManager& manager,
-                     ArrayRef<cpu_level> targets, site_table& sites)
-      : function_(function), manager_(manager), targets_(targets), sites_(sites) {}
+                     ArrayRef<cpu_level> targets, tiler& tiling, site_table& sites)
+      : function_(function), manager_(manager), targets_(targets), tiling_(tiling), sites_(sites) {}
 
   void run() {
     // By their headers, which outlast the analyses.
@@ -278,13 +278,17 @@ class function_offloader {
     if (given.depth == 0 && nest.is_exact && nest.outputs.empty() && !nest.groups.empty())
       add_kernel(about, made);
     const auto clones = make_clones(*made.body, targets_);
-    sites_.define(site, about, made.merge, clones);
+    about.tiled_slot = clones[1] != nullptr ? 1 : clones[0] != nullptr ? 0 : 2;
+    Function* tiled = given.depth == 0 && goes_against_the_grain(about.touched)
+                          ? tiling_.tiled_copy(*clones[about.tiled_slot], manager_)
+                          : nullptr;
+    sites_.define(site, about, made.merge, tiled, clones);
     remarks.emit([&] {
       return OptimizationRemark(pass_name, "Bundled", place, header)
              << "made the bundle " << about.name << ": original"
              << (clones[1] != nullptr || clones[2] != nullptr ? ", wider vectors if it vectorises"
                                                               : "")
-             << (about.kernel.empty() ? "" : ", opencl")
+             << (tiled != nullptr ? ", tiled" : "") << (about.kernel.empty() ? "" : ", opencl")
              << (about.divides_outermost ? ", threads"
                                          : ", threads on an inner loop, since " + nest.against_root)
              << (given.depth == 0 ? "" : "; for when the nest around it fails its check");
@@ -295,6 +299,7 @@ class function_offloader {
   Function& function_;
   FunctionAnalysisManager& manager_;
   ArrayRef<cpu_level> targets_;
+  tiler& tiling_;
   site_table& sites_;
   SmallVector<open_loop> open_;
   SmallVector<unsigned> made_;
@@ -302,7 +307,8 @@ class function_offloader {
 
 }  // namespace
 
-bool offload(Module& module, FunctionAnalysisManager& manager, ArrayRef<cpu_level> targets) {
+bool offload(Module& module, FunctionAnalysisManager& manager, ArrayRef<cpu_level> targets,
+             tiler& tiling) {
   SmallVector<Function*> functions;
   for (Function& each : module) {
     if (each.isDeclarationForLinker() || each.hasOptNone() || each.hasMinSize() ||
@@ -314,7 +320,7 @@ bool offload(Module& module, FunctionAnalysisManager& manager, ArrayRef<cpu_leve
   site_table sites(module);
   for (Function* each : functions) {
     each->addFnAttr(done_mark);
-    function_offloader(*each, manager, targets, sites).run();
+    function_offloader(*each, manager, targets, tiling, sites).run();
   }
   sites.add_registrations();
   return !functions.empty();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loops/pass/ir.hpp"
+#include "loops/pass/tiling.hpp"
 #include "loops/site.hpp"
 
 namespace ec::detail::loops {
@@ -9,6 +9,7 @@ inline constexpr const char* pass_name = "ec-loops";
 
 /// Makes a bundle of each nest that it can, with clones for those targets. Returns whether the
 /// module may have changed.
-bool offload(Module& module, FunctionAnalysisManager& manager, ArrayRef<cpu_level> targets);
+bool offload(Module& module, FunctionAnalysisManager& manager, ArrayRef<cpu_level> targets,
+             tiler& tiling);
 
 }  // namespace ec::detail::loops

@@ -26,19 +26,23 @@ cl::opt<bool> counts("ec-loops-count",
 cl::opt<std::string> reports("ec-loops-report", cl::Hidden,
                              cl::desc("For `ecbundle loops`: text or json"));
 
-template <bool (*Run)(Module&, FunctionAnalysisManager&)>
-struct step : PassInfoMixin<step<Run>> {
+struct step : PassInfoMixin<step> {
+  using work = std::function<bool(Module&, FunctionAnalysisManager&)>;
+  explicit step(work given) : change(std::move(given)) {}
+
   static StringRef name() { return pass_name; }
   static bool isRequired() { return true; }
 
-  static PreservedAnalyses run(Module& module, ModuleAnalysisManager& manager) {
-    if (!Run(module, manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager()))
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager& manager) const {
+    if (!change(module, manager.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager()))
       return PreservedAnalyses::all();
     // It would go on believing that no call can reach the globals that clones now write.
     PreservedAnalyses kept = PreservedAnalyses::none();
     kept.abandon<GlobalsAA>();
     return kept;
   }
+
+  work change;
 };
 
 bool inspect(Module& module, FunctionAnalysisManager& manager) {
@@ -47,7 +51,7 @@ bool inspect(Module& module, FunctionAnalysisManager& manager) {
   return counts;
 }
 
-bool transform(Module& module, FunctionAnalysisManager& manager) {
+bool transform(Module& module, FunctionAnalysisManager& manager, tiler& tiling) {
   // Not the device side of a CUDA or OpenMP compilation, for one.
   const Triple triple(module.getTargetTriple());
   if (!triple.isOSLinux() || !(triple.isX86() || triple.isAArch64()) ||
@@ -55,20 +59,23 @@ bool transform(Module& module, FunctionAnalysisManager& manager) {
     return false;
   SmallVector<cpu_level> wanted(targets.begin(), targets.end());
   if (wanted.empty()) wanted = {cpu_level::avx2};
-  return offload(module, manager, wanted);
+  return offload(module, manager, wanted, tiling);
 }
 
 void extend(PassBuilder& builder) {
   if (counts || !reports.empty()) {
     builder.registerPipelineStartEPCallback(
-        [](ModulePassManager& passes, OptimizationLevel) { passes.addPass(step<inspect>()); });
+        [](ModulePassManager& passes, OptimizationLevel) { passes.addPass(step(inspect)); });
     return;
   }
   // Inlining is over, and vectorising is yet to come.
   builder.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager& passes, OptimizationLevel level, auto...) {
+      [&builder](ModulePassManager& passes, OptimizationLevel level, auto...) {
         if (level == OptimizationLevel::O0) return;
-        passes.addPass(step<transform>());
+        passes.addPass(step([tiling = std::make_shared<tiler>(builder)](
+                                Module& module, FunctionAnalysisManager& manager) {
+          return transform(module, manager, *tiling);
+        }));
         passes.addPass(RequireAnalysisPass<GlobalsAA, Module>());
       });
   // Before a ThinLTO link, nothing has been vectorised yet.
@@ -77,7 +84,7 @@ void extend(PassBuilder& builder) {
       [=](FunctionPassManager&, OptimizationLevel) { *vectorises = true; });
   builder.registerOptimizerLastEPCallback(
       [=](ModulePassManager& passes, OptimizationLevel, auto...) {
-        if (*vectorises) passes.addPass(step<drop_idle_clones>());
+        if (*vectorises) passes.addPass(step(drop_idle_clones));
       });
 }
 

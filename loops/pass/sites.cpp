@@ -46,13 +46,14 @@ void call_at_load(StringRef name, GlobalVariable& table, int priority) {
 }
 
 GlobalVariable& site_table::declare(Function& owner) {
-  static_assert(offsetof(site, gate) == 0 && offsetof(site, length) == 40 && sizeof(site) == 72);
+  static_assert(offsetof(site, gate) == 0 && offsetof(site, length) == 40 && sizeof(site) == 80);
   Type* word = Type::getInt64Ty(module_.getContext());
   Type* pointer = PointerType::getUnqual(module_.getContext());
-  auto* made = new GlobalVariable(
-      module_,
-      StructType::get(word, pointer, pointer, pointer, pointer, word, pointer, pointer, pointer),
-      false, GlobalValue::InternalLinkage, nullptr, owner.getName() + ".site");
+  auto* made =
+      new GlobalVariable(module_,
+                         StructType::get(word, pointer, pointer, pointer, pointer, word, pointer,
+                                         pointer, pointer, pointer),
+                         false, GlobalValue::InternalLinkage, nullptr, owner.getName() + ".site");
   made->setComdat(owner.getComdat());
   made->addAttribute(site_mark);
   sites_[owner.getComdat()].push_back(made);
@@ -60,7 +61,7 @@ GlobalVariable& site_table::declare(Function& owner) {
 }
 
 void site_table::define(GlobalVariable& site, const description& about, Function* merge,
-                        const std::array<Function*, clone_levels.size()>& clones) {
+                        Function* tiled, const std::array<Function*, clone_levels.size()>& clones) {
   Type* word = Type::getInt64Ty(module_.getContext());
   IRBuilder<> builder = new_function(site, {word, site.getType()}, ".publish");
   Function* publish = builder.GetInsertBlock()->getParent();
@@ -73,9 +74,10 @@ void site_table::define(GlobalVariable& site, const description& about, Function
   Constant* null = ConstantPointerNull::get(site.getType());
   const auto or_null = [&](Constant* value) { return value != nullptr ? value : null; };
   // The gate is shut until the site has been registered.
-  site.setInitializer(ConstantStruct::getAnon(
-      {builder.getInt64(~std::uint64_t{0}), null, publish, or_null(merge), stored,
-       builder.getInt64(text.size()), or_null(clones[0]), or_null(clones[1]), or_null(clones[2])}));
+  site.setInitializer(
+      ConstantStruct::getAnon({builder.getInt64(~std::uint64_t{0}), null, publish, or_null(merge),
+                               stored, builder.getInt64(text.size()), or_null(tiled),
+                               or_null(clones[0]), or_null(clones[1]), or_null(clones[2])}));
 }
 
 void site_table::add_registrations() {

@@ -21,7 +21,7 @@ class site_table {
 
   /// If the linker drops the function as a duplicate, its sites go too.
   GlobalVariable& declare(Function& owner);
-  void define(GlobalVariable& site, const description& about, Function* merge,
+  void define(GlobalVariable& site, const description& about, Function* merge, Function* tiled,
               const std::array<Function*, clone_levels.size()>& clones);
   void add_registrations();
 

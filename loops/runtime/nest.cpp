@@ -28,6 +28,11 @@ void run_clone(nest_call& given) {
   given.is_done = true;
 }
 
+void run_tiled(nest_call& given) {
+  given.of.at.tiled(given.inputs, given.whole_ranges().data(), given.outputs);
+  given.is_done = true;
+}
+
 template <void (*Run)(context&, const nest_call&)>
 void run_with(context& ctx, nest_call& given) {
   Run(ctx, given);
@@ -118,7 +123,7 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
     const auto lease_device = [](arguments args, lease* held) {
       return acquire_device(*static_cast<const nest_call*>(args[0]), *held);
     };
-    add_variant("loop_opencl", 4, {offload_kind::opencl},
+    add_variant("loop_opencl", 6, {offload_kind::opencl},
                 {enough.operator()<offload_kind::opencl>(),
                  {"independent, and worth moving", 0, input, call::test<can_use_device>},
                  {"ec::opencl()", 0, resource, lease_device}},
@@ -131,12 +136,22 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
       {"worth waking the workers", 0, input, call::test<is_worth_wakeup>},
       {"iterations are independent", 0, input, call::test<can_use_threads>},
       {"ec::cores(2)", 0, resource, call::test<two_cores>}};
+  const clause_record long_enough = enough.operator()<offload_kind::vector>();
+  first_on_host_ = variants_.size();
+  if (at.tiled != nullptr) {
+    std::vector<clause_record> for_tiles{long_enough};
+    if (clone_levels[about.tiled_slot] != cpu_level::plain)
+      for_tiles.push_back(clone_levels[about.tiled_slot] == cpu_level::avx2 ? avx2 : avx512);
+    std::vector<clause_record> for_both = for_tiles;
+    for_both.insert(for_both.end(), for_threads.begin(), for_threads.end());
+    add_variant("loop_tiled_threads", 5, {offload_kind::threads}, for_both,
+                &with_context<run_tiled_on_threads>);
+    add_variant("loop_tiled", 4, {offload_kind::vector}, for_tiles, &plainly<run_tiled>);
+  }
   if (plain == nullptr)
     for_threads.insert(for_threads.begin(), for_avx2 != nullptr ? avx2 : avx512);
-  threads_at_ = variants_.size();
   add_variant("loop_threads", 3, {offload_kind::threads}, for_threads,
               &with_context<run_on_threads>);
-  const clause_record long_enough = enough.operator()<offload_kind::vector>();
   const clause_record long_rows{"rows are long enough", 0, input, call::test<suits_vectors>};
   const clause_record whole{"no inner loop would take threads", 0, input,
                             call::test<is_kept_whole>};

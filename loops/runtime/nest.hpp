@@ -87,7 +87,7 @@ class nest {
   std::atomic<clone*> shortcut_{nullptr};
   std::atomic<std::uint64_t> shortcut_below_{0};
   bool is_watched_ = true;
-  std::size_t threads_at_ = 0;
+  std::size_t first_on_host_ = 0;
 };
 
 }  // namespace ec::detail::loops

@@ -34,6 +34,7 @@ bool can_use_threads(const nest_call& call);
 bool can_use_device(const nest_call& call);
 
 void run_on_threads(context& ctx, const nest_call& call);
+void run_tiled_on_threads(context& ctx, const nest_call& call);
 
 /// Only with the OpenCL back end.
 bool acquire_device(const nest_call& call, lease& held);

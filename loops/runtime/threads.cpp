@@ -24,6 +24,40 @@ void wake_workers(context& ctx) {
   wakeups.learn(now() - start);
 }
 
+void share_out(context& ctx, const nest_call& call, clone* body) {
+  const auto level = static_cast<std::size_t>(std::countr_zero(call.independent));
+  const range_list whole = call.whole_ranges();
+  const std::uint64_t count = whole[(2 * level) + 1];
+  const std::uint64_t wanted =
+      is_strip(call.of, level) ? std::clamp<std::uint64_t>(count / narrowest_strip, 2, ctx.cores())
+                               : std::min<std::uint64_t>(count, 4 * ctx.cores());
+  std::uint64_t length = ((count - 1) / wanted) + 1;
+  // Whole cache lines of bytes, or at least whole vectors.
+  if (length >= narrowest_strip) {
+    const std::uint64_t grain = length >= 16 * narrowest_strip ? 64
+                                : is_strip(call.of, level)     ? 16
+                                                               : 1;
+    length = (length + grain - 1) / grain * grain;
+  }
+  const std::size_t parts = ((count - 1) / length) + 1;
+  const std::size_t words = call.of.about.output_words;
+  std::vector<std::uint64_t> outputs(parts * words);
+  wake_workers(ctx);
+  ctx.parallel_for(parts, [&](std::size_t begin, std::size_t end) {
+    range_list ranges = whole;
+    for (std::size_t part = begin; part < end; ++part) {
+      ranges[2 * level] = part * length;
+      ranges[(2 * level) + 1] = std::min(count, (part + 1) * length);
+      body(call.inputs, ranges.data(), outputs.data() + (part * words));
+    }
+  });
+  wakeups.end_on_workers(now());
+  if (words == 0) return;
+  std::copy_n(outputs.data(), words, call.outputs);
+  for (std::size_t part = 1; part < parts; ++part)
+    call.of.at.merge(call.outputs, outputs.data() + (part * words));
+}
+
 }  // namespace
 
 bool can_use_threads(const nest_call& call) {
@@ -55,39 +89,12 @@ bool can_use_threads(const nest_call& call) {
 }
 
 void run_on_threads(context& ctx, const nest_call& call) {
-  const auto level = static_cast<std::size_t>(std::countr_zero(call.independent));
-  const range_list whole = call.whole_ranges();
-  const std::uint64_t count = whole[(2 * level) + 1];
-  const std::uint64_t wanted =
-      is_strip(call.of, level) ? std::clamp<std::uint64_t>(count / narrowest_strip, 2, ctx.cores())
-                               : std::min<std::uint64_t>(count, 4 * ctx.cores());
-  std::uint64_t length = ((count - 1) / wanted) + 1;
-  // Whole cache lines of bytes, or at least whole vectors.
-  if (length >= narrowest_strip) {
-    const std::uint64_t grain = length >= 16 * narrowest_strip ? 64
-                                : is_strip(call.of, level)     ? 16
-                                                               : 1;
-    length = (length + grain - 1) / grain * grain;
-  }
-  const std::size_t parts = ((count - 1) / length) + 1;
-  const std::size_t words = call.of.about.output_words;
-  std::vector<std::uint64_t> outputs(parts * words);
   clone* const plain = call.of.at.clones[slot_of(cpu_level::plain)];
-  clone* const body = plain != nullptr && !call.suits_vectors() ? plain : call.of.best_clone();
-  wake_workers(ctx);
-  ctx.parallel_for(parts, [&](std::size_t begin, std::size_t end) {
-    range_list ranges = whole;
-    for (std::size_t part = begin; part < end; ++part) {
-      ranges[2 * level] = part * length;
-      ranges[(2 * level) + 1] = std::min(count, (part + 1) * length);
-      body(call.inputs, ranges.data(), outputs.data() + (part * words));
-    }
-  });
-  wakeups.end_on_workers(now());
-  if (words == 0) return;
-  std::copy_n(outputs.data(), words, call.outputs);
-  for (std::size_t part = 1; part < parts; ++part)
-    call.of.at.merge(call.outputs, outputs.data() + (part * words));
+  share_out(ctx, call, plain != nullptr && !call.suits_vectors() ? plain : call.of.best_clone());
+}
+
+void run_tiled_on_threads(context& ctx, const nest_call& call) {
+  share_out(ctx, call, call.of.at.tiled);
 }
 
 }  // namespace ec::detail::loops

@@ -83,11 +83,12 @@ double nest::seconds_for(std::uint64_t frequency) const {
 
 double nest::work_for(std::uint64_t frequency) const {
   double least = INFINITY;
-  for (std::size_t i = threads_at_; i < variants_.size(); ++i) {
+  for (std::size_t i = first_on_host_; i < variants_.size(); ++i) {
     const auto seen =
         time_observed(record.state.load()->variants[i], 0, static_cast<double>(frequency), nullptr);
     // Threads had two cores or more.
-    if (seen && seen->is_near) least = std::min(least, seen->seconds * (i == threads_at_ ? 2 : 1));
+    if (seen && seen->is_near)
+      least = std::min(least, seen->seconds * (ways_[i].kind == offload_kind::threads ? 2 : 1));
   }
   return std::isfinite(least) ? least : seconds_for(frequency);
 }
@@ -113,6 +114,8 @@ void nest::set_thresholds() {
     if (!taken.kind) break;
     ahead_of_original.push_back(taken);
     is_preferred[static_cast<std::size_t>(*taken.kind)] |= each.variant->preferred;
+    if (variants_[each.variant->index].name == std::string_view("loop_tiled_threads"))
+      is_preferred[static_cast<std::size_t>(offload_kind::vector)] |= each.variant->preferred;
   }
   for (std::size_t r = 0; r < estimates.size(); ++r) {
     const auto chosen = is_preferred[r] ? 0 : chosen_threshold(static_cast<offload_kind>(r));
