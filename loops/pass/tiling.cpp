@@ -1,6 +1,7 @@
 #include "loops/pass/tiling.hpp"
 
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Passes/PassBuilder.h>
 
 namespace ec::detail::loops {
@@ -54,6 +55,13 @@ void bound_inputs(Function& copy, Function& untiled) {
   test.CreateCondBr(are_small, &entry, otherwise.GetInsertBlock());
 }
 
+/// A schedule that needs new ones has been skewed out of all shape, and runs many times slower.
+std::ptrdiff_t slow_divisions_in(const Function& code) {
+  return count_if(instructions(code), [](const Instruction& each) {
+    return each.isIntDivRem() && !PatternMatch::match(each.getOperand(1), PatternMatch::m_Power2());
+  });
+}
+
 }  // namespace
 
 bool goes_against_the_grain(const access_pattern& touched) {
@@ -91,8 +99,10 @@ Function* tiler::tiled_copy(Function& clone, FunctionAnalysisManager& manager) {
   passes_->run(*copy, manager);
   const bool has_changed = copy->hasFnAttribute("polly-optimized");
   if (has_changed) cleanup_.run(*copy, manager);
+  // It holds the loops twice: as they were, and in their new order.
+  const bool is_sane = slow_divisions_in(*copy) <= 2 * slow_divisions_in(clone);
   manager.clear(*copy, copy->getName());
-  if (has_changed) return copy;
+  if (has_changed && is_sane) return copy;
   copy->eraseFromParent();
   return nullptr;
 }

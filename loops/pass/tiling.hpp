@@ -20,7 +20,7 @@ class tiler {
   /// It does nothing if this clang has no Polly, or is running that on everything.
   explicit tiler(PassBuilder& builder);
 
-  /// Null if Polly leaves it as it is.
+  /// Null if Polly leaves it as it is, or spoils it.
   Function* tiled_copy(Function& clone, FunctionAnalysisManager& manager);
 
  private:

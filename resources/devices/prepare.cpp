@@ -1,7 +1,10 @@
 // `bundle::prepare`: choosing now, and building and uploading on a thread of its own.
+#include <sched.h>
+
 #include <ec/introspect.hpp>
 
 #include "base/lazy.hpp"
+#include "base/openmp.hpp"
 #include "base/thread.hpp"
 #include "base/wait.hpp"
 #include "dispatch/judge.hpp"
@@ -53,7 +56,8 @@ struct preparation_work {
   std::vector<std::pair<std::shared_ptr<detail::buffer_state>, detail::buffer_range>> buffers;
   std::string source_file;
   bool starts_drivers = false;
-  bool finds_cores = false;
+  /// Set if the cores are to be found, from this one.
+  std::optional<int> finder;
 
   void add_devices(const detail::lease& held, const variant& chosen) {
     for (const auto* use = held.devices; use != nullptr; use = use->next_device)
@@ -62,7 +66,10 @@ struct preparation_work {
   }
 
   void run() const {
-    if (finds_cores) (void)detail::machine();
+    if (finder) {
+      detail::own_thread::pin(*finder);
+      (void)detail::machine();
+    }
     for (detail::kind_state* kind :
          starts_drivers ? detail::all_kinds() : decltype(detail::all_kinds())())
       (void)kind->obstacle();
@@ -127,8 +134,17 @@ bool detail::are_cores_found() { return lazy_instance<topology> != nullptr; }
 
 void detail::find_cores_in_background() {
   preparation_work work;
-  work.finds_cores = true;
-  start(std::move(work));
+  // A new thread would take turns on its starter's core for some milliseconds.
+  lazy<openmp>();
+  {
+    const std::scoped_lock lock(runtime_mutex());
+    const core_mask& allowed = process_affinity();
+    for (int core = 0, own = sched_getcpu(); !work.finder && std::cmp_less(core, allowed.size());
+         ++core) {
+      if (core != own && allowed[static_cast<std::size_t>(core)]) work.finder = core;
+    }
+  }
+  if (work.finder) start(std::move(work));
 }
 
 void preparation::wait() const {

@@ -20,7 +20,7 @@ class device_warmup {
 
 /// The first lease of cores takes milliseconds, to find what the machine has.
 EC_API bool are_cores_found();
-/// Has a thread do that.
+/// Has a thread do that, if the process has a second core.
 EC_API void find_cores_in_background();
 
 }  // namespace ec::detail
