@@ -11,6 +11,9 @@ constexpr std::size_t most_loops = 32;
 /// Fewer iterations than this are better unrolled or vectorised as a whole.
 constexpr unsigned least_inner_count = 64;
 
+/// A guess, for a loop whose trip count depends on the data.
+constexpr std::uint32_t ragged_length = 8;
+
 /// Why a loop cannot be made to stop after any number of iterations, or empty.
 std::string against_counting(const Loop& loop, const Loop& root, ScalarEvolution& evolution) {
   if (loop.getExitingBlock() == nullptr)
@@ -85,12 +88,15 @@ void estimate(nest_analysis& nest, const form_builder& forms, analyses& known) {
   for (const Loop* leaf : nest.root->getLoopsInPreorder()) {
     if (!leaf->isInnermost()) continue;
     SmallVector<const SCEV*> counts;
+    bool is_ragged = false;
     for (const Loop* each = leaf; each != nest.root->getParentLoop();
          each = each->getParentLoop()) {
-      if (const SCEV* count = forms.typical_count(*each)) counts.push_back(count);
+      const SCEV* count = forms.typical_count(*each);
+      if (count != nullptr) counts.push_back(count);
+      is_ragged |= count == nullptr;
     }
     frequencies.push_back(known.evolution.getMulExpr(counts));
-    const std::uint32_t cost = cost_of(*leaf, known.target);
+    const std::uint32_t cost = cost_of(*leaf, known.target) * (is_ragged ? ragged_length : 1);
     if (cost < nest.cost) continue;
     nest.cost = cost;
     nest.row = known.loops.getLoopFor(leaf->getHeader());

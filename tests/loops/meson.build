@@ -3,7 +3,7 @@ if not loops_clang.found() or not loops_plugin.found()
 endif
 
 loops_test = executable('loops-test', 'arithmetic_test.cpp', 'bundles_test.cpp', 'footprint_test.cpp',
-  'program_test.cpp', 'random_nests.cpp', 'random_test.cpp', 'report_test.cpp', 'toolchain.cpp', 'wakeup_test.cpp',
+  'kinds_test.cpp', 'program_test.cpp', 'random_nests.cpp', 'random_test.cpp', 'report_test.cpp', 'toolchain.cpp', 'wakeup_test.cpp',
   '../../loops/footprint.cpp',
   cpp_args: '-DSEED=@0@'.format(get_option('test_seed')),
   dependencies: [test_support, dependency('dl')])
