@@ -24,6 +24,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t vector_registers = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 16 : 32;
 
+/// Or g++ would load it again for each use, and a load that crosses a cache line counts twice.
+template <class Vector>
+HWY_INLINE void keep_in_register([[maybe_unused]] Vector& v) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  asm("" : "+v"(v.raw));
+#endif
+}
+
 /// Stores the whole vector, or its first `room` lanes if those are fewer.
 template <class D>
 HWY_INLINE void store_within(D d, hn::Vec<D> v, hn::TFromD<D>* to, std::size_t room) {

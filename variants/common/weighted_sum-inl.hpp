@@ -18,6 +18,20 @@ struct tap {
   float weight;
 };
 
+template <class T>
+HWY_INLINE void copy_as_floats(const T* from, std::size_t count, float* to) {
+  std::size_t x = 0;
+  if constexpr (std::is_integral_v<T>) {
+    const hn::ScalableTag<float> d;
+    const hn::RebindToSigned<decltype(d)> integers;
+    for (; x + hn::Lanes(d) <= count; x += hn::Lanes(d)) {
+      const auto bytes = hn::LoadU(hn::Rebind<T, decltype(d)>(), from + x);
+      hn::StoreU(hn::ConvertTo(d, hn::PromoteTo(integers, bytes)), d, to + x);
+    }
+  }
+  std::copy(from + x, from + count, to + x);
+}
+
 HWY_INLINE void store_sum(hn::Vec<hn::ScalableTag<float>> sum, float* to, std::size_t room) {
   store_within(hn::ScalableTag<float>(), sum, to, room);
 }

@@ -2,15 +2,10 @@
 // imaginary parts, so the butterflies need no shuffles; and the spectrum stays in digit-reversed
 // order, since it is only multiplied and transformed back. No general FFT library can make those
 // savings.
-//
-// A transform spreads the rounding of its largest values over the whole block. Results in which
-// that could show are computed again, directly.
 #include <array>
 #include <bit>
 #include <cmath>
 #include <complex>
-#include <numbers>
-#include <numeric>
 #include <vector>
 
 #include "variants/convolve/variants.hpp"
@@ -18,7 +13,8 @@
 #define EC_HIGHWAY_FILE "variants/convolve/fft.cpp"
 #include <ec/highway_targets.hpp>
 
-#include "variants/common/weighted_sum-inl.hpp"
+#include "variants/common/butterflies-inl.hpp"
+#include "variants/common/error_check-inl.hpp"
 
 #if EC_LIB_HAS_VECTORS
 HWY_BEFORE_NAMESPACE();
@@ -30,10 +26,7 @@ constexpr std::size_t lanes = hn::MaxLanes(tag());
 /// How many blocks are transformed at once. A point has a float of each.
 constexpr std::size_t blocks = 2 * lanes;
 
-struct point {
-  hn::Vec<tag> real;
-  hn::Vec<tag> imaginary;
-};
+using point = complex_lanes<tag>;
 
 HWY_INLINE point load(const float* at) {
   return {hn::Load(tag(), at), hn::Load(tag(), at + lanes)};
@@ -42,33 +35,6 @@ HWY_INLINE point load(const float* at) {
 HWY_INLINE void store(const point& p, float* at) {
   hn::Store(p.real, tag(), at);
   hn::Store(p.imaginary, tag(), at + lanes);
-}
-
-/// Swapping the parts turns a transform into its inverse.
-HWY_INLINE point swapped(const point& p) { return {p.imaginary, p.real}; }
-
-HWY_INLINE point times(const point& p, const std::complex<float>& factor) {
-  const auto real = hn::Set(tag(), factor.real());
-  const auto imaginary = hn::Set(tag(), factor.imag());
-  return {hn::NegMulAdd(p.imaginary, imaginary, hn::Mul(p.real, real)),
-          hn::MulAdd(p.real, imaginary, hn::Mul(p.imaginary, real))};
-}
-
-HWY_INLINE void transform_four(point (&p)[4]) {
-  const auto sum = [](const point& a, const point& b) {
-    return point{hn::Add(a.real, b.real), hn::Add(a.imaginary, b.imaginary)};
-  };
-  const auto difference = [](const point& a, const point& b) {
-    return point{hn::Sub(a.real, b.real), hn::Sub(a.imaginary, b.imaginary)};
-  };
-  const point evens = sum(p[0], p[2]);
-  const point odds = sum(p[1], p[3]);
-  const point a = difference(p[0], p[2]);
-  const point b = difference(p[1], p[3]);
-  p[0] = sum(evens, odds);
-  p[1] = {hn::Add(a.real, b.imaginary), hn::Sub(a.imaginary, b.real)};
-  p[2] = difference(evens, odds);
-  p[3] = {hn::Sub(a.real, b.imaginary), hn::Add(a.imaginary, b.real)};
 }
 
 /// Swaps the rows and columns of a matrix whose sides are multiples of four.
@@ -119,15 +85,7 @@ peaks peaks_of(std::span<const float> points) {
 class cyclic_filter {
  public:
   explicit cyclic_filter(std::size_t size)
-      : size_(size), points_(size * blocks), roots_(size), spectrum_(size) {
-    const auto step = std::polar(1.0, -2 * std::numbers::pi / static_cast<double>(size));
-    std::complex<double> root = 1;
-    for (std::size_t k = 0; k < size / 4; ++k, root *= step) {
-      roots_[k] = root;
-      roots_[k + (size / 4)] = {roots_[k].imag(), -roots_[k].real()};
-      roots_[k + (size / 2)] = -roots_[k];
-    }
-  }
+      : size_(size), points_(size * blocks), roots_(roots_of_unity(size)), spectrum_(size) {}
 
   void set_kernel(samples_in kernel) {
     std::ranges::fill(points_.span(), 0);
@@ -190,10 +148,7 @@ class cyclic_filter {
     for (std::size_t k = 0; k < n / 4 * root_step; k += root_step, at += blocks) {
       point p[4] = {load(at), load(at + quarter), load(at + (2 * quarter)),
                     load(at + (3 * quarter))};
-      if constexpr (Splits) transform_four(p);
-      EC_LIB_UNROLLED
-      for (std::size_t q = 1; q < 4; ++q) p[q] = times(p[q], roots[q * k]);
-      if constexpr (!Splits) transform_four(p);
+      butterfly<Splits>(p, roots, k);
       EC_LIB_UNROLLED
       for (std::size_t q = 0; q < 4; ++q) store(is_last ? swapped(p[q]) : p[q], at + (q * quarter));
     }
@@ -205,77 +160,12 @@ class cyclic_filter {
   std::vector<std::complex<float>> spectrum_;
 };
 
-/// The error of a direct sum is relative to the sum of the magnitudes of its terms. A transform's
-/// result is kept if that is not far below what the transform's own error is relative to.
-class error_check {
-  using vectors = hn::ScalableTag<float>;
-  static constexpr std::size_t at_once = 8;
-
- public:
-  /// So many results are checked together.
-  static constexpr std::size_t group = at_once * hn::MaxLanes(vectors());
-
-  explicit error_check(samples_in kernel) : kernel_(kernel), heaviest_(kernel.size()) {
-    const auto root = static_cast<std::size_t>(std::sqrt(kernel.size()));
-    const auto kept = std::min(kernel.size(), std::max<std::size_t>(8, 2 * root));
-    std::iota(heaviest_.begin(), heaviest_.end(), 0);
-    std::ranges::partial_sort(
-        heaviest_, heaviest_.begin() + static_cast<std::ptrdiff_t>(kept), std::greater(),
-        [&](std::uint32_t j) { return std::bit_cast<std::uint32_t>(std::abs(kernel[j])); });
-    heaviest_.resize(kept);
-    for (const double weight : kernel) norm_ += weight * weight;
-    norm_ = std::sqrt(norm_);
-  }
-
-  /// What the terms must exceed, in a block with these peaks. None can if one is not finite.
-  [[nodiscard]] float least_for(double sample, double result) const {
-    if (sample == 0 && result == 0) return -1;
-    // Near underflow, errors are no longer relative to anything.
-    constexpr double tiny = 1e-25;
-    return static_cast<float>((((sample + tiny) * (norm_ + tiny)) + result + tiny) / 64);
-  }
-
-  /// `newest` is the sample that the first weight takes for the first result of the group.
-  void mend(const float* newest, float least, float* results) const {
-    if (is_sound(newest, least, results)) return;
-    const auto tap_at = [newest, weights = kernel_](std::size_t j) {
-      return tap{newest - j, weights[j]};
-    };
-    weigh_vectors<at_once>(kernel_.size(), tap_at, 0, results, hn::Lanes(vectors()));
-  }
-
- private:
-  /// The terms are no less than the result, nor than those of the heaviest weights. A few of these
-  /// nearly always settle it.
-  HWY_INLINE bool is_sound(const float* newest, float least, const float* results) const {
-    if (!(least < std::numeric_limits<float>::infinity())) return false;
-    const vectors d;
-    hn::Vec<vectors> terms[at_once];
-    EC_LIB_UNROLLED
-    for (std::size_t v = 0; v < at_once; ++v)
-      terms[v] = hn::Abs(hn::LoadU(d, results + (v * hn::Lanes(d))));
-    for (std::size_t used = 0;;) {
-      auto smallest = terms[0];
-      EC_LIB_UNROLLED
-      for (std::size_t v = 1; v < at_once; ++v) smallest = hn::Min(smallest, terms[v]);
-      if (hn::AllTrue(d, hn::Gt(smallest, hn::Set(d, least)))) return true;
-      if (used == heaviest_.size()) return false;
-      for (const std::size_t last = std::min(used + 4, heaviest_.size()); used < last; ++used) {
-        const std::size_t j = heaviest_[used];
-        const auto weight = hn::Set(d, std::abs(kernel_[j]));
-        EC_LIB_UNROLLED
-        for (std::size_t v = 0; v < at_once; ++v) {
-          const auto samples = hn::LoadU(d, newest - j + (v * hn::Lanes(d)));
-          terms[v] = hn::MulAdd(hn::Abs(samples), weight, terms[v]);
-        }
-      }
-    }
-  }
-
-  samples_in kernel_;
-  std::vector<std::uint32_t> heaviest_;
-  double norm_ = 0;
-};
+error_check check_for(samples_in kernel) {
+  std::vector<error_check::term> terms;
+  terms.reserve(kernel.size());
+  for (const float weight : kernel) terms.push_back({-std::ssize(terms), weight});
+  return error_check(std::move(terms));
+}
 
 }  // namespace
 
@@ -303,7 +193,7 @@ void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
   for (std::size_t first = 0; first < kernel.size(); first += taps) {
     const samples_in piece = kernel.subspan(first, std::min(taps, kernel.size() - first));
     filter.set_kernel(piece);
-    const error_check check(piece);
+    const error_check check = check_for(piece);
     for (std::size_t i = 0; i < out.size(); i += batch) {
       const float* from = stretch_of(signal, i + ((kernel.size() - 1) / 2), first + size - hop,
                                      batch + size - hop, room.data());

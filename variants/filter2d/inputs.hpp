@@ -34,6 +34,15 @@ filter_arguments<T> separable_kernel(std::size_t pixels, std::mt19937_64& random
           kernel};
 }
 
+template <class T>
+EC_ADAPTER(filter2d)
+filter_arguments<T> large_kernel(std::size_t pixels, std::mt19937_64& random) {
+  const auto [width, height] = picture_of(pixels);
+  grid<float> kernel = random_grid<float>(31, 17, random);
+  for (float& each : kernel.cells) each = (each + 0.25F) * 4 / (31 * 17);
+  return {random_grid<T>(width, height, random), random_grid<T>(width, height, random), kernel};
+}
+
 /// Sums that differ in their last bits may round to neighbouring levels.
 EC_CHECK(filter2d)
 inline bool within_a_level(image_view<const std::uint8_t> /*in*/, image_view<std::uint8_t> expected,

@@ -16,16 +16,7 @@ namespace {
 template <class T>
 void widen(const T* row, std::size_t width, std::size_t columns, float* line) {
   float* to = line + (columns / 2);
-  std::size_t x = 0;
-  if constexpr (std::is_integral_v<T>) {
-    const hn::ScalableTag<float> d;
-    const hn::RebindToSigned<decltype(d)> integers;
-    for (; x + hn::Lanes(d) <= width; x += hn::Lanes(d)) {
-      const auto bytes = hn::LoadU(hn::Rebind<T, decltype(d)>(), row + x);
-      hn::StoreU(hn::ConvertTo(d, hn::PromoteTo(integers, bytes)), d, to + x);
-    }
-  }
-  std::copy(row + x, row + width, to + x);
+  copy_as_floats(row, width, to);
   replicate_ends(to, width, columns / 2, (columns - 1) / 2);
 }
 

@@ -1,0 +1,196 @@
+// Products in which one factor has only a few rows or columns, as a vector has. The other is used
+// too little to repay packing, so it is read once, where it lies.
+#include "variants/matmul/variants.hpp"
+
+#define EC_HIGHWAY_FILE "variants/matmul/thin.cpp"
+#include <ec/highway_targets.hpp>
+
+#include "variants/common/lanes-inl.hpp"
+
+#if EC_LIB_HAS_VECTORS
+HWY_BEFORE_NAMESPACE();
+namespace ec::lib::detail::HWY_NAMESPACE {
+namespace {
+
+/// Adds to c the dot products of some rows of a with some of `across`, which are a vector or
+/// longer.
+template <std::size_t Rows, std::size_t Columns, class T>
+HWY_INLINE void add_dots(matrix_view<const T> a, matrix_view<const T> across, matrix_view<T> c) {
+  const hn::ScalableTag<T> d;
+  constexpr std::size_t lanes = hn::MaxLanes(d);
+  // Eight sums at once cover the latency of two multiply-add units.
+  constexpr std::size_t ways = std::max<std::size_t>(1, 8 / (Rows * Columns));
+  hn::Vec<decltype(d)> sums[ways][Rows * Columns];
+  EC_LIB_UNROLLED
+  for (std::size_t s = 0; s < ways * Rows * Columns; ++s) sums[s % ways][s / ways] = hn::Zero(d);
+  const std::size_t depth = a.columns;
+  // Lanes that have been taken already are cleared in both factors, since one may be infinite.
+  const auto repeated = hn::FirstN(d, lanes - (depth % lanes));
+  const auto step = [&](auto& into, std::size_t k, auto is_last) HWY_ATTR {
+    const auto load = [&](const T* from) HWY_ATTR {
+      auto v = hn::LoadU(d, from + k);
+      keep_in_register(v);
+      return is_last ? hn::IfThenZeroElse(repeated, v) : v;
+    };
+    hn::Vec<decltype(d)> factors[Columns];
+    EC_LIB_UNROLLED
+    for (std::size_t j = 0; j < Columns; ++j) factors[j] = load(across.row(j));
+    EC_LIB_UNROLLED
+    for (std::size_t r = 0; r < Rows; ++r) {
+      const auto row = load(a.row(r));
+      EC_LIB_UNROLLED
+      for (std::size_t j = 0; j < Columns; ++j)
+        into[(r * Columns) + j] = hn::MulAdd(row, factors[j], into[(r * Columns) + j]);
+    }
+  };
+  std::size_t k = 0;
+  for (; k + (ways * lanes) <= depth; k += ways * lanes) {
+    EC_LIB_UNROLLED
+    for (std::size_t w = 0; w < ways; ++w) step(sums[w], k + (w * lanes), std::false_type());
+  }
+  for (; k + lanes <= depth; k += lanes) step(sums[0], k, std::false_type());
+  if (k != depth) step(sums[0], depth - lanes, std::true_type());
+  EC_LIB_UNROLLED
+  for (std::size_t s = 0; s < Rows * Columns; ++s) {
+    EC_LIB_UNROLLED
+    for (std::size_t w = 1; w < ways; ++w) sums[0][s] = hn::Add(sums[0][s], sums[w][s]);
+    c(s / Columns, s % Columns) += hn::GetLane(hn::SumOfLanes(d, sums[0][s]));
+  }
+}
+
+template <class T, std::size_t Columns>
+void add_columns(matrix_view<const T> a, matrix_view<const T> across, matrix_view<T> c) {
+  constexpr std::size_t rows = Columns == 1                             ? 8
+                               : vector_registers == 32 || Columns == 2 ? 4
+                               : Columns == 3                           ? 3
+                                                                        : 2;
+  std::size_t i = 0;
+  for (; i + rows <= a.rows; i += rows)
+    add_dots<rows, Columns>(a.part(i, 0, rows, a.columns), across, c.part(i, 0, rows, Columns));
+  for (; i < a.rows; ++i)
+    add_dots<1, Columns>(a.part(i, 0, 1, a.columns), across, c.part(i, 0, 1, Columns));
+}
+
+template <class T>
+void clear(matrix_view<T> c) {
+  if (c.stride == c.columns) c = {c.data, 1, c.rows * c.columns};
+  for (std::size_t i = 0; i < c.rows; ++i) std::fill_n(c.row(i), c.columns, T{0});
+}
+
+template <class T>
+void multiply_by_columns(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  const auto copies = admit_product(a, b, c);
+  if (c.empty()) return;
+  clear(c);
+  if (b.stride == 1) return add_columns<T, 1>(a, {b.data, 1, b.rows}, c);
+  static constexpr std::array by_count{add_columns<T, 1>, add_columns<T, 2>, add_columns<T, 3>,
+                                       add_columns<T, 4>};
+  // The transpose of a piece of b stays in the L1 cache. The last piece takes what is left over.
+  constexpr std::size_t piece = 4096 / sizeof(T);
+  const std::size_t pitch = round_up(std::min(b.rows, piece + 16), 16);
+  const scratch<T> room(b.columns * pitch);
+  for (std::size_t k = 0, depth = 0; k < b.rows; k += depth) {
+    depth = b.rows - k <= piece + 16 ? b.rows - k : piece;
+    const matrix_view<T> across{room.data(), b.columns, depth, pitch};
+    for (std::size_t j = 0; j < b.columns; ++j) {
+      for (std::size_t i = 0; i < depth; ++i) across(j, i) = b(k + i, j);
+    }
+    // A band of a stays in the cache for all the columns.
+    const std::size_t band = b.columns <= 4 ? a.rows : 8;
+    for (std::size_t i = 0; i < a.rows; i += band) {
+      const std::size_t rows = std::min(band, a.rows - i);
+      for (std::size_t j = 0; j < b.columns; j += 4) {
+        const std::size_t columns = std::min<std::size_t>(4, b.columns - j);
+        by_count[columns - 1](a.part(i, k, rows, depth), across.part(j, 0, columns, depth),
+                              c.part(i, j, rows, columns));
+      }
+    }
+  }
+}
+
+/// Adds to a few rows of c the multiples of a few of b, which are a vector or longer.
+template <std::size_t Rows, std::size_t Depth, class T>
+HWY_INLINE void add_multiples(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  const hn::ScalableTag<T> d;
+  constexpr std::size_t lanes = hn::MaxLanes(d);
+  hn::Vec<decltype(d)> factors[Rows][Depth];
+  EC_LIB_UNROLLED
+  for (std::size_t s = 0; s < Rows * Depth; ++s)
+    factors[s / Depth][s % Depth] = hn::Set(d, a(s / Depth, s % Depth));
+  const auto repeated = hn::FirstN(d, lanes - (c.columns % lanes));
+  const auto step = [&](std::size_t j, auto is_last) HWY_ATTR {
+    hn::Vec<decltype(d)> sums[Rows];
+    EC_LIB_UNROLLED
+    for (std::size_t r = 0; r < Rows; ++r) sums[r] = hn::LoadU(d, c.row(r) + j);
+    EC_LIB_UNROLLED
+    for (std::size_t k = 0; k < Depth; ++k) {
+      auto row = hn::LoadU(d, b.row(k) + j);
+      if constexpr (Rows > 1) keep_in_register(row);
+      EC_LIB_UNROLLED
+      for (std::size_t r = 0; r < Rows; ++r) sums[r] = hn::MulAdd(factors[r][k], row, sums[r]);
+    }
+    EC_LIB_UNROLLED
+    for (std::size_t r = 0; r < Rows; ++r) {
+      T* const at = c.row(r) + j;
+      hn::StoreU(is_last ? hn::IfThenElse(repeated, hn::LoadU(d, at), sums[r]) : sums[r], d, at);
+    }
+  };
+  // First, so that its loads do not wait for stores that they overlap.
+  if (c.columns % lanes != 0) step(c.columns - lanes, std::true_type());
+  for (std::size_t j = 0; j + lanes <= c.columns; j += lanes) step(j, std::false_type());
+}
+
+template <class T, std::size_t Rows>
+void add_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  constexpr std::size_t depth = std::min<std::size_t>(8, (vector_registers - Rows - 1) / Rows);
+  std::size_t k = 0;
+  for (; k + depth <= b.rows; k += depth)
+    add_multiples<Rows, depth>(a.part(0, k, Rows, depth), b.part(k, 0, depth, b.columns), c);
+  for (; k < b.rows; ++k)
+    add_multiples<Rows, 1>(a.part(0, k, Rows, 1), b.part(k, 0, 1, b.columns), c);
+}
+
+template <class T>
+void multiply_by_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+  static constexpr std::array by_count{add_rows<T, 1>, add_rows<T, 2>, add_rows<T, 3>};
+  const auto copies = admit_product(a, b, c);
+  if (c.empty()) return;
+  // In pieces, so that a long sum rounds no worse than the blocked product's does.
+  constexpr std::size_t piece = 256;
+  clear(c);
+  by_count[c.rows - 1](a.part(0, 0, a.rows, std::min(piece, b.rows)),
+                       b.part(0, 0, std::min(piece, b.rows), b.columns), c);
+  if (b.rows <= piece) return;
+  const scratch<T> room(c.rows * c.columns);
+  const matrix_view<T> part{room.data(), c.rows, c.columns};
+  for (std::size_t k = piece; k < b.rows; k += piece) {
+    const std::size_t depth = std::min(piece, b.rows - k);
+    clear(part);
+    by_count[c.rows - 1](a.part(0, k, a.rows, depth), b.part(k, 0, depth, b.columns), part);
+    for (std::size_t i = 0; i < c.rows; ++i) {
+      for (std::size_t j = 0; j < c.columns; ++j) c(i, j) += part(i, j);
+    }
+  }
+}
+
+}  // namespace
+
+#define EC_LIB_MATMUL_OF(T)                                                                   \
+  EC_HIGHWAY_VARIANT(matmul)                                                                  \
+  EC_REQUIRES(c.columns <= 24 / sizeof(T) + 1, a.columns >= 16 * c.columns, a.columns >= 16)  \
+  EC_RANK(3)                                                                                  \
+  void matmul_few_columns(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) { \
+    multiply_by_columns(a, b, c);                                                             \
+  }                                                                                           \
+  EC_HIGHWAY_VARIANT(matmul)                                                                  \
+  EC_REQUIRES(c.rows <= 3, c.columns >= 16)                                                   \
+  EC_RANK(3)                                                                                  \
+  void matmul_few_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {    \
+    multiply_by_rows(a, b, c);                                                                \
+  }
+EC_LIB_MATMUL_OF(float)
+EC_LIB_MATMUL_OF(double)
+
+}  // namespace ec::lib::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
