@@ -15,7 +15,7 @@ inline constexpr std::size_t strip_width = 128;
 struct tile_choice {
   /// A power of four.
   std::size_t height = 0;
-  /// Of the whole image, in multiply-adds.
+  /// Of the whole image, in what a tap of the direct filter takes for a pixel.
   double cost = INFINITY;
 };
 
@@ -27,7 +27,8 @@ inline tile_choice tiles_for(std::size_t width, std::size_t height,
     const std::size_t hop = size - kernel.rows + 1;
     const std::size_t transformed = round_up(height, hop) / hop * size;
     // The larger a tile, the further from the core it lies.
-    const double for_each = static_cast<double>((2 * kernel.columns) + 60 + (size / 8));
+    const double for_each =
+        (1.6 * static_cast<double>(kernel.columns)) + 24 + (static_cast<double>(size) / 32);
     const double cost = for_each * static_cast<double>(transformed) *
                         static_cast<double>(round_up(width, 2 * strip_width));
     if (cost < best.cost) best = {size, cost};

@@ -57,9 +57,9 @@ HWY_INLINE void multiply_small(const matrix_view<const T>& a, const matrix_view<
   if (c.columns != 0) by_columns[c.columns - 1](a, b, c);
 }
 
-/// Columns `first` to `end` of c, in strips of four rows, straight from the factors. The last strip
+/// Columns `first` to `end` of c, in strips of rows, straight from the factors. The last strip
 /// and the last vector overlap the ones before, which is simpler than masking them.
-template <std::size_t Vectors, class D, class T>
+template <std::size_t Vectors, std::size_t Rows = 4, class D, class T>
 void direct_columns(D d, matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c,
                     std::size_t first, std::size_t end) {
   constexpr std::size_t lanes = hn::MaxLanes(D());
@@ -67,26 +67,41 @@ void direct_columns(D d, matrix_view<const T> a, matrix_view<const T> b, matrix_
     if (end - first <= (Vectors - 1) * lanes) {
       return direct_columns<Vectors - 1>(d, a, b, c, first, end);
     }
+  } else if constexpr (Rows == 4) {
+    // Eight sums at once cover the latency of two multiply-add units.
+    if (c.rows >= 8) return direct_columns<1, 8>(d, a, b, c, first, end);
   }
   const auto start = [=](std::size_t v) {
     return v + 1 < Vectors ? first + (v * lanes) : end - lanes;
   };
-  for (std::size_t next = 0; next < c.rows; next += 4) {
-    const std::size_t i = std::min(next, c.rows - 4);
-    hn::Vec<D> sums[4 * Vectors];
-    EC_LIB_UNROLLED
-    for (auto& sum : sums) sum = hn::Zero(d);
-    for (std::size_t k = 0; k < a.columns; ++k) {
+  for (std::size_t next = 0; next < c.rows; next += Rows) {
+    const std::size_t i = std::min(next, c.rows - Rows);
+    // A long sum is made in pieces, which rounds less.
+    constexpr std::size_t piece = 256;
+    std::size_t k = 0;
+    do {
+      const bool is_first = k == 0;
+      hn::Vec<D> sums[Rows * Vectors];
       EC_LIB_UNROLLED
-      for (std::size_t s = 0; s < 4 * Vectors; ++s) {
-        sums[s] = hn::MulAdd(hn::Set(d, a(i + (s / Vectors), k)),
-                             hn::LoadU(d, b.row(k) + start(s % Vectors)), sums[s]);
+      for (auto& sum : sums) sum = hn::Zero(d);
+      for (const std::size_t last = std::min(k + piece, a.columns); k < last; ++k) {
+        EC_LIB_UNROLLED
+        for (std::size_t s = 0; s < Rows * Vectors; ++s) {
+          sums[s] = hn::MulAdd(hn::Set(d, a(i + (s / Vectors), k)),
+                               hn::LoadU(d, b.row(k) + start(s % Vectors)), sums[s]);
+        }
       }
-    }
-    EC_LIB_UNROLLED
-    for (std::size_t s = 0; s < 4 * Vectors; ++s) {
-      hn::StoreU(sums[s], d, c.row(i + (s / Vectors)) + start(s % Vectors));
-    }
+      const auto place = [&](std::size_t s) {
+        return c.row(i + (s / Vectors)) + start(s % Vectors);
+      };
+      if (!is_first) {
+        EC_LIB_UNROLLED
+        for (std::size_t s = 0; s < Rows * Vectors; ++s)
+          sums[s] = hn::Add(sums[s], hn::LoadU(d, place(s)));
+      }
+      EC_LIB_UNROLLED
+      for (std::size_t s = 0; s < Rows * Vectors; ++s) hn::StoreU(sums[s], d, place(s));
+    } while (k < a.columns);
   }
 }
 
@@ -130,7 +145,8 @@ void matmul_blocked(matrix_view<const T> a, matrix_view<const T> b, matrix_view<
     multiply_small(a, b, c);                                                                     \
   }                                                                                              \
   EC_HIGHWAY_VARIANT(matmul)                                                                     \
-  EC_REQUIRES(c.rows >= 4, b.rows * b.columns <= (1 << 17) / sizeof(T))                          \
+  EC_REQUIRES(c.rows >= 4,                                                                       \
+              b.rows * b.columns <= (1 << 17) / sizeof(T) || (c.rows <= 16 && c.columns <= 16))  \
   EC_RANK(2)                                                                                     \
   void matmul_direct(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {         \
     multiply_directly(a, b, c);                                                                  \

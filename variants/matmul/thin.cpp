@@ -151,22 +151,37 @@ void add_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) 
 }
 
 template <class T>
-void multiply_by_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
+void assign_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
   static constexpr std::array by_count{add_rows<T, 1>, add_rows<T, 2>, add_rows<T, 3>};
+  // A band of b stays in the cache for all the rows.
+  constexpr std::size_t band = 24;
+  clear(c);
+  for (std::size_t k = 0; k < b.rows; k += band) {
+    const std::size_t depth = std::min(band, b.rows - k);
+    for (std::size_t i = 0; i < c.rows; i += 3) {
+      const std::size_t rows = std::min<std::size_t>(3, c.rows - i);
+      by_count[rows - 1](a.part(i, k, rows, depth), b.part(k, 0, depth, b.columns),
+                         c.part(i, 0, rows, c.columns));
+    }
+  }
+}
+
+template <class T>
+void multiply_by_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
   const auto copies = admit_product(a, b, c);
   if (c.empty()) return;
-  // In pieces, so that a long sum rounds no worse than the blocked product's does.
-  constexpr std::size_t piece = 256;
-  clear(c);
-  by_count[c.rows - 1](a.part(0, 0, a.rows, std::min(piece, b.rows)),
-                       b.part(0, 0, std::min(piece, b.rows), b.columns), c);
+  // A long sum is made in pieces, which rounds less.
+  constexpr std::size_t piece = 264;
+  const auto assign_piece = [&](std::size_t k, matrix_view<T> to) {
+    const std::size_t depth = std::min(piece, b.rows - k);
+    assign_rows(a.part(0, k, a.rows, depth), b.part(k, 0, depth, b.columns), to);
+  };
+  assign_piece(0, c);
   if (b.rows <= piece) return;
   const scratch<T> room(c.rows * c.columns);
   const matrix_view<T> part{room.data(), c.rows, c.columns};
   for (std::size_t k = piece; k < b.rows; k += piece) {
-    const std::size_t depth = std::min(piece, b.rows - k);
-    clear(part);
-    by_count[c.rows - 1](a.part(0, k, a.rows, depth), b.part(k, 0, depth, b.columns), part);
+    assign_piece(k, part);
     for (std::size_t i = 0; i < c.rows; ++i) {
       for (std::size_t j = 0; j < c.columns; ++j) c(i, j) += part(i, j);
     }
@@ -175,18 +190,19 @@ void multiply_by_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_vie
 
 }  // namespace
 
-#define EC_LIB_MATMUL_OF(T)                                                                   \
-  EC_HIGHWAY_VARIANT(matmul)                                                                  \
-  EC_REQUIRES(c.columns <= 24 / sizeof(T) + 1, a.columns >= 16 * c.columns, a.columns >= 16)  \
-  EC_RANK(3)                                                                                  \
-  void matmul_few_columns(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) { \
-    multiply_by_columns(a, b, c);                                                             \
-  }                                                                                           \
-  EC_HIGHWAY_VARIANT(matmul)                                                                  \
-  EC_REQUIRES(c.rows <= 3, c.columns >= 16)                                                   \
-  EC_RANK(3)                                                                                  \
-  void matmul_few_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {    \
-    multiply_by_rows(a, b, c);                                                                \
+#define EC_LIB_MATMUL_OF(T)                                                                     \
+  EC_HIGHWAY_VARIANT(matmul)                                                                    \
+  EC_REQUIRES(c.columns <= 24 / sizeof(T) + 1, a.columns >= 16 * c.columns, a.columns >= 16)    \
+  EC_RANK(3)                                                                                    \
+  void matmul_few_columns(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {   \
+    multiply_by_columns(a, b, c);                                                               \
+  }                                                                                             \
+  EC_HIGHWAY_VARIANT(matmul)                                                                    \
+  EC_REQUIRES(c.columns >= 16,                                                                  \
+              c.rows <= 3 || (c.rows <= 9 && c.columns >= 128 && b.rows * b.columns > 1 << 15)) \
+  EC_RANK(3)                                                                                    \
+  void matmul_few_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {      \
+    multiply_by_rows(a, b, c);                                                                  \
   }
 EC_LIB_MATMUL_OF(float)
 EC_LIB_MATMUL_OF(double)

@@ -31,15 +31,18 @@ HWY_INLINE auto low_lanes(D d, hn::Vec<D> values, Keys pivot) {
   }
 }
 
-/// For each mask, the lanes that are set and then the others.
-template <class Index, std::size_t Lanes>
+/// For each mask, the lanes that are set and then the others, as indices of 32-bit words.
+template <std::size_t Lanes, std::size_t Words>
 constexpr auto set_lanes_first = [] {
-  std::array<std::array<Index, Lanes>, 1 << Lanes> orders{};
+  std::array<std::array<std::int32_t, Lanes * Words>, 1 << Lanes> orders{};
   for (std::size_t mask = 0; mask < orders.size(); ++mask) {
-    Index* front = orders[mask].data();
-    Index* back = front + Lanes;
-    for (std::size_t i = 0; i < Lanes; ++i)
-      *((mask >> i & 1) != 0 ? front++ : --back) = static_cast<Index>(i);
+    std::size_t front = 0;
+    std::size_t back = Lanes;
+    for (std::size_t i = 0; i < Lanes; ++i) {
+      const std::size_t place = (mask >> i & 1) != 0 ? front++ : --back;
+      for (std::size_t w = 0; w < Words; ++w)
+        orders[mask][(place * Words) + w] = static_cast<std::int32_t>((i * Words) + w);
+    }
   }
   return orders;
 }();
@@ -52,8 +55,11 @@ HWY_INLINE void store_sides(D d, hn::Vec<D> values, hn::Mask<D> is_low, T* low_e
     // Where Highway 1.0 compresses by a table, g++ copies the table to the stack for every vector.
     std::uint8_t mask[8];
     hn::StoreMaskBits(d, is_low, mask);
-    const auto& order = set_lanes_first<key_of<T>, lanes>[mask[0]];
-    const auto both = hn::TableLookupLanes(values, hn::SetTableIndices(d, order.data()));
+    const auto& order = set_lanes_first<lanes, sizeof(T) / 4>[mask[0]];
+    const hn::Repartition<std::int32_t, D> words;
+    const auto both = hn::BitCast(
+        d,
+        hn::TableLookupLanes(hn::BitCast(words, values), hn::SetTableIndices(words, order.data())));
     hn::StoreU(both, d, low_end);
     hn::StoreU(both, d, high_start - lanes);
   } else {
@@ -70,7 +76,7 @@ std::size_t compress_to_sides(std::span<T> values, T pivot) {
   constexpr std::size_t lanes = hn::MaxLanes(d);
   // Which end to read next is a coin toss for the predictor, so it is tossed once for a few
   // vectors.
-  constexpr std::size_t vectors = 4;
+  constexpr std::size_t vectors = lanes * sizeof(T) <= 32 ? 8 : 4;
   constexpr std::size_t batch = vectors * lanes;
   if (values.size() < 2 * batch) return partition_branchless(values, pivot);
 

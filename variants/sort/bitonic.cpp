@@ -3,6 +3,7 @@
 // two.
 #include <ec/lib/sort.hpp>
 
+#include "variants/common/scratch.hpp"
 #include "variants/sort/kernels.hpp"
 #include "variants/sort/keys.hpp"
 
@@ -20,10 +21,31 @@ namespace {
 /// Compares lane i with lane `i ^ Flip`; the one in which `Gap` is set keeps the greater.
 template <int Flip, int Gap, class D>
 HWY_INLINE hn::Vec<D> exchange_lanes(D d, hn::Vec<D> v) {
-  const auto lane = hn::Iota(d, 0);
-  const auto other =
-      hn::TableLookupLanes(v, hn::IndicesFromVec(d, hn::Xor(lane, hn::Set(d, Flip))));
-  return hn::IfThenElse(hn::TestBit(lane, hn::Set(d, Gap)), hn::Max(v, other), hn::Min(v, other));
+  // Fixed shuffles and blends within 128 bits are the cheapest.
+  constexpr bool is_wide = sizeof(hn::TFromD<D>) == 8;
+  const hn::RebindToSigned<D> indices;
+  const auto lane = hn::Iota(indices, 0);
+  hn::Vec<D> other;
+  if constexpr (Flip == 1 && is_wide) {
+    other = hn::Shuffle01(v);
+  } else if constexpr (Flip == 1) {
+    other = hn::Shuffle2301(v);
+  } else if constexpr (Flip == 2 && !is_wide) {
+    other = hn::Shuffle1032(v);
+  } else if constexpr (Flip == 3 && !is_wide) {
+    other = hn::Shuffle0123(v);
+  } else if constexpr (Flip * sizeof(hn::TFromD<D>) == 16) {
+    other = hn::SwapAdjacentBlocks(v);
+  } else if constexpr (Flip + 1 == hn::MaxLanes(D())) {
+    other = hn::Reverse(d, v);
+  } else {
+    other = hn::TableLookupLanes(v, hn::IndicesFromVec(d, hn::Xor(lane, hn::Set(indices, Flip))));
+  }
+  const auto low = hn::Min(v, other);
+  const auto high = hn::Max(v, other);
+  if constexpr (Gap == 1) return hn::OddEven(high, low);
+  if constexpr (Gap * sizeof(hn::TFromD<D>) == 16) return hn::OddEvenBlocks(high, low);
+  return hn::IfThenElse(hn::RebindMask(d, hn::TestBit(lane, hn::Set(indices, Gap))), high, low);
 }
 
 /// Sorts each run of `Run` lanes, which is bitonic.
@@ -40,33 +62,111 @@ HWY_INLINE hn::Vec<D> sort_lanes([[maybe_unused]] D d, hn::Vec<D> v) {
   return v;
 }
 
-/// There is a vector of keys, or more.
-template <class Key>
-void sort_vectors(std::span<Key> keys) {
-  const hn::ScalableTag<Key> d;
-  constexpr std::size_t lanes = hn::MaxLanes(d);
-  hn::Vec<decltype(d)> v[few_vectors_bytes / sizeof(Key) / lanes];
-  const std::size_t count = (keys.size() + lanes - 1) / lanes;
-  for (std::size_t i = 0; i + 1 < count; ++i)
-    v[i] = sort_lanes<lanes>(d, hn::LoadU(d, &keys[i * lanes]));
-  const auto repeated = hn::FirstN(d, (count * lanes) - keys.size());
-  const auto top = hn::Set(d, hwy::LimitsMax<Key>());
-  v[count - 1] =
-      sort_lanes<lanes>(d, hn::IfThenElse(repeated, top, hn::LoadU(d, &keys[keys.size() - lanes])));
+/// So many vectors are worked on in registers at once.
+constexpr std::size_t group = 4;
 
-  for (std::size_t half = 1; half < count; half *= 2) {
-    for (std::size_t gap = half; gap != 0; gap /= 2) {
-      for (std::size_t high = gap; high < count; high = (high + 1) | gap) {
-        // The first step meets the mirror image. What it leaves reversed is bitonic all the same.
-        auto& low = v[high ^ (gap == half ? (2 * half) - 1 : gap)];
-        const auto other = gap == half ? hn::Reverse(d, v[high]) : v[high];
-        v[high] = hn::Max(low, other);
-        low = hn::Min(low, other);
+template <class V>
+HWY_INLINE void exchange(V& low, V& high) {
+  const V before = low;
+  low = hn::Min(before, high);
+  high = hn::Max(before, high);
+}
+
+/// The first step of a merge meets the mirror image. What it leaves reversed is bitonic all the
+/// same.
+template <class D>
+HWY_INLINE void exchange_mirrored(D d, hn::Vec<D>& low, hn::Vec<D>& high) {
+  high = hn::Reverse(d, high);
+  exchange(low, high);
+}
+
+/// Sorts a group: one that is bitonic, or any if it `IsRaw`.
+template <bool IsRaw, class D>
+HWY_INLINE void sort_group(D d, hn::Vec<D>* at) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  hn::Vec<D> v[group] = {at[0], at[1], at[2], at[3]};
+  if constexpr (IsRaw) {
+    EC_LIB_UNROLLED
+    for (auto& each : v) each = sort_lanes<lanes>(d, each);
+    exchange_mirrored(d, v[0], v[1]);
+    exchange_mirrored(d, v[2], v[3]);
+    EC_LIB_UNROLLED
+    for (auto& each : v) each = merge_lanes<lanes>(d, each);
+    exchange_mirrored(d, v[0], v[3]);
+    exchange_mirrored(d, v[1], v[2]);
+  } else {
+    exchange(v[0], v[2]);
+    exchange(v[1], v[3]);
+  }
+  exchange(v[0], v[1]);
+  exchange(v[2], v[3]);
+  EC_LIB_UNROLLED
+  for (std::size_t i = 0; i < group; ++i) at[i] = merge_lanes<lanes>(d, v[i]);
+}
+
+/// The count is of whole groups.
+template <class D>
+HWY_INLINE void sort_vectors(D d, hn::Vec<D>* v, std::size_t count) {
+  for (std::size_t i = 0; i < count; i += group) sort_group<true>(d, v + i);
+  for (std::size_t half = group; half < count; half *= 2) {
+    for (std::size_t high = half; high < count; high = (high + group) | half) {
+      EC_LIB_UNROLLED
+      for (std::size_t i = 0; i < group; ++i)
+        exchange_mirrored(d, v[(high ^ ((2 * half) - 1)) - i], v[high + i]);
+    }
+    for (std::size_t gap = half / 2; gap >= group; gap /= 2) {
+      for (std::size_t high = gap; high < count; high = (high + group) | gap) {
+        EC_LIB_UNROLLED
+        for (std::size_t i = 0; i < group; ++i) exchange(v[high - gap + i], v[high + i]);
       }
     }
-    for (std::size_t i = 0; i < count; ++i) v[i] = merge_lanes<lanes>(d, v[i]);
+    // A last run that had none to merge with is sorted already.
+    const std::size_t odd = count & ((2 * half) - 1);
+    for (std::size_t i = 0; i < count - (odd <= half ? odd : 0); i += group)
+      sort_group<false>(d, v + i);
   }
-  std::memcpy(keys.data(), v, keys.size_bytes());
+}
+
+/// Sorts what `encode` makes of the keys, of which there is a vector or more. None exceeds `top`.
+template <class D, class Key, class Encode, class Decode>
+HWY_INLINE void sort_as(D d, std::span<Key> keys, hn::TFromD<D> top, const Encode& encode,
+                        const Decode& decode) {
+  const hn::ScalableTag<Key> plain;
+  constexpr std::size_t lanes = hn::MaxLanes(plain);
+  hn::Vec<D> v[few_vectors_bytes / sizeof(Key) / lanes];
+  const std::size_t count = (keys.size() + lanes - 1) / lanes;
+  for (std::size_t i = 0; i + 1 < count; ++i) v[i] = encode(hn::LoadU(plain, &keys[i * lanes]));
+  v[count - 1] = hn::IfThenElse(hn::FirstN(d, (count * lanes) - keys.size()), hn::Set(d, top),
+                                encode(hn::LoadU(plain, &keys[keys.size() - lanes])));
+  if (count == 1) {
+    v[0] = sort_lanes<lanes>(d, v[0]);
+  } else {
+    for (std::size_t i = count; i % group != 0; ++i) v[i] = hn::Set(d, top);
+    sort_vectors(d, v, round_up(count, group));
+  }
+  for (std::size_t i = 0; i < count; ++i)
+    store_within(plain, decode(v[i]), &keys[i * lanes], keys.size() - (i * lanes));
+}
+
+template <class Key>
+void sort_keys(std::span<Key> keys) {
+  const hn::ScalableTag<Key> d;
+  if constexpr (sizeof(Key) == 8 && HWY_TARGET == HWY_AVX2) {
+    // Only doubles have a minimum in one instruction. Keys that agree in their top two bits, as
+    // most of a quicksort's parts do, can be moved to the bits of positive normal doubles.
+    Key differing = 0;
+    for (const Key each : keys) differing |= each ^ keys[0];
+    if (differing >> 62 == 0) {
+      const hn::ScalableTag<double> reals;
+      const auto shift = hn::Sub(hn::Set(d, Key{1} << 52), hn::Set(d, keys[0] >> 62 << 62));
+      return sort_as(
+          reals, keys, std::numeric_limits<double>::max(),
+          [&](auto v) HWY_ATTR { return hn::BitCast(reals, hn::Add(v, shift)); },
+          [&](auto v) HWY_ATTR { return hn::Sub(hn::BitCast(d, v), shift); });
+    }
+  }
+  const auto as_is = [](auto v) HWY_ATTR { return v; };
+  sort_as(d, keys, hwy::LimitsMax<Key>(), as_is, as_is);
 }
 
 }  // namespace
@@ -76,7 +176,7 @@ void sort_vectors(std::span<Key> keys) {
   EC_REQUIRES(values.size() >= 16, values.size() <= few_vectors_bytes / sizeof(T)) \
   EC_RANK(3)                                                                       \
   void sort_bitonic(std::span<T> values) {                                         \
-    with_keys(values, [](auto keys) { sort_vectors(keys); });                      \
+    with_keys(values, [](auto keys) { sort_keys(keys); });                         \
   }
 EC_LIB_SORT_OF(std::int32_t)
 EC_LIB_SORT_OF(std::int64_t)

@@ -94,16 +94,6 @@ void sort_portable(std::span<T> values) {
 
 template <class T>
 EC_VARIANT(sort)
-EC_RANK(-1)
-void sort_heap(std::span<T> values) {
-  with_keys(values, [](auto keys) {
-    std::make_heap(keys.begin(), keys.end());
-    std::sort_heap(keys.begin(), keys.end());
-  });
-}
-
-template <class T>
-EC_VARIANT(sort)
 EC_REQUIRES(values.size() >= 1 << 14, ec::cores(2))
 EC_RANK(-1)
 void sort_merge_threads(context& ctx, std::span<T> values) {
