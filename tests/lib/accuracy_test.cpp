@@ -147,11 +147,18 @@ TEST_CASE("a spike leaves a moving mean of ones at 1 wherever it is no term") {
 TEST_CASE("filter2d is right to a few roundings, up to the greatest float") {
   test::every_variant filter2d(ec::bundle_of<filter<float>, ec::lib::filter2d>());
   std::mt19937_64 random(SEED);
-  for (unsigned round = 0; round < 8; ++round) {
+  for (unsigned round = 0; round < 8 + shapes.size(); ++round) {
     INFO("seed ", SEED, ", round ", round);
-    plane<float> kernel = kernel_of(round, random);
-    plane<float> in(128 + (random() % 20), 130);
-    in.fill([&](auto, auto) {
+    // The later rounds suit Fourier transforms.
+    const bool is_large = round >= 8;
+    plane<float> kernel =
+        is_large ? plane<float>(13, 13).fill([&](auto, auto) { return test::unit(random) / 169; })
+                 : kernel_of(round, random);
+    plane<float> in((is_large ? 230 : 128) + (random() % 20), is_large ? 100 : 130);
+    const floats signal =
+        is_large ? signal_of(shapes[round - 8], in.width * in.height, random) : floats();
+    in.fill([&](auto x, auto y) -> double {
+      if (is_large) return signal[(y * in.width) + x];
       return round < 4 ? of_any_size(60, random) : random() % 4 == 0 ? 1 : -FLT_MAX;
     });
     std::vector<exact_sum> exact(in.width * in.height);

@@ -123,10 +123,10 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
       plane<float>{{0.1F, 0.2F, 0.1F}, {0.3F, 0.6F, 0.3F}},
       plane<float>{{100, -101}},
       plane<float>(5, 5).fill([](auto, auto) { return 1 / 32.0F; })};
-  for (const size each : sizes) {
+  const auto check = [&](size each, std::span<plane<float>> some) {
     const auto in =
         plane<T>(each.width, each.height).fill([&](auto, auto) { return random() % 256; });
-    for (plane<float>& kernel : std::span(kernels).first(each.height > 100 ? 2 : kernels.size())) {
+    for (plane<float>& kernel : some) {
       const auto expected = by_pixel(in, [&](const auto& at) {
         double sum = 0;
         for (offset i = 0; i < offset(kernel.height); ++i) {
@@ -141,7 +141,14 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
       const double allowed = &kernel == kernels.data() ? 0 : std::is_integral_v<T> ? 1 : 1e-3;
       check_filter(filter, in, expected, allowed, kernel.matrix());
     }
-  }
+  };
+  for (const size each : sizes)
+    check(each, std::span(kernels).first(each.height > 100 ? 2 : kernels.size()));
+  // For Fourier transforms: several tiles each way, and a taller tile.
+  const auto small = [&](auto, auto) { return (test::unit(random) + 0.5) / 256; };
+  std::array large{plane<float>(18, 13).fill(small), plane<float>(7, 56).fill(small)};
+  check({300, 60}, std::span(large).first(1));
+  check({131, 150}, std::span(large).last(1));
   CHECK(filter.unreached() == "");
 }
 
@@ -164,6 +171,16 @@ TEST_CASE("filter2d clamps huge sums, and a weight of zero hides a NaN") {
                     ec::lib::filter2d>());
   check_filter(floats, tiled({1.0F, NAN, 1.0F}), tiled({NAN, 1.0F, 1.0F}), 0,
                plane<float>{{0, 0, 0}, {0, 0, 1}, {0, 0, 0}}.matrix());
+
+  auto holed = plane<float>(13, 13).fill([](auto x, auto y) { return x == 6 && y == 6 ? 0 : 1; });
+  check_filter(floats, plane<float>(250, 50).fill([](auto x, auto y) {
+    return x == 99 && y == 20 ? NAN : 1;
+  }),
+               plane<float>(250, 50).fill([](auto x, auto y) {
+                 const bool is_near = x >= 93 && x <= 105 && y >= 14 && y <= 26;
+                 return is_near && (x != 99 || y != 20) ? NAN : 168;
+               }),
+               1e-3, holed.matrix());
 }
 
 TEST_CASE("every variant finds edges") {

@@ -64,10 +64,24 @@ TEST_CASE_TEMPLATE("every variant multiplies, also in place", T, float, double) 
   check({{1, 2}, {3, 4}}, {{5, 6}, {7, 8}}, {{19, 22}, {43, 50}});
   check({{1, INFINITY}, {1, 1}}, {{1, 1}, {0, 1}}, {{NAN, INFINITY}, {1, 2}});
 
+  // The last vector overlaps the one before, which has an infinity.
+  const auto ones = [](auto, auto) { return 1; };
+  check(plane<T>(17, 1).fill([](auto k, auto) { return k == 15 ? INFINITY : 1; }),
+        plane<T>(1, 17).fill(ones), {{INFINITY}});
+
   std::mt19937_64 random(1);
   std::vector<std::array<std::size_t, 3>> shapes{
       {0, 3, 2},    {3, 2, 0},     {12, 0, 9},    {1, 40, 1}, {9, 9, 9},
       {35, 35, 35}, {7, 300, 131}, {293, 3, 300}, {2, 9, 70}, {110, 100, 101}};
+  // Thin ones, and sums that are made in pieces.
+  shapes.insert(shapes.end(), {{19, 1043, 1},
+                               {11, 1100, 2},
+                               {10, 77, 3},
+                               {13, 2100, 7},
+                               {1, 601, 37},
+                               {3, 0, 16},
+                               {9, 290, 129},
+                               {11, 600, 13}});
   for (std::size_t n = 0; n <= 8; ++n) shapes.insert(shapes.end(), {{n, n, n}, {8 - n, 11, n}});
   for (const auto& [rows, depth, columns] : shapes) {
     auto a = integers<T>(rows, depth, random);
