@@ -203,14 +203,16 @@ void task_pool::admit(task_node& task, progress& made) {
   rouse(placement_.assign(&task, task.choices.size() > 1 ? now() : 0));
 }
 
-void task_pool::finish_run(task_node& task, running_task& in, progress& made) {
+void task_pool::begin_run(task_node& task, running_task& in) {
+  in.task = &task;
+  if (in.runner != nullptr) in.runner->own_seat.has_task.store(true, std::memory_order_relaxed);
+}
+
+/// Before anyone who waits for the task can see that it has ended.
+void task_pool::end_run(running_task& in) {
   in.task = nullptr;
-  // Whoever has waited for the last task may want every core at once.
-  if (task.call.use_count() > 1 && in.runner != nullptr && in.parent == nullptr &&
-      graph_.added() == ended_.load(std::memory_order_relaxed) + made.ended + 1) {
-    in.runner->own_seat.leave();
-  }
-  graph_.finish(task, made);
+  if (in.runner != nullptr && in.parent == nullptr)
+    in.runner->own_seat.has_task.store(false, std::memory_order_relaxed);
 }
 
 bool task_pool::run_if_brief(task_node& task, running_task& in, progress& made) {
@@ -229,7 +231,7 @@ bool task_pool::run_if_brief(task_node& task, running_task& in, progress& made) 
       return brief_choices_.set_likely(call, false), false;
     }
     held.start();
-    in.task = &task;
+    begin_run(task, in);
     const bool is_timed = in.runner != nullptr && ++in.runner->brief_runs % runs_for_a_sample == 0;
     const double start = is_timed ? now() : 0;
     call.invoke(*variant, in);
@@ -238,7 +240,8 @@ bool task_pool::run_if_brief(task_node& task, running_task& in, progress& made) 
     if (held) held.start();
     keep_failure(call);
   }
-  finish_run(task, in, made);
+  end_run(in);
+  graph_.finish(task, made);
   return true;
 }
 
@@ -274,10 +277,9 @@ bool task_pool::run_placed(task_node& task, running_task& in, progress& made, bo
     auto resources = reserves ? reserve(call, *way) : std::optional(std::unique_ptr<reserved>());
     if (resources || last_chance) {
       held.start();
-      in.task = &task;
+      begin_run(task, in);
       how = run_started(call, resources && way != nullptr ? way->variant.state().record : nullptr,
                         std::move(resources).value_or(nullptr));
-      in.task = nullptr;
       if (how != attempt::done) unstart(call);
     }
   } catch (...) {  // From a clause.
@@ -285,6 +287,7 @@ bool task_pool::run_placed(task_node& task, running_task& in, progress& made, bo
     keep_failure(call);
     how = attempt::done;
   }
+  end_run(in);
   float_mode().adopt();  // Placing works with infinities, on which a task's mode may trap.
   const double seconds = now() - start;
   const bool has_returned = how == attempt::done && call.failure == nullptr;
@@ -310,7 +313,7 @@ bool task_pool::run_placed(task_node& task, running_task& in, progress& made, bo
     }
   }
   lock.unlock();
-  how == attempt::done ? finish_run(task, in, made) : admit(task, made);
+  how == attempt::done ? graph_.finish(task, made) : admit(task, made);
   return true;
 }
 

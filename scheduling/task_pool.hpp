@@ -95,7 +95,8 @@ class task_pool : immovable {
   void count_ended(progress& made);
   /// False, with nothing done, if it is not brief after all.
   bool run_if_brief(task_node& task, running_task& in, progress& made);
-  void finish_run(task_node& task, running_task& in, progress& made);
+  static void begin_run(task_node& task, running_task& in);
+  static void end_run(running_task& in);
   /// Runs a task that has been taken from a place. False if its resources were busy, and it has
   /// been queued again or parked. On its `last_chance` it runs as a plain call instead.
   bool run_placed(task_node& task, running_task& in, progress& made, bool last_chance = false);

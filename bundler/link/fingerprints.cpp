@@ -10,7 +10,8 @@ namespace ec::bundler {
 namespace {
 
 /// Plans of format 1 have hashes of the clauses that the tool adds, with these namespaces in them
-/// and nothing around them. Any other spelling would make a stored plan stale, though its variants have not changed.
+/// and nothing around them. Any other spelling would make a stored plan stale, though its variants
+/// have not changed.
 std::string as_in_plans(std::string code) {
   if (const std::string around = "(" + std::string(leave_buffers) + ", "; code.starts_with(around))
     code = code.substr(around.size(), code.size() - around.size() - 1);

@@ -59,8 +59,9 @@ class lowered {
   /// `function` is given the description, and then `more`.
   lowered& needs(clause_class kind, const std::string& text, std::string_view function,
                  std::string_view more = {}) {
-    add_clause(made_, kind, text,
-               leaving_buffers(fmt::format("::ec::detail::mapreduce::{}({}{})", function, call_, more)));
+    add_clause(
+        made_, kind, text,
+        leaving_buffers(fmt::format("::ec::detail::mapreduce::{}({}{})", function, call_, more)));
     return *this;
   }
 

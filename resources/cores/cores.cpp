@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <thread>
 
+#include "base/clock.hpp"
 #include "base/lazy.hpp"
 #include "base/openmp.hpp"
 #include "base/runtime_lock.hpp"
@@ -105,6 +107,20 @@ std::string shortage(std::size_t found, const core_request& wanted, const core_s
          (quota < total ? ", the cgroup's quota" : "");
 }
 
+/// Whoever has just waited for the last task may want every core, before the workers have left
+/// theirs.
+template <class Lock>
+void let_idle_workers_leave(const core_ledger& ledger, std::size_t wanted, Lock& lock) {
+  constexpr double patience = 0.1;
+  for (const double start = now(); ledger.room(nullptr) < wanted &&
+                                   ledger.room(nullptr) + ledger.seats_between_tasks() >= wanted &&
+                                   now() - start < patience;) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+}
+
 }  // namespace
 
 const core_set* cores_in_scope(const frame* from) {
@@ -142,7 +158,9 @@ bool lease_cores(const core_request& wanted, lease& into) {
     held->members.reserve(allowed.size());
     // The team has the other cores.
     if (lazy<openmp>().is_in_team()) max = std::min<std::size_t>(max, 1);
-    const std::scoped_lock lock(runtime_mutex());
+    std::unique_lock lock(runtime_mutex());
+    if (ledger.seats != 0 && task_around(into.parent) == nullptr)
+      let_idle_workers_leave(ledger, min, lock);
     const core_mask& affinity = process_affinity();
     std::ranges::copy_if(allowed, std::back_inserter(held->members), [&](core_index core) {
       return !ledger.cores[core].leased && ledger.is_usable(core, affinity);

@@ -18,6 +18,7 @@ const fork_handlers freeing([] {
   if (core_ledger* ledger = lazy_instance<core_ledger>) {
     for (core_status& core : ledger->cores) core.leased = false;
     ledger->leased = ledger->seats = ledger->on_loan = 0;
+    ledger->first_seat = nullptr;
   }
 });
 
@@ -55,6 +56,13 @@ std::size_t core_ledger::room(const seat* own) const {
   return free + (own != nullptr ? 1 : 0);
 }
 
+std::size_t core_ledger::seats_between_tasks() const {
+  std::size_t count = 0;
+  for (const seat* each = first_seat; each != nullptr; each = each->next_)
+    count += each->has_task.load(std::memory_order_relaxed) ? 0U : 1U;
+  return count;
+}
+
 void core_ledger::mark(std::span<const core_index> members, seat* own, bool taken) {
   for (const core_index core : members) cores[core].leased = taken;
   leased = taken ? leased + members.size() : leased - members.size();
@@ -69,6 +77,7 @@ bool seat::take(std::size_t extra) {
   const std::size_t most = std::max<std::size_t>(ledger.capacity, 1) + ledger.on_loan + extra;
   if (ledger.leased + ledger.seats >= most) return false;
   ++ledger.seats;
+  next_ = std::exchange(ledger.first_seat, this);
   forks_ = forks_so_far();
   return is_taken_ = true;
 }
@@ -78,7 +87,12 @@ void seat::leave() {
   const std::scoped_lock lock(runtime_mutex());
   if (is_in_lease_) return;
   is_taken_ = false;
-  if (forks_ == forks_so_far()) --lazy<core_ledger>().seats;
+  if (auto& ledger = lazy<core_ledger>(); forks_ == forks_so_far()) {
+    --ledger.seats;
+    seat** link = &ledger.first_seat;
+    while (*link != this) link = &(*link)->next_;
+    *link = next_;
+  }
   announce_release();
 }
 

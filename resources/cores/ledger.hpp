@@ -20,6 +20,7 @@ struct core_ledger {
   static seat* seat_for(frame* from);
   /// How many cores such a lease may have.
   [[nodiscard]] std::size_t room(const seat* own) const;
+  [[nodiscard]] std::size_t seats_between_tasks() const;
   void mark(std::span<const core_index> members, seat* own, bool taken);
 
   std::vector<core_status> cores;
@@ -28,6 +29,7 @@ struct core_ledger {
   std::size_t capacity = 0;
   std::size_t leased = 0;
   std::size_t seats = 0;
+  seat* first_seat = nullptr;
   std::size_t on_loan = 0;
 };
 

@@ -2,6 +2,7 @@
 // workers are not pinned. Leases take only the cores that are left.
 #pragma once
 
+#include <atomic>
 #include <ec/detail/lease.hpp>
 
 namespace ec::detail {
@@ -16,9 +17,13 @@ class EC_API seat : immovable {
   void leave();
   [[nodiscard]] bool is_taken() const { return is_taken_; }
 
+  /// Between tasks, its worker is about to start another or to leave.
+  std::atomic<bool> has_task{false};
+
  private:
   friend struct core_ledger;
 
+  seat* next_ = nullptr;
   /// Only its own thread writes this.
   bool is_taken_ = false;
   /// A lease within the task has it for now. Guarded by the runtime's lock.

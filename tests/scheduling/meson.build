@@ -24,7 +24,7 @@ test('dataflow',
     custom_target(input: flow_sources, output: 'flow_bundles.cpp', depfile: 'flow_bundles.d',
       command: generate_with_warnings),
     link_with: calls, dependencies: [test_support, ecbundle_scheduling_dep]),
-  env: {'HWLOC_SYNTHETIC': 'pu:4'}, timeout: 120, suite: 'runtime')
+  env: {'HWLOC_SYNTHETIC': 'pu:4'} + (sanitized ? {'SANITIZED': '1'} : {}), timeout: 120, suite: 'runtime')
 
 test('scheduling',
   executable('scheduling-test', 'bound_test.cpp', 'scheduler_test.cpp', 'steering_test.cpp',

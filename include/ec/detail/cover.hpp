@@ -20,9 +20,11 @@ region bytes_of(const T& object) {
   }
 }
 
-/// Lists the memory that an owner owns. False if that would be more than `most` pieces.
+/// Lists the memory that an owner owns. False if that would be more than `most` pieces, or if it
+/// holds an owner that a task may be changing.
 template <class T>
-bool list_contents(const T& owner, std::vector<region>& into, std::size_t most) {
+bool list_contents(const T& owner, footprint& of, std::size_t most) {
+  std::vector<region>& into = of.contents;
   const auto add = [&](const region& piece) {
     if (piece.length == 0) return;
     const bool goes_on = into.back().end() == piece.first;
@@ -33,17 +35,27 @@ bool list_contents(const T& owner, std::vector<region>& into, std::size_t most) 
   } else if constexpr (cover_kind_of<T>() == cover_kind::buffer) {
     add(region::at(host_address(owner.buffer_range()), owner.size_bytes()));
   } else if constexpr (cover_kind_of<T>() == cover_kind::parts) {
-    for_each_part(owner, [&](const auto& part) { list_contents(part, into, most); });
+    bool is_whole = true;
+    for_each_part(owner,
+                  [&](const auto& part) { is_whole = is_whole && list_contents(part, of, most); });
+    if (!is_whole) return false;
   } else {
+    constexpr bool holds_owners = reach_of<element_of<T>>() > reach::own_bytes;
     if constexpr (side_by_side<T>) {
       std::size_t room = std::size(owner);
       if constexpr (requires { owner.capacity(); }) room = owner.capacity();
-      add(region::at(std::to_address(std::begin(owner)), room * sizeof(element_of<T>)));
+      const region all =
+          region::at(std::to_address(std::begin(owner)), room * sizeof(element_of<T>));
+      add(all);
       if constexpr (reach_of<element_of<T>>() == reach::own_bytes) return into.size() <= most;
+      if (holds_owners && room != 0 && of.is_being_written(all)) return false;
     }
     for (const auto& each : owner) {
-      if constexpr (!side_by_side<T>) add(bytes_of(each));
-      if (into.size() > most || !list_contents(each, into, most)) return false;
+      if constexpr (!side_by_side<T>) {
+        add(bytes_of(each));
+        if (holds_owners && of.is_being_written(bytes_of(each))) return false;
+      }
+      if (into.size() > most || !list_contents(each, of, most)) return false;
     }
   }
   return into.size() <= most;
@@ -134,8 +146,8 @@ class coverer {
     bool is_listed = into_.should_list(own);
     if (is_listed) {
       into_.contents.push_back({0, 0});  // So that no piece joins another owner's.
-      is_listed = list_contents(object, into_.contents,
-                                before + (writes ? most_pieces_written : most_pieces_read));
+      is_listed =
+          list_contents(object, into_, before + (writes ? most_pieces_written : most_pieces_read));
       if (!is_listed) into_.contents.resize(before);
     }
     into_.add(
