@@ -10,7 +10,6 @@ import sys
 import timeit
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 os.environ["EC_PLAN"] = "off"
@@ -22,11 +21,11 @@ TARGET = 1.2
 SCHEDULES = ("inline", "sliding", "tiles")
 
 
-def pipeline(side: int, schedule: str) -> Any:
+def pipeline(side: int, schedule: str) -> hl.Callable:
     x, y, xi, yi = (hl.Var(name) for name in ("x", "y", "xi", "yi"))
     given = hl.ImageParam(hl.Float(32), 2, "given")
 
-    def relaxed(source: Any) -> Any:
+    def relaxed(source: hl.Func | hl.ImageParam) -> hl.Func:
         at = hl.BoundaryConditions.repeat_edge(source, [(0, side), (0, side)])
         made = hl.Func()
         made[x, y] = hl.f32(0.25) * (at[x, y - 1] + at[x, y + 1] + at[x - 1, y] + at[x + 1, y])
