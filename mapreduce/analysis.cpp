@@ -41,8 +41,8 @@ double turns_of(const graph_data& data, const loop& own, std::size_t elements) {
     each_within(data, own, [&](const node& each) {
       if (each.is != form::load || depth_of(each.varies) < own.depth) return;
       const std::size_t size = with_value({each.type}, [](auto x) { return sizeof x; });
-      length = std::max(length, static_cast<double>(data.buffers[each.number].size / size) /
-                                    static_cast<double>(elements));
+      const std::size_t count = data.buffers[each.number].size / size;
+      length = std::max(length, static_cast<double>(count) / static_cast<double>(elements));
     });
   } else if (own.depth > 1 && data[own.first].is == form::index) {
     length = std::max(length, 1.0);

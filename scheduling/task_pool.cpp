@@ -160,7 +160,8 @@ void task_pool::count_ended(progress& made) {
   if (made.ended == 0) return;
   // Under the lock, or the scheduler could be destroyed while a thread that is not ours is here.
   const guard lock(mutex_);
-  if ((ended_ += std::exchange(made.ended, 0)) < ended_awaited_) return;
+  const std::uint64_t ended = ended_ += std::exchange(made.ended, 0);
+  if (ended < ended_awaited_) return;
   ended_awaited_ = UINT64_MAX;
   news_.notify_all();
 }

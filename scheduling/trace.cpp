@@ -37,7 +37,8 @@ step_map steps_of(const trace& whole) {
   }
   std::vector<step*> ready;
   for (auto& [number, each] : steps) {
-    if ((each.unvisited = each.before.size()) == 0) ready.push_back(&each);
+    each.unvisited = each.before.size();
+    if (each.unvisited == 0) ready.push_back(&each);
   }
   while (!ready.empty()) {
     step& own = *ready.back();

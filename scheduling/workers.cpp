@@ -149,7 +149,8 @@ void task_pool::run_brief_tasks(worker& self, running_task& in) {
   task_node* next = nullptr;
   for (int polls = 0;
        !self.at.is_pressing.load(std::memory_order_relaxed) && self.own_seat.is_taken();) {
-    if (next == nullptr && (next = brief_queues_.take(lane)) == nullptr) {
+    if (next == nullptr) next = brief_queues_.take(lane);
+    if (next == nullptr) {
       if (++polls > 4) break;
       relax();
       continue;

@@ -25,8 +25,9 @@ bool judge_overlap() {
           tasks.wait();
         });
       };
-      ratios.push_back(run([](ec::scheduler& tasks, auto call) { tasks.submit(call); }) /
-                       run([](ec::scheduler& /*unused*/, auto call) { call.run(), call.get(); }));
+      ratios.push_back(
+          run([](ec::scheduler& tasks, const auto& call) { tasks.submit(call); }) /
+          run([](ec::scheduler& /*unused*/, const auto& call) { call.run(), call.get(); }));
     }
     met &= bench::judge(
         are_buffers ? "  buffers: as tasks / one by one" : "  spans: as tasks / one by one",

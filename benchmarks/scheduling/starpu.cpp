@@ -13,8 +13,8 @@ namespace {
 std::size_t order = 0;
 
 double* data(void** buffers, int index) {
-  return reinterpret_cast<double*>(
-      STARPU_VECTOR_GET_PTR(buffers[index]));  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<double*>(STARPU_VECTOR_GET_PTR(buffers[index]));
 }
 
 /// Reads all its buffers, and writes the last.

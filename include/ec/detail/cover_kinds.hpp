@@ -177,6 +177,7 @@ struct types_only {
 template <class Qualified, int Depth>
 consteval reach reach_of() {
   using T = std::remove_cv_t<Qualified>;
+  // NOLINTBEGIN(bugprone-branch-clone): each test keeps some types from the next.
   if constexpr (std::is_reference_v<T> || Depth > 8) {
     return reach::other;
   } else if constexpr (constexpr cover_kind kind = cover_kind_of<T>();
@@ -204,6 +205,7 @@ consteval reach reach_of() {
       return reach_of_all<Depth + 1, Parts...>();
     }(decltype(with_fields(std::declval<const T&>(), types_only()))());
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 }  // namespace ec::detail

@@ -134,11 +134,10 @@ class sparse_lowering {
   /// It orders or hashes as the destination does.
   [[nodiscard]] table empty_table() const {
     const Map& out = *whole_.into.destination;
-    if constexpr (!std::same_as<table, Map>) {
-      return {};
-    } else if constexpr (requires { out.key_comp(); }) {
+    if constexpr (std::same_as<table, Map> && requires { out.key_comp(); }) {
       return table(out.key_comp());
-    } else if constexpr (requires { table(0, out.hash_function(), out.key_eq()); }) {
+    } else if constexpr (std::same_as<table, Map> &&
+                         requires { table(0, out.hash_function(), out.key_eq()); }) {
       return table(0, out.hash_function(), out.key_eq());
     } else {
       return {};
