@@ -53,24 +53,18 @@ bool always_runs(const BasicBlock* block, nest_analysis& nest, analyses& known) 
   }
 }
 
-/// Those of the access's scopes of `restrict` that hold for the whole nest, being declared before
-/// it.
-MDNode* lasting_scopes(const MDNode* scopes, const Loop& root) {
-  if (scopes == nullptr) return nullptr;
-  SmallVector<Metadata*> lasting;
-  for (const Instruction& each : instructions(*root.getHeader()->getParent())) {
-    const auto* declared = dyn_cast<NoAliasScopeDeclInst>(&each);
-    if (declared == nullptr || root.contains(declared)) continue;
-    Metadata* scope = declared->getScopeList()->getOperand(0);
-    if (is_contained(scopes->operands(), scope)) lasting.push_back(scope);
+/// The scopes of `restrict` that hold for the whole nest, being declared before it and not in it.
+MDNode* lasting_scopes(const Loop& root) {
+  const Function& function = *root.getHeader()->getParent();
+  SmallVector<Metadata*> outside;
+  SmallVector<Metadata*> inside;
+  for (const Instruction& each : instructions(function)) {
+    if (const auto* declared = dyn_cast<NoAliasScopeDeclInst>(&each))
+      (root.contains(declared) ? inside : outside)
+          .push_back(declared->getScopeList()->getOperand(0));
   }
-  for (const BasicBlock* block : root.blocks()) {
-    for (const Instruction& each : *block) {
-      if (const auto* declared = dyn_cast<NoAliasScopeDeclInst>(&each))
-        erase(lasting, declared->getScopeList()->getOperand(0).get());
-    }
-  }
-  return MDNode::get(scopes->getContext(), lasting);
+  erase_if(outside, [&](Metadata* scope) { return is_contained(inside, scope); });
+  return MDNode::get(function.getContext(), outside);
 }
 
 std::optional<access> described(const found_access& one, const SCEV* address, form_builder& forms,
@@ -100,6 +94,7 @@ std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analy
   SmallVector<const Instruction*> instructions;
   SmallVector<const SCEV*> bases;
   SmallVector<MemoryLocation> objects;
+  MDNode* const lasting = lasting_scopes(*nest.root);
   for (found_access& each : all) {
     const SCEV* address = known.evolution.getSCEVAtScope(
         each.pointer->get(), known.loops.getLoopFor(each.made_by->getParent()));
@@ -111,7 +106,7 @@ std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analy
     const AAMDNodes tags = each.made_by->getAAMetadata();
     each.object.AATags.TBAA = tags.TBAA;
     each.object.AATags.Scope = tags.Scope;
-    each.object.AATags.NoAlias = lasting_scopes(tags.NoAlias, *nest.root);
+    each.object.AATags.NoAlias = MDNode::intersect(tags.NoAlias, lasting);
 
     std::optional<access> bounded = described(each, address, forms, known);
     nest.is_exact = nest.is_exact && bounded && always_runs(each.made_by->getParent(), nest, known);

@@ -63,8 +63,8 @@ std::string conflict_text(const access_pair& pair, const nest_analysis& nest,
 /// A range that is not the first makes the load again, earlier than the program did.
 bool can_reload(const carried_values& carried, const nest_analysis& nest) {
   return all_of(carried.reloads, [&](const reload& each) {
-    const auto group = nest.groups.find(&each.load->getOperandUse(0));
-    return group != nest.groups.end() && !nest.may_be_written.contains(each.load);
+    return nest.groups.contains(&each.load->getOperandUse(0)) &&
+           !nest.may_be_written.contains(each.load);
   });
 }
 

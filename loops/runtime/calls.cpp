@@ -152,9 +152,8 @@ bool ec_loop_run_3(site* of, std::uint64_t frequency, const std::int64_t* number
                           !call.of.is_forced(offload_kind::threads);
     if (may_wake) {
       const kept_flags unchanged;
-      const double work = call.of.work_for(frequency);
-      call.is_worth_wakeup =
-          are_cores_ready(call.of.seconds_for(frequency)) && wakeups.begin(now(), work);
+      call.is_worth_wakeup = are_cores_ready(call.of.seconds_for(frequency)) &&
+                             wakeups.begin(now(), call.of.work_for(frequency));
     }
     auto made = std::make_unique<entry>(call);
     made->run();
