@@ -17,7 +17,7 @@ parts = {
   'ordering': {
     'merge': {'host': ['variants.hpp']},
     'partition': {'host': ['variants.hpp', 'simd.cpp']},
-    'sort': {'host': ['variants.hpp', 'generator.hpp', 'bitonic.cpp', 'generator.cpp', 'serial.cpp', 'split.cpp'],
+    'sort': {'host': ['variants.hpp', 'generator.hpp', 'generator.cpp', 'serial.cpp', 'simd.cpp', 'split.cpp'],
       'opencl': ['opencl.hpp'], 'cuda': ['cuda.hpp', 'cub.cu'], 'xrt': ['xrt.hpp']},
   },
   'filters': {

@@ -101,6 +101,27 @@ TEST_CASE_TEMPLATE("every variant sorts, and keeps every bit", T, std::int32_t, 
   CHECK(sort.unreached() == "sort_halves ");
 }
 
+TEST_CASE_TEMPLATE("every length sorts, and nothing beside it is touched", T, std::int32_t,
+                   std::int64_t, float, double) {
+  test::every_variant sort(ec::bundle_of<void(std::span<T>), ec::lib::sort>());
+  std::mt19937_64 random(1);
+  for (std::size_t size = 16; size < 4500; size += size < 70 ? 1 : size / 7) {
+    const auto input = make<T>(size + 600, shape::random_bits, random);
+    auto values = input;
+    auto expected = input;
+    const auto middle = [&](std::vector<T>& all) { return std::span(all).subspan(1, size); };
+    std::ranges::sort(middle(expected), before<T>);
+    // NaNs have an order among themselves too, which `before` does not know.
+    const auto is_alike = [](T a, T b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+    sort.that_takes(std::tuple(middle(values)), [&](const auto& call) {
+      INFO(size);
+      std::ranges::copy(input, values.begin());
+      call(middle(values));
+      CHECK(std::ranges::equal(values, expected, is_alike));
+    });
+  }
+}
+
 TEST_CASE("what is too large for a device is sorted in halves") {
   const auto& sort = ec::bundle_of<void(std::span<float>), ec::lib::sort>();
   std::mt19937_64 random(1);

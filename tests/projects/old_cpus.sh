@@ -15,7 +15,7 @@ expect "n = 2000: sort_radix" "${nehalem[@]}" "${program[2]}" numbers.txt
 haswell=(qemu-x86_64 -cpu "Haswell,check=off")
 expect "-> sum_avx2" "${haswell[@]}" "${program[0]}"
 expect "-> N_AVX2::dot_simd" "${haswell[@]}" "${program[1]}"
-expect "n = 2000: sort_quick" "${haswell[@]}" "${program[2]}" numbers.txt
+expect "n = 2000: N_AVX2::sort_quick" "${haswell[@]}" "${program[2]}" numbers.txt
 
 # AVX2 in CPUID, but not enabled by the operating system.
 expect "-> N_SSE4::dot_simd" qemu-x86_64 -cpu Haswell,check=off,-xsave "${program[1]}"

@@ -7,8 +7,6 @@
 namespace ec::lib::detail {
 
 inline constexpr std::size_t largest_network = 16;
-/// The most that `sort_bitonic` takes, and so where a quicksort stops.
-inline constexpr std::size_t few_vectors_bytes = 2048;
 
 template <class Key>
 void network_sort(std::span<Key> keys);
@@ -24,9 +22,6 @@ template <class Key>
 void radix_sort(std::span<Key> keys);
 
 // These call the bundle on parts of the keys.
-
-template <class Key>
-void quicksort(std::span<Key> keys);
 
 /// Partitions on all cores, and then sorts each side with a part of them.
 template <class Key>

@@ -11,16 +11,20 @@
 
 namespace ec::lib::detail {
 
-/// Rewrites each element in place. Folding leaves the negative NaNs below -inf; subtracting their
-/// number wraps them round to the top.
+/// Folding leaves so many NaNs below -inf. Subtracting their number wraps them round to the top.
+template <class Real>
+inline constexpr auto negative_nans =
+    (key_of<Real>{1} << (std::numeric_limits<Real>::digits - 1)) - 1;
+
+/// Rewrites each element in place. It is inlined for the sake of its caller's vectors.
 template <bool ToKeys, class Real>
-void recode(std::span<Real> values) {
+[[gnu::always_inline]] inline void recode(std::span<Real> values) {
   using bits_type = std::make_unsigned_t<key_of<Real>>;
-  constexpr bits_type negative_nans = (bits_type{1} << (std::numeric_limits<Real>::digits - 1)) - 1;
+  constexpr bits_type nans = negative_nans<Real>;
   for (Real& value : values) {
     bits_type bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
-    bits = ToKeys ? fold_sign(bits) - negative_nans : fold_sign<bits_type>(bits + negative_nans);
+    bits = ToKeys ? fold_sign(bits) - nans : fold_sign<bits_type>(bits + nans);
     std::memcpy(&value, &bits, sizeof bits);
   }
 }

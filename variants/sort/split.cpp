@@ -1,7 +1,6 @@
 // The sorts that divide the keys, and leave the parts to the bundle.
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <ec/lib/merge.hpp>
 #include <ec/lib/partition.hpp>
 #include <ec/lib/sort.hpp>
@@ -33,38 +32,6 @@ Key choose_pivot(std::span<const Key> keys, double fraction) {
       sample.begin() + static_cast<std::ptrdiff_t>(fraction * static_cast<double>(sample.size()));
   const auto [first, last] = std::ranges::equal_range(sample, *target);
   return last != sample.end() && last - target < target - first ? *target + 1 : *target;
-}
-
-/// Tukey's median of three medians, from places that are spread evenly.
-template <class Key>
-Key ninther(std::span<Key> keys) {
-  const auto median = [](Key a, Key b, Key c) {
-    return std::max(std::min(a, b), std::min(std::max(a, b), c));
-  };
-  const std::size_t gap = keys.size() / 9;
-  const auto third = [&](std::size_t i) {
-    return median(keys[i * gap], keys[(i + 3) * gap], keys[(i + 6) * gap]);
-  };
-  return median(third(0), third(1), third(2));
-}
-
-/// After `depth` levels the pivots have been bad, and vqsort, which is never quadratic, takes over.
-template <class Key>
-void quicksort_to(std::size_t depth, std::span<Key> keys) {
-  while (keys.size_bytes() > few_vectors_bytes) {
-    if (depth-- == 0) return vector_sort(keys);
-    const Key pivot = ninther(keys);
-    std::size_t sorted = partition(keys, pivot);
-    if (sorted != 0) {
-      quicksort_to(depth, keys.first(sorted));
-    } else {
-      // The pivot is the least key, so its equals need only be moved to the front.
-      if (pivot == std::numeric_limits<Key>::max()) return;
-      sorted = partition(keys, pivot + 1);
-    }
-    keys = keys.subspan(sorted);
-  }
-  sort(keys);
 }
 
 template <class Key>
@@ -148,11 +115,6 @@ bool sort_if_few_stray(std::span<Key> keys) {
 
 }  // namespace
 
-template <class Key>
-void quicksort(std::span<Key> keys) {
-  quicksort_to(2 * std::bit_width(keys.size()), keys);
-}
-
 // Each side has fewer cores than the whole, so the recursion ends however bad the pivot is.
 template <class Key>
 void parallel_quicksort(context& ctx, std::span<Key> keys) {
@@ -178,8 +140,6 @@ void stray_sort(std::span<Key> keys) {
   if (!sort_if_few_stray(keys)) merge_sort(alone, keys);
 }
 
-template void quicksort(std::span<std::int32_t>);
-template void quicksort(std::span<std::int64_t>);
 template void parallel_quicksort(context&, std::span<std::int32_t>);
 template void parallel_quicksort(context&, std::span<std::int64_t>);
 template void merge_sort(context&, std::span<std::int32_t>);

@@ -34,14 +34,6 @@ void sort_network(std::span<T> values) {
 
 template <class T>
 EC_VARIANT(sort)
-EC_REQUIRES(values.size() <= 24)
-EC_RANK(3)
-void sort_small(std::span<T> values) {
-  with_keys(values, [](auto keys) { insertion_sort(keys); });
-}
-
-template <class T>
-EC_VARIANT(sort)
 EC_REQUIRES(values.size() > 128, looks_sorted(values))
 EC_RANK(3)
 void sort_strays(std::span<T> values) {
@@ -56,21 +48,17 @@ void sort_threads(context& ctx, std::span<T> values) {
   with_keys(&ctx, values, [&](auto keys) { parallel_quicksort(ctx, keys); });
 }
 
-// Ahead of vqsort, which in Highway 1.0 makes a system call for every sort, and with AVX-512
-// compresses straight to memory, which is ten times slower on Zen 4.
 template <class T>
 EC_VARIANT(sort)
-EC_REQUIRES(values.size() > few_vectors_bytes / sizeof(T), ec::cpu.avx2)
-EC_RANK(1)
-void sort_quick(std::span<T> values) {
-  with_keys(values, [](auto keys) { quicksort(keys); });
+EC_REQUIRES(values.size() <= 24)
+void sort_small(std::span<T> values) {
+  with_keys(values, [](auto keys) { insertion_sort(keys); });
 }
 
 // vqsort picks its own instructions, and with vectors narrower than these it gains little.
 template <class T>
 EC_VARIANT(sort)
 EC_REQUIRES(ec::cpu.avx2 || ec::cpu.neon)
-EC_RANK(1)
 void sort_vqsort(std::span<T> values) {
   with_keys(values, [](auto keys) { vector_sort(keys); });
 }

@@ -1,0 +1,73 @@
+// Fixed rearrangements of lanes of 32 or 64 bits.
+#if defined(EC_LIB_SHUFFLES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef EC_LIB_SHUFFLES_INL
+#undef EC_LIB_SHUFFLES_INL
+#else
+#define EC_LIB_SHUFFLES_INL
+#endif
+
+#include <array>
+#include <ec/lib/views.hpp>
+#include <utility>
+
+#include "variants/common/lanes-inl.hpp"
+
+#if EC_LIB_HAS_VECTORS
+HWY_BEFORE_NAMESPACE();
+namespace ec::lib::detail::HWY_NAMESPACE {
+
+/// Lane i comes from `Sources[i]`, which counts through a and then b. Highway has no such
+/// operation, and the compiler knows the best instruction for each pattern.
+template <auto Sources, class V, std::size_t... Lane>
+HWY_INLINE V shuffled(V a, V b, std::index_sequence<Lane...> /*lanes*/) {
+  using word = std::conditional_t<sizeof(V) / sizeof...(Lane) == 4, float, double>;
+  using raw [[gnu::vector_size(sizeof(V))]] = word;
+  return __builtin_bit_cast(
+      V, __builtin_shufflevector(__builtin_bit_cast(raw, a), __builtin_bit_cast(raw, b),
+                                 Sources[Lane]...));
+}
+
+/// In squares of four, or of as many as a vector holds. `to` may have more columns than it needs.
+template <class T>
+void transpose(matrix_view<T> from, matrix_view<T> to) {
+  const hn::CappedTag<T, 4> d;
+  constexpr std::size_t side = hn::MaxLanes(d);
+  constexpr std::make_index_sequence<side> lanes;
+  const std::size_t rows = from.rows / side * side;
+  const std::size_t columns = from.columns / side * side;
+  for (std::size_t i = 0; i < rows; i += side) {
+    for (std::size_t j = 0; j < columns; j += side) {
+      hn::Vec<decltype(d)> v[side];
+      const auto mix = [&]<auto Low, auto High>(std::size_t a, std::size_t b) HWY_ATTR {
+        const auto low = shuffled<Low>(v[a], v[b], lanes);
+        v[b] = shuffled<High>(v[a], v[b], lanes);
+        v[a] = low;
+      };
+      EC_LIB_UNROLLED
+      for (std::size_t k = 0; k < side; ++k) v[k] = hn::LoadU(d, from.row(i + k) + j);
+      if constexpr (side == 2) {
+        mix.template operator()<std::array{0, 2}, std::array{1, 3}>(0, 1);
+      } else {
+        EC_LIB_UNROLLED
+        for (std::size_t k = 0; k < 4; k += 2)
+          mix.template operator()<std::array{0, 4, 2, 6}, std::array{1, 5, 3, 7}>(k, k + 1);
+        EC_LIB_UNROLLED
+        for (std::size_t k = 0; k < 2; ++k)
+          mix.template operator()<std::array{0, 1, 4, 5}, std::array{2, 3, 6, 7}>(k, k + 2);
+      }
+      EC_LIB_UNROLLED
+      for (std::size_t k = 0; k < side; ++k) hn::StoreU(v[k], d, to.row(j + k) + i);
+    }
+  }
+  for (std::size_t i = rows; i < from.rows; ++i) {
+    for (std::size_t j = 0; j < columns; ++j) to(j, i) = from(i, j);
+  }
+  for (std::size_t j = columns; j < from.columns; ++j) {
+    for (std::size_t i = 0; i < from.rows; ++i) to(j, i) = from(i, j);
+  }
+}
+
+}  // namespace ec::lib::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif
