@@ -1,9 +1,10 @@
-// The cubic parts of solve and inverse, as in a textbook.
+// The passes of solve and inverse, as in a textbook.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
+#include "variants/solve/folds.hpp"
 #include "variants/solve/solver.hpp"
 
 namespace ec::lib::detail {
@@ -19,6 +20,16 @@ template <class T>
 void subtract_multiple(T* row, T factor, const T* other, std::size_t n) {
   if (factor == 0) return;
   for (std::size_t j = 0; j < n; ++j) row[j] -= factor * other[j];
+}
+
+template <class T>
+void copy_scaled_by_rows(matrix_view<const T> a, matrix_view<T> copy, T* row_scales,
+                         T* column_sums) {
+  for (std::size_t i = 0; i < a.rows; ++i) {
+    const T scale = row_scales[i] = scale_for(greatest_magnitude(a.row(i), a.columns));
+    for (std::size_t j = 0; j < a.columns; ++j)
+      column_sums[j] += std::abs(copy(i, j) = a(i, j) * scale);
+  }
 }
 
 template <class T>
@@ -38,6 +49,37 @@ void eliminate(context& /*ctx*/, linear_system<T>& system) {
 }
 
 template <class T>
+void substitute_by_rows(matrix_view<T> lu, T* x) {
+  const std::size_t n = lu.rows;
+  for (std::size_t i = 0; i < n; ++i) x[i] -= dot(lu.row(i), x, i);
+  for (std::size_t i = n; i-- != 0;) {
+    x[i] = (x[i] - dot(lu.row(i) + i + 1, x + i + 1, n - i - 1)) / lu(i, i);
+  }
+}
+
+template <class T>
+void substitute_by_columns(matrix_view<T> lu, T* x) {
+  const std::size_t n = lu.rows;
+  for (std::size_t i = 0; i < n; ++i) {
+    const T known = x[i] /= lu(i, i);
+    for (std::size_t j = i + 1; j < n; ++j) x[j] -= known * lu(i, j);
+  }
+  for (std::size_t i = n; i-- != 0;) {
+    const T known = x[i];
+    for (std::size_t j = 0; j < i; ++j) x[j] -= known * lu(i, j);
+  }
+}
+
+template <class T, class Sum>
+void add_terms_by_rows(matrix_view<const T> a, const Sum* x, Sum* sums, Sum* sizes) {
+  for (std::size_t i = 0; i < a.rows; ++i) {
+    const auto term = [x, row = a.row(i)](std::size_t j) { return Sum{row[j]} * x[j]; };
+    sums[i] = fold<Sum>(a.columns, term, std::plus());
+    sizes[i] = fold<Sum>(a.columns, [&](std::size_t j) { return std::abs(term(j)); }, std::plus());
+  }
+}
+
+template <class T>
 void invert_by_rows(context& /*ctx*/, matrix_view<T> lu, matrix_view<T> out) {
   const std::size_t n = lu.rows;
   set_identity(out, 0);
@@ -51,6 +93,11 @@ void invert_by_rows(context& /*ctx*/, matrix_view<T> lu, matrix_view<T> out) {
 }
 
 template <class T>
-inline constexpr cubic_parts<T> by_elimination{eliminate<T>, invert_by_rows<T>};
+inline constexpr matrix_passes<T> by_elimination{copy_scaled_by_rows<T>,
+                                                 eliminate<T>,
+                                                 substitute_by_rows<T>,
+                                                 substitute_by_columns<T>,
+                                                 add_terms_by_rows<T, residual_of<T>>,
+                                                 invert_by_rows<T>};
 
 }  // namespace ec::lib::detail

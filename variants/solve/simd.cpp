@@ -9,6 +9,8 @@
 #include <ec/highway_targets.hpp>
 
 #include "variants/matmul/product-inl.hpp"
+#include "variants/solve/panel-inl.hpp"
+#include "variants/solve/rows-inl.hpp"
 
 #if EC_LIB_HAS_VECTORS
 HWY_BEFORE_NAMESPACE();
@@ -22,36 +24,6 @@ std::size_t half_of(std::size_t n) { return round_up(n / 2, leaf); }
 
 template <class T>
 using subtracted_product = blocked_product<product_kind::subtracted, T>;
-
-/// `row` becomes `scale` times what is left when each of `others`, times its factor, is taken away.
-template <class T>
-void reduce_row(T* row, const T* factors, matrix_view<T> others, T scale) {
-  std::size_t j = 0;
-  const auto reduce = [&]<std::size_t Vectors>(auto d,
-                                               std::integral_constant<std::size_t, Vectors>) {
-    constexpr std::size_t lanes = hn::MaxLanes(decltype(d)());
-    for (; j + (Vectors * lanes) <= others.columns; j += Vectors * lanes) {
-      hn::Vec<decltype(d)> left[Vectors];
-      EC_LIB_UNROLLED
-      for (std::size_t v = 0; v < Vectors; ++v) left[v] = hn::LoadU(d, row + j + (v * lanes));
-      for (std::size_t k = 0; k < others.rows; ++k) {
-        const auto factor = hn::Set(d, factors[k]);
-        EC_LIB_UNROLLED
-        for (std::size_t v = 0; v < Vectors; ++v) {
-          left[v] = hn::NegMulAdd(factor, hn::LoadU(d, others.row(k) + j + (v * lanes)), left[v]);
-        }
-      }
-      EC_LIB_UNROLLED
-      for (std::size_t v = 0; v < Vectors; ++v) {
-        hn::StoreU(hn::Mul(left[v], hn::Set(d, scale)), d, row + j + (v * lanes));
-      }
-    }
-  };
-  reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 4>());
-  reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 1>());
-  reduce(hn::CappedTag<T, 4>(), std::integral_constant<std::size_t, 1>());
-  reduce(hn::CappedTag<T, 1>(), std::integral_constant<std::size_t, 1>());
-}
 
 /// Replaces b by the x for which L x = b, where L is the lower triangle of `lu` with a unit
 /// diagonal.
@@ -93,30 +65,10 @@ void substitute_backward(matrix_view<T> lu, matrix_view<T> b) {
 }
 
 template <class T>
-std::size_t place_of_greatest(const T* values, std::size_t n) {
-  const hn::ScalableTag<T> d;
-  const std::size_t lanes = hn::Lanes(d);
-  const std::size_t whole = n / lanes * lanes;
-  auto most = hn::Zero(d);
-  for (std::size_t i = 0; i < whole; i += lanes) {
-    most = hn::Max(most, hn::Abs(hn::LoadU(d, values + i)));
-  }
-  T greatest = hn::GetLane(hn::MaxOfLanes(d, most));
-  for (std::size_t i = whole; i < n; ++i) greatest = std::max(greatest, std::abs(values[i]));
-  std::size_t at = 0;
-  while (at < whole &&
-         hn::AllTrue(d, hn::Lt(hn::Abs(hn::LoadU(d, values + at)), hn::Set(d, greatest)))) {
-    at += lanes;
-  }
-  while (at + 1 < n && std::abs(values[at]) < greatest) ++at;
-  return at;
-}
-
-template <class T>
 class factoriser {
  public:
   factoriser(context& ctx, linear_system<T>& system)
-      : ctx_(ctx), system_(system), lu_(system.lu()), panel_(leaf * (lu_.rows + leaf)) {}
+      : ctx_(ctx), lu_(system.lu()), panel_(system) {}
 
   static void run(context& ctx, linear_system<T>& system) {
     factoriser(ctx, system).factorise(0, system.lu().rows);
@@ -125,7 +77,7 @@ class factoriser {
  private:
   /// These columns, from the diagonal down. The earlier ones have been eliminated from them.
   void factorise(std::size_t first, std::size_t count) {
-    if (count <= leaf) return factorise_panel(first, count);
+    if (count <= leaf) return panel_.factorise(first, count);
     const std::size_t half = half_of(count);
     const std::size_t middle = first + half;
     const std::size_t below = lu_.rows - middle;
@@ -140,36 +92,9 @@ class factoriser {
     factorise(middle, right.columns);
   }
 
-  /// On a transposed copy, in which each column is contiguous.
-  void factorise_panel(std::size_t first, std::size_t count) {
-    const std::size_t height = lu_.rows - first;
-    const matrix_view<T> panel = lu_.part(first, first, height, count);
-    const matrix_view<T> columns{panel_.data(), count, height, round_up(height, leaf)};
-    for (std::size_t i = 0; i < height; ++i) {
-      for (std::size_t j = 0; j < count; ++j) columns(j, i) = panel(i, j);
-    }
-    for (std::size_t j = 0; j < count; ++j) {
-      T* column = columns.row(j);
-      for (std::size_t k = 0; k < j; ++k) {
-        for (std::size_t i = k + 1; i < j; ++i) column[i] -= column[k] * columns(k, i);
-      }
-      reduce_row(column + j, column, columns.part(0, j, j, height - j), T{1});
-      const std::size_t pivot = system_.has_weights()
-                                    ? system_.heaviest(first + j, column + j, 1) - first
-                                    : j + place_of_greatest(column + j, height - j);
-      system_.exchange(first + j, first + pivot);
-      for (std::size_t k = 0; k < count; ++k) std::swap(columns(k, j), columns(k, pivot));
-      reduce_row(column + j + 1, column, columns.part(0, 0, 0, height - j - 1), 1 / column[j]);
-    }
-    for (std::size_t i = 0; i < height; ++i) {
-      for (std::size_t j = 0; j < count; ++j) panel(i, j) = columns(j, i);
-    }
-  }
-
   context& ctx_;
-  linear_system<T>& system_;
   matrix_view<T> lu_;
-  scratch<T> panel_;
+  panel<T, leaf> panel_;
 };
 
 template <class T>
@@ -188,10 +113,13 @@ void invert_in_strips(context& ctx, matrix_view<T> lu, matrix_view<T> out) {
 }
 
 template <class T>
+constexpr matrix_passes<T> in_vectors{copy_scaled<T>, factoriser<T>::run,
+                                      substitute<T>,  substitute_transposed<T>,
+                                      add_terms<T>,   invert_in_strips<T>};
+
+template <class T>
 solver<T> blocked_solver(context& ctx) {
-  return {ctx,
-          {factoriser<T>::run, invert_in_strips<T>},
-          {factoriser<double>::run, invert_in_strips<double>}};
+  return {ctx, in_vectors<T>, in_vectors<double>};
 }
 
 }  // namespace

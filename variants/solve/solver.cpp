@@ -25,42 +25,29 @@ constexpr T epsilon = std::numeric_limits<T>::epsilon();
                             .append(": the matrix is singular to working precision"));
 }
 
-/// The sum of the magnitudes of the terms of one equation.
-template <class T, class Wide>
-auto size_of_terms(const T* row, T b, std::span<const Wide> x) {
-  using sum = residual_of<Wide>;
-  const auto term = [=](std::size_t j) { return std::abs(sum{row[j]} * x[j]); };
-  return fold<sum>(x.size(), term, std::plus()) + std::abs(b);
-}
-
-/// Finds the residuals, and says whether x is exact for a system that differs from this one by a
-/// few roundings in each element. By Oettli and Prager, each residual is then small beside its
-/// terms.
-template <class T, class Wide>
-bool fits(matrix_view<const T> a, std::span<const T> b, std::span<const Wide> x,
-          residual_of<Wide>* residuals) {
-  using sum = residual_of<Wide>;
+/// Whether x is exact for a system that differs from this one by a few roundings in each element.
+/// By Oettli and Prager, each residual is then small beside its terms.
+template <class T, class Sum>
+bool fits(matrix_view<const T> a, std::span<const T> b, const Sum* residuals, const Sum* terms) {
   const std::size_t n = a.rows;
-  const sum allowed = epsilon<T> * (2 + std::sqrt(static_cast<sum>(n)));
-  bool all_fit = true;
+  const Sum allowed = epsilon<T> * (2 + std::sqrt(static_cast<Sum>(n)));
   for (std::size_t i = 0; i < n; ++i) {
-    const T* const row = a.row(i);
-    const auto term = [=](std::size_t j) { return sum{row[j]} * x[j]; };
-    residuals[i] = b[i] - fold<sum>(n, term, std::plus());
-    const sum needed = std::abs(residuals[i]) / allowed;
-    if (!all_fit || needed < std::abs(b[i])) continue;
-    const sum terms = size_of_terms(row, b[i], x);
+    const Sum needed = std::abs(residuals[i]) / allowed;
+    if (needed < std::abs(b[i])) continue;
     // An unknown that underflows is as right as it can be.
-    all_fit = std::isfinite(terms) &&
-              (needed <= terms ||
-               needed <= sum{greatest_magnitude(row, n)} * std::numeric_limits<T>::min());
+    if (!std::isfinite(terms[i]) ||
+        !(needed <= terms[i] ||
+          needed <= Sum{greatest_magnitude(a.row(i), n)} * std::numeric_limits<T>::min()))
+      return false;
   }
-  return all_fit;
+  return true;
 }
 
 template <class Wide>
 struct solution {
   std::vector<Wide> x;
+  /// For each equation, the sum of the magnitudes of its terms.
+  std::vector<residual_of<Wide>> terms;
   bool fits = false;
 
   template <class T>
@@ -70,14 +57,20 @@ struct solution {
 };
 
 /// With a few steps of iterative refinement, if it needs them.
-template <class T, class Wide>
+template <class T, class Wide, class AddTerms>
 solution<Wide> solved(const linear_system<Wide>& system, matrix_view<const T> a,
-                      std::span<const T> b) {
-  solution<Wide> found{std::vector<Wide>(b.size())};
-  std::vector<residual_of<Wide>> residuals(b.begin(), b.end());
+                      std::span<const T> b, AddTerms add_terms) {
+  using sums = std::vector<residual_of<Wide>>;
+  solution<Wide> found{std::vector<Wide>(b.size()), sums(b.size())};
+  sums residuals(b.begin(), b.end());
   for (int step = 0; step < 4 && !found.fits; ++step) {
     system.add_solution(residuals.data(), found.x.data());
-    found.fits = fits<T, Wide>(a, b, found.x, residuals.data());
+    add_terms(a, sums(found.x.begin(), found.x.end()).data(), residuals.data(), found.terms.data());
+    for (std::size_t i = 0; i < b.size(); ++i) {
+      residuals[i] = b[i] - residuals[i];
+      found.terms[i] += std::abs(b[i]);
+    }
+    found.fits = fits(a, b, residuals.data(), found.terms.data());
   }
   return found;
 }
@@ -117,16 +110,16 @@ template <class T, class Wide>
 class second_try {
  public:
   /// Throws `singular_matrix`.
-  second_try(const char* function, context& ctx, cubic_parts<Wide> parts, matrix_view<const T> a,
-             const balance& order)
+  second_try(const char* function, context& ctx, const matrix_passes<Wide>& passes,
+             matrix_view<const T> a, const balance& order)
       : ctx_(ctx),
-        parts_(parts),
+        passes_(passes),
         a_(a),
         order_(order),
-        system_(a, order),
+        system_(passes, a, order),
         storage_(a.rows * a.rows),
         inverse_{storage_.data(), a.rows, a.rows} {
-    parts.factorise(ctx, system_);
+    system_.factorise(ctx);
     std::size_t first = 0;
     for (const std::size_t end : order.block_ends) {
       if (is_singular(first, end - first)) refuse_as_singular(function);
@@ -135,25 +128,25 @@ class second_try {
   }
 
   [[nodiscard]] solution<Wide> solve(std::span<const T> b) const {
-    solution<Wide> found = solved(system_, a_, b);
+    solution<Wide> found = solved(system_, a_, b, add_terms_by_rows<T, Wide>);
     if (found.fits) return found;
     // Unknowns of very different sizes call for other pivots: by Skeel, those that are greatest
     // beside the terms of their equations.
     balance by_terms = order_;
     for (std::size_t i = 0; i < b.size(); ++i) {
-      const Wide terms = size_of_terms<T, Wide>(a_.row(i), b[i], found.x);
+      const Wide terms = found.terms[i];
       if (!std::isfinite(terms)) return found;
       by_terms.weights[i] =
           -static_cast<double>(std::log2(terms + std::numeric_limits<Wide>::denorm_min()));
     }
-    linear_system<Wide> system(a_, by_terms);
-    parts_.factorise(ctx_, system);
-    solution<Wide> other = solved(system, a_, b);
+    linear_system<Wide> system(passes_, a_, by_terms);
+    system.factorise(ctx_);
+    solution<Wide> other = solved(system, a_, b, add_terms_by_rows<T, Wide>);
     return other.fits ? other : found;
   }
 
   void invert(matrix_view<T> out) const {
-    if (order_.block_ends.size() > 1) parts_.invert(ctx_, system_.lu(), inverse_);
+    if (order_.block_ends.size() > 1) passes_.invert(ctx_, system_.lu(), inverse_);
     for (std::size_t i = 0; i < out.rows; ++i) {
       for (std::size_t j = 0; j < out.rows; ++j)
         out(system_.column(i), system_.row(j)) = static_cast<T>(inverse_(i, j));
@@ -164,7 +157,7 @@ class second_try {
   /// Of a block on the diagonal. Its inverse is left in `inverse_`.
   [[nodiscard]] bool is_singular(std::size_t first, std::size_t size) const {
     const matrix_view<Wide> inverse = inverse_.part(first, first, size, size);
-    parts_.invert(ctx_, system_.lu().part(first, first, size, size), inverse);
+    passes_.invert(ctx_, system_.lu().part(first, first, size, size), inverse);
     const auto block = [&](std::size_t i, std::size_t j) -> Wide {
       return a_(system_.row(first + i), order_.columns[first + j]);
     };
@@ -172,7 +165,7 @@ class second_try {
   }
 
   context& ctx_;
-  cubic_parts<Wide> parts_;
+  const matrix_passes<Wide>& passes_;
   matrix_view<const T> a_;
   const balance& order_;
   linear_system<Wide> system_;
@@ -216,10 +209,10 @@ void solver<T>::solve(matrix_view<const T> a, std::span<const T> b, std::span<T>
            {a.rows, a.columns, b.size(), x.size()});
   }
   const auto first = [&]() -> std::optional<solution<T>> {
-    linear_system<T> system("solve", a);
-    own.factorise(ctx, system);
+    linear_system<T> system("solve", own, a);
+    system.factorise(ctx);
     if (!system.is_well_conditioned()) return std::nullopt;
-    return solved(system, a, b);
+    return solved(system, a, b, own.add_terms);
   }();
   const auto is_finite = [](T each) { return std::isfinite(each); };
   if (first && (first->fits || !std::ranges::all_of(b, is_finite))) return first->copy_to(x);
@@ -238,8 +231,8 @@ void solver<T>::invert(matrix_view<const T> a, matrix_view<T> out) const {
            {a.rows, a.columns, out.rows, out.columns});
   }
   // To test an inverse would take as long as to make it, so only an even matrix gets a first try.
-  if (linear_system<T> system("inverse", a); system.is_even()) {
-    own.factorise(ctx, system);
+  if (linear_system<T> system("inverse", own, a); system.is_even()) {
+    system.factorise(ctx);
     if (system.is_well_conditioned()) {
       own.invert(ctx, system.lu(), out);
       return share_out(ctx, a.rows, [&](std::size_t i, std::size_t rows) {

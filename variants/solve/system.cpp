@@ -1,26 +1,14 @@
 #include "variants/solve/system.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
 
-#include "variants/common/order.hpp"
 #include "variants/common/shapes.hpp"
-#include "variants/solve/folds.hpp"
 
 namespace ec::lib::detail {
 namespace {
-
-/// The power of two that brings `magnitude` near 1, and is finite.
-template <class T>
-T scale_for(T magnitude) {
-  constexpr auto exponent = infinity_bits<double>;
-  const auto bits = std::bit_cast<key_of<double>>(static_cast<double>(magnitude));
-  return 1 / std::max<T>(static_cast<T>(std::bit_cast<double>(bits & exponent)),
-                         std::numeric_limits<T>::min());
-}
 
 /// Rows start on cache lines, and are an odd number of them apart, so a column uses every set.
 template <class T>
@@ -32,24 +20,23 @@ std::size_t stride_for(std::size_t n) {
 }  // namespace
 
 template <class T>
-linear_system<T>::linear_system(std::size_t n)
-    : storage_((n + 3) * stride_for<T>(n)),
+linear_system<T>::linear_system(const matrix_passes<T>& passes, std::size_t n)
+    : passes_(passes),
+      storage_((n + 3) * stride_for<T>(n)),
       lu_{storage_.data(), n, n, stride_for<T>(n)},
       row_scales_(lu_.row(n)),
       column_sums_(lu_.row(n + 1)),
       work_(lu_.row(n + 2)) {}
 
 template <class T>
-linear_system<T>::linear_system(const char* function, matrix_view<const T> a)
-    : linear_system(a.rows) {
+linear_system<T>::linear_system(const char* function, const matrix_passes<T>& passes,
+                                matrix_view<const T> a)
+    : linear_system(passes, a.rows) {
   const std::size_t n = a.rows;
   origins_.resize(n);
   std::iota(origins_.begin(), origins_.end(), 0);
   std::fill_n(column_sums_, n, T{0});
-  for (std::size_t i = 0; i < n; ++i) {
-    const T scale = row_scales_[i] = scale_for(greatest_magnitude(a.row(i), n));
-    for (std::size_t j = 0; j < n; ++j) column_sums_[j] += std::abs(lu_(i, j) = a(i, j) * scale);
-  }
+  passes.copy_scaled(a, lu_, row_scales_, column_sums_);
   if (std::isfinite(std::accumulate(column_sums_, column_sums_ + n, T{0}))) return;
   for (std::size_t at = 0; at < n * n; ++at) {
     if (std::isfinite(a(at / n, at % n))) continue;
@@ -73,13 +60,6 @@ std::size_t linear_system<T>::heaviest(std::size_t k, const T* candidates, std::
 }
 
 template <class T>
-void linear_system<T>::exchange(std::size_t i, std::size_t j) {
-  if (i == j) return;
-  std::swap_ranges(lu_.row(i), lu_.row(i) + lu_.columns, lu_.row(j));
-  std::swap(origins_[i], origins_[j]);
-}
-
-template <class T>
 bool linear_system<T>::is_even() const {
   const auto are_alike = [&](const T* sizes) {
     const auto [least, most] = std::minmax_element(sizes, sizes + lu_.rows);
@@ -98,41 +78,19 @@ bool linear_system<T>::is_well_conditioned() const {
     irregular = (irregular * 1664525) + 1013904223;
     work_[i] = static_cast<T>(static_cast<std::int32_t>(irregular)) * T{0x1p-31};
   }
-  substitute(work_);
+  passes_.substitute(lu_, work_);
   for (std::size_t j = 0; j < n; ++j) work_[j] = std::copysign(column_sums_[j], work_[j]);
-  substitute_transposed(work_);
+  passes_.substitute_transposed(lu_, work_);
   // A pivot of zero has left a NaN or an infinity.
   constexpr T modest = 1 / (16 * std::numeric_limits<T>::epsilon());
   return std::all_of(work_, work_ + n, [](T x) { return std::abs(x) < modest; });
 }
 
 template <class T>
-void linear_system<T>::substitute(T* x) const {
-  const std::size_t n = lu_.rows;
-  for (std::size_t i = 0; i < n; ++i) x[i] -= dot(lu_.row(i), x, i);
-  for (std::size_t i = n; i-- != 0;) {
-    x[i] = (x[i] - dot(lu_.row(i) + i + 1, x + i + 1, n - i - 1)) / lu_(i, i);
-  }
-}
-
-template <class T>
-void linear_system<T>::substitute_transposed(T* x) const {
-  const std::size_t n = lu_.rows;
-  for (std::size_t i = 0; i < n; ++i) {
-    const T known = x[i] /= lu_(i, i);
-    for (std::size_t j = i + 1; j < n; ++j) x[j] -= known * lu_(i, j);
-  }
-  for (std::size_t i = n; i-- != 0;) {
-    const T known = x[i];
-    for (std::size_t j = 0; j < i; ++j) x[j] -= known * lu_(i, j);
-  }
-}
-
-template <class T>
 void linear_system<T>::add_solution(const residual_of<T>* b, T* x) const {
   for (std::size_t i = 0; i < lu_.rows; ++i)
     work_[i] = static_cast<T>(b[origins_[i]] * row_scales_[origins_[i]]);
-  substitute(work_);
+  passes_.substitute(lu_, work_);
   for (std::size_t j = 0; j < lu_.rows; ++j) x[column(j)] += work_[j];
 }
 

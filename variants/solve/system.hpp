@@ -1,10 +1,12 @@
-// One factorisation of a matrix, without its cubic parts: the copy, the choice of pivots, and
-// substitution with one vector.
+// One factorisation of a matrix: its copy, its scales, and the choice of pivots.
 #pragma once
 
+#include <algorithm>
+#include <ec/context.hpp>
 #include <type_traits>
 #include <vector>
 
+#include "variants/common/order.hpp"
 #include "variants/common/scratch.hpp"
 #include "variants/solve/balance.hpp"
 
@@ -14,6 +16,36 @@ namespace ec::lib::detail {
 template <class T>
 using residual_of = std::common_type_t<T, double>;
 
+template <class T>
+class linear_system;
+
+/// The parts in which variants differ: all that pass over a matrix.
+template <class T>
+struct matrix_passes {
+  /// Scales each row by `scale_for` its greatest magnitude, and adds up the magnitudes in each
+  /// column of the copy.
+  void (*copy_scaled)(matrix_view<const T> a, matrix_view<T> copy, T* row_scales, T* column_sums);
+  void (*factorise)(context& ctx, linear_system<T>& system);
+  /// Replaces x by the y for which L U y = x.
+  void (*substitute)(matrix_view<T> lu, T* x);
+  /// The same for the transpose of L U.
+  void (*substitute_transposed)(matrix_view<T> lu, T* x);
+  /// For each row, the sum of its products with x, and the sum of their magnitudes.
+  void (*add_terms)(matrix_view<const T> a, const residual_of<T>* x, residual_of<T>* sums,
+                    residual_of<T>* sizes);
+  /// `out` becomes the inverse of L U.
+  void (*invert)(context& ctx, matrix_view<T> lu, matrix_view<T> out);
+};
+
+/// The power of two that brings `magnitude` near 1, and is finite.
+template <class T>
+T scale_for(T magnitude) {
+  constexpr auto exponent = infinity_bits<double>;
+  const auto bits = std::bit_cast<key_of<double>>(static_cast<double>(magnitude));
+  return 1 / std::max<T>(static_cast<T>(std::bit_cast<double>(bits & exponent)),
+                         std::numeric_limits<T>::min());
+}
+
 /// A copy of a square matrix, on its way to being the factors of P R A Q = L U. R scales each row
 /// by a power of two, P exchanges rows, Q is an order of the columns, and L has ones on its
 /// diagonal.
@@ -21,11 +53,12 @@ template <class T>
 class linear_system {
  public:
   /// With rows scaled to like sizes. Throws `std::invalid_argument` if an element is not finite.
-  linear_system(const char* function, matrix_view<const T> a);
+  linear_system(const char* function, const matrix_passes<T>& passes, matrix_view<const T> a);
 
   /// Not scaled, but in that order and with those weights, which must outlive it.
   template <class Given>
-  linear_system(matrix_view<const Given> a, const balance& order) : linear_system(a.rows) {
+  linear_system(const matrix_passes<T>& passes, matrix_view<const Given> a, const balance& order)
+      : linear_system(passes, a.rows) {
     order_ = &order;
     origins_ = order.rows;
     for (std::size_t i = 0; i < a.rows; ++i) {
@@ -34,7 +67,9 @@ class linear_system {
     }
   }
 
-  /// A variant overwrites this with L and U.
+  void factorise(context& ctx) { passes_.factorise(ctx, *this); }
+
+  /// That overwrites this with L and U.
   [[nodiscard]] matrix_view<T> lu() const { return lu_; }
 
   /// Which of A's rows and columns these are.
@@ -48,8 +83,12 @@ class linear_system {
   /// The row for pivot k. Its candidates, from the diagonal down, are `step` apart.
   [[nodiscard]] std::size_t heaviest(std::size_t k, const T* candidates, std::size_t step) const;
 
-  /// Exchanges two whole rows.
-  void exchange(std::size_t i, std::size_t j);
+  /// Exchanges two whole rows. It is inlined for the sake of its caller's vectors.
+  [[gnu::always_inline]] void exchange(std::size_t i, std::size_t j) {
+    if (i == j) return;
+    std::swap_ranges(lu_.row(i), lu_.row(i) + lu_.columns, lu_.row(j));
+    std::swap(origins_[i], origins_[j]);
+  }
 
   /// For one with scaled rows: whether those were of like sizes already, and its columns are.
   [[nodiscard]] bool is_even() const;
@@ -63,11 +102,9 @@ class linear_system {
   void finish_inverse(matrix_view<T> rows) const;
 
  private:
-  explicit linear_system(std::size_t n);
+  linear_system(const matrix_passes<T>& passes, std::size_t n);
 
-  void substitute(T* x) const;
-  void substitute_transposed(T* x) const;
-
+  const matrix_passes<T>& passes_;
   scratch<T> storage_;
   matrix_view<T> lu_;
   /// These two are by A's own numbering. The sums are of magnitudes, after R.
