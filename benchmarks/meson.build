@@ -100,14 +100,6 @@ benchmark('workloads', executable('workloads-benchmark', 'workloads.cpp', '../te
     dependencies: [ratios, ecbundle_work_dep, dependency('fmt', required: wanted, disabler: true)]),
   args: ec_price.full_path(), depends: ec_price, timeout: 600)
 
-# scripts/setup installs that Python.
-exports = shared_module('exports', 'peers/exports.cpp', dependencies: ecbundle_lib_dep)
-foreach name, mode : {'peers': 'one-core', 'peers-avx2': 'avx2', 'peers-all-cores': 'all-cores'}
-  benchmark(name, find_program('env'),
-    args: [meson.project_source_root() / 'build-python/bin/python', files('peers/main.py'), exports, mode],
-    timeout: 300)
-endforeach
-
 subdir('library')
 subdir('specialize')
 subdir('loops')

@@ -1,4 +1,3 @@
-#include <cblas.h>
 #include <hwy/contrib/sort/vqsort.h>
 #include <hwy/targets.h>
 #include <tbb/parallel_sort.h>
@@ -19,11 +18,5 @@ void narrow_vqsort(std::span<std::int32_t> values) {
 }
 
 void tbb_sort(std::span<std::int32_t> values) { tbb::parallel_sort(values.begin(), values.end()); }
-
-void openblas_matmul(const float* a, const float* b, float* c, std::size_t n) {
-  const auto side = static_cast<int>(n);
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, side, side, side, 1, a, side, b, side, 0,
-              c, side);
-}
 
 }  // namespace peer

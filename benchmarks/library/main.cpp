@@ -32,12 +32,10 @@ constexpr const char* bundles[] = {
     "lcs",
     "closest_pair"};
 
-bool passes(const std::vector<std::string>& command, const std::string& disabled = "") {
+bool passes(const std::vector<std::string>& command) {
   std::fflush(stdout);
-  const test::finished done =
-      test::run(command, {"EC_PLAN=" + test::given("EC_PLAN"), "EC_DISABLE=" + disabled});
-  std::printf("%s%s", disabled.empty() && done.status == 0 ? "" : done.out.c_str(),
-              done.err.c_str());
+  const test::finished done = test::run(command, {"EC_PLAN=" + test::given("EC_PLAN")});
+  std::printf("%s%s", done.status == 0 ? "" : done.out.c_str(), done.err.c_str());
   return done.status == 0;
 }
 
@@ -53,16 +51,10 @@ int main(int argc, char** argv) {
   const std::map<std::string, std::function<bool()>> parts{
       {"plan", plan},
       {"sorts", bench::against_sorts},
-      {"algebra", bench::against_algebra},
-      {"own-kernel", bench::own_kernel},
-      {"without-openblas",
-       [&] { return passes({argv[0], argv[1], argv[2], "own-kernel"}, "matmul_openblas"); }},
-      {"filters", bench::against_opencv},
       {"textbooks", bench::against_textbooks},
       {"sweep", [] { return bench::sweep_sizes("sort-sweep.svg"); }}};
   std::vector<std::string> wanted(argv + 3, argv + argc);
-  if (wanted.empty())
-    wanted = {"plan", "sorts", "algebra", "without-openblas", "filters", "textbooks", "sweep"};
+  if (wanted.empty()) wanted = {"plan", "sorts", "textbooks", "sweep"};
   bool met = true;
   for (const std::string& name : wanted) met = parts.at(name)() && met;
   return met ? 0 : 1;

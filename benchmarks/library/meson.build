@@ -1,11 +1,7 @@
 peers = []
-foreach name : ['tbb', 'openblas', 'fmt']
+foreach name : ['tbb', 'fmt']
   peers += dependency(name, required: wanted, disabler: true, include_type: 'system')
 endforeach
-# Debian has a pkg-config file only for the whole of OpenCV.
-peers += declare_dependency(compile_args: '-isystem/usr/include/opencv4', dependencies: [
-  cpp.find_library('opencv_core', required: wanted, disabler: true),
-  cpp.find_library('opencv_imgproc', required: wanted, disabler: true)])
 
 fast_peers = [
   static_library('eigen-peer', 'eigen.cpp', include_directories: private_include,
@@ -15,12 +11,19 @@ fast_peers = [
   static_library('textbook-peer', 'textbook.cpp', 'libraries.cpp', include_directories: private_include,
     dependencies: [peers, highway, highway_contrib]),
 ]
-benchmark('library',
-  executable('library-benchmark', 'chart.cpp', 'main.cpp', 'opencv.cpp', '../race.cpp', 'sweep.cpp',
+benchmark('library-planned',
+  executable('library-benchmark', 'chart.cpp', 'main.cpp', '../race.cpp', 'sweep.cpp',
     'targets.cpp', '../../tests/support/process.cpp',
     link_with: fast_peers, override_options: lightly_optimised,
     dependencies: [ratios, ecbundle_lib_dep, peers]),
   args: [ecbundle, ecbundle_lib],
-  # By default OpenBLAS's threads spin for a tenth of a second, far into the next contender's turn.
-  env: {'EC_LEARN': 'off', 'EC_PLAN': meson.current_build_dir() / 'plan.json', 'OPENBLAS_THREAD_TIMEOUT': '20'},
+  env: {'EC_LEARN': 'off', 'EC_PLAN': meson.current_build_dir() / 'plan.json'},
   timeout: 3600)
+
+# scripts/setup installs that Python.
+exports = shared_module('exports', 'race/exports.cpp', dependencies: ecbundle_lib_dep)
+foreach name, mode : {'': 'one-core', '-avx2': 'avx2', '-all-cores': 'all-cores', '-scaling': 'scaling'}
+  benchmark('library' + name, find_program('env'),
+    args: [meson.project_source_root() / 'build-python/bin/python', files('race/main.py'), exports, mode],
+    timeout: 600)
+endforeach

@@ -12,7 +12,6 @@ void vqsort(std::span<std::int32_t> values);
 /// Without AVX-512, which on Zen 4 makes it several times faster.
 void narrow_vqsort(std::span<std::int32_t> values);
 void tbb_sort(std::span<std::int32_t> values);
-void openblas_matmul(const float* a, const float* b, float* c, std::size_t n);
 
 // Built for this CPU, as Eigen has no dispatch of its own.
 void eigen_solve(const float* a, const float* b, float* x, std::size_t n);

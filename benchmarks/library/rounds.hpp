@@ -11,11 +11,7 @@
 namespace bench {
 
 bool against_sorts();
-bool against_opencv();
-bool against_algebra();
 bool against_textbooks();
-/// For a process in which `matmul_openblas` is disabled.
-bool own_kernel();
 
 /// Draws the sweep of `sort` in `chart`.
 bool sweep_sizes(const std::string& chart);

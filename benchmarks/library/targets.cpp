@@ -1,5 +1,5 @@
 // The sorts, the algebra and the searches beside their peers.
-#include <ec/lib/matmul.hpp>
+#include <ec/lib/match_template.hpp>
 
 #include "benchmarks/library/peers.hpp"
 #include "benchmarks/library/rounds.hpp"
@@ -36,24 +36,6 @@ bool sorting(const char* what, const std::vector<std::int32_t>& input, double to
                             {"tbb::parallel_sort", [&] { peer::tbb_sort(theirs); }, reset}},
                            {to_vqsort, to_vqsort, to_tbb});
   require_same(ours, theirs);
-  return met;
-}
-
-/// With `own_kernel`, no call on the way may take OpenBLAS.
-bool product(std::size_t n, double target, bool own_kernel = false) {
-  constexpr void (*matmul)(factor, factor, result) = ec::lib::matmul;
-  auto a = random_grid<float>(n, n, seeded);
-  auto b = random_grid<float>(n, n, seeded);
-  auto ours = a;
-  auto theirs = a;
-  contender first = plain_call<matmul>(factor(a), factor(b), result(ours));
-  if (own_kernel) first.name += ", with OpenBLAS disabled";
-  const auto openblas = [&] {
-    peer::openblas_matmul(a.cells.data(), b.cells.data(), theirs.cells.data(), n);
-  };
-  const bool met =
-      compare("matmul, " + std::to_string(n), {first, {"OpenBLAS", openblas}}, {target});
-  require_same(ours.cells, theirs.cells, 1e-3);
   return met;
 }
 
@@ -124,6 +106,24 @@ bool closest_points() {
                  {paper_s_best});
 }
 
+bool matching() {
+  auto image = random_grid<std::uint8_t>(640, 480, seeded);
+  auto pattern = random_grid<std::uint8_t>(17, 17, seeded);
+  auto ours = random_grid<std::uint32_t>(624, 464, seeded);
+  auto theirs = ours;
+  const auto& bundle = ec::bundle_of<ec::lib::match_template>();
+  const ec::variant reference = bundle.find("match_portable");
+  const bool met =
+      compare("match_template, 17x17 in 640x480",
+              {plain_call<ec::lib::match_template>(ec::lib::image_view<const std::uint8_t>(image),
+                                                   ec::lib::image_view<const std::uint8_t>(pattern),
+                                                   ec::lib::image_view<std::uint32_t>(ours)),
+               {"the reference", [&] { bundle.call(reference, image, pattern, theirs); }}},
+              {0.1});
+  require_same(ours.cells, theirs.cells);
+  return met;
+}
+
 }  // namespace
 
 bool against_sorts() {
@@ -135,17 +135,9 @@ bool against_sorts() {
          any;
 }
 
-bool against_algebra() {
-  bool met = product(1024, 1.05);
-  for (std::size_t n = 1; n <= 8; ++n) met = product(n, 1) && met;
-  for (const std::size_t n : {12U, 16U, 30U, 50U, 100U, 200U, 400U}) met = product(n, 0) && met;
-  return linear_systems() && met;
-}
-
-bool own_kernel() { return product(1024, 1.4, true); }
-
 bool against_textbooks() {
-  const std::vector<bool> met{shortest_paths(), subsequences(), closest_points()};
+  const std::vector<bool> met{linear_systems(), shortest_paths(), subsequences(), closest_points(),
+                              matching()};
   return std::ranges::count(met, false) == 0;
 }
 

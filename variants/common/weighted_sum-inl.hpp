@@ -6,6 +6,8 @@
 #define EC_LIB_WEIGHTED_SUM_INL
 #endif
 
+#include <array>
+
 #include "variants/common/lanes-inl.hpp"
 
 #if EC_LIB_HAS_VECTORS
@@ -24,7 +26,8 @@ HWY_INLINE void copy_as_floats(const T* from, std::size_t count, float* to) {
   if constexpr (std::is_integral_v<T>) {
     const hn::ScalableTag<float> d;
     const hn::RebindToSigned<decltype(d)> integers;
-    for (; x + hn::Lanes(d) <= count; x += hn::Lanes(d)) {
+#pragma GCC unroll 4
+    for (; x < count / hn::Lanes(d) * hn::Lanes(d); x += hn::Lanes(d)) {
       const auto bytes = hn::LoadU(hn::Rebind<T, decltype(d)>(), from + x);
       hn::StoreU(hn::ConvertTo(d, hn::PromoteTo(integers, bytes)), d, to + x);
     }
@@ -43,8 +46,54 @@ HWY_INLINE void store_sum(hn::Vec<hn::ScalableTag<float>> sum, std::uint8_t* to,
   store_within(bytes, hn::DemoteTo(bytes, hn::NearestInt(hn::Min(hn::Set(d, 255), sum))), to, room);
 }
 
-template <std::size_t Vectors, class TapAt, class Out>
-HWY_INLINE void weigh_vectors(std::size_t taps, const TapAt& tap_at, std::size_t x, Out* out,
+/// Only the last may lack room.
+template <std::size_t Vectors, class Out>
+HWY_INLINE void store_sums(const hn::Vec<hn::ScalableTag<float>> (&sums)[Vectors], Out* to,
+                           std::size_t room) {
+  const hn::ScalableTag<float> d;
+  constexpr std::size_t lanes = hn::MaxLanes(d);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  // Highway 1.0 narrows one vector at a time, in four times the instructions.
+  if constexpr (std::is_integral_v<Out> && Vectors % 4 == 0) {
+    const auto top = hn::Set(d, 255);
+    EC_LIB_UNROLLED
+    for (std::size_t v = 0; v < Vectors; v += 4) {
+      const auto level = [&](std::size_t i) HWY_ATTR { return hn::Min(top, sums[v + i]).raw; };
+#if HWY_TARGET == HWY_AVX2
+      const auto pair = [&](std::size_t i) HWY_ATTR {
+        return _mm256_packs_epi32(_mm256_cvtps_epi32(level(i)), _mm256_cvtps_epi32(level(i + 1)));
+      };
+      const hn::Vec256<std::int32_t> mixed{_mm256_packus_epi16(pair(0), pair(2))};
+#else
+      const auto pair = [&](std::size_t i) HWY_ATTR {
+        return _mm512_packs_epi32(_mm512_cvtps_epi32(level(i)), _mm512_cvtps_epi32(level(i + 1)));
+      };
+      const hn::Vec512<std::int32_t> mixed{_mm512_packus_epi16(pair(0), pair(2))};
+#endif
+      // Each 128 bits have four bytes from each of the four.
+      const hn::RebindToSigned<decltype(d)> words;
+      static constexpr auto order = [] {
+        std::array<std::int32_t, lanes> made{};
+        for (std::size_t i = 0; i < lanes; ++i)
+          made[i] = static_cast<int>((i % (lanes / 4) * 4) + (i / (lanes / 4)));
+        return made;
+      }();
+      const hn::ScalableTag<Out> bytes;
+      hn::StoreU(
+          hn::BitCast(bytes, hn::TableLookupLanes(mixed, hn::SetTableIndices(words, order.data()))),
+          bytes, to + (v * lanes));
+    }
+    return;
+  }
+#endif
+  EC_LIB_UNROLLED
+  for (std::size_t v = 0; v < Vectors; ++v)
+    store_sum(sums[v], to + (v * lanes), v + 1 < Vectors ? lanes : room);
+}
+
+/// One piece of a `weighted_sum`.
+template <std::size_t Vectors, class Count, class TapAt, class Out>
+HWY_INLINE void weigh_vectors(Count taps, const TapAt& tap_at, std::size_t x, Out* out,
                               std::size_t room) {
   const hn::ScalableTag<float> d;
   const std::size_t lanes = hn::Lanes(d);
@@ -59,21 +108,27 @@ HWY_INLINE void weigh_vectors(std::size_t taps, const TapAt& tap_at, std::size_t
       sums[v] = hn::MulAdd(hn::LoadU(d, each.line + x + (v * lanes)), weight, sums[v]);
     }
   }
-  EC_LIB_UNROLLED
-  for (std::size_t v = 0; v < Vectors; ++v) {
-    store_sum(sums[v], out + x + (v * lanes), v + 1 < Vectors ? lanes : room);
-  }
+  store_sums(sums, out + x, room);
+}
+
+/// Calls `weigh(vectors, x, room)` for each piece of a line, where `vectors` is a constant.
+template <std::size_t Most, class Weigh>
+HWY_INLINE void for_each_piece(std::size_t length, const Weigh& weigh) {
+  constexpr std::size_t lanes = hn::MaxLanes(hn::ScalableTag<float>());
+  std::size_t x = 0;
+  for (; x + (Most * lanes) <= length; x += Most * lanes)
+    weigh(std::integral_constant<std::size_t, Most>(), x, lanes);
+  for (; Most > 4 && x + (3 * lanes) <= length; x += 3 * lanes)
+    weigh(std::integral_constant<std::size_t, 3>(), x, lanes);
+  for (; x < length; x += lanes) weigh(std::integral_constant<std::size_t, 1>(), x, length - x);
 }
 
 /// `out[x]` becomes the sum of `line[x] * weight` over `tap_at(0)` to `tap_at(taps - 1)`.
 template <class TapAt, class Out>
 void weighted_sum(std::size_t taps, TapAt tap_at, Out* out, std::size_t length) {
-  const std::size_t lanes = hn::Lanes(hn::ScalableTag<float>());
-  std::size_t x = 0;
   // Eight sums at once cover the latency of two multiply-add units.
-  for (; x + (8 * lanes) <= length; x += 8 * lanes) weigh_vectors<8>(taps, tap_at, x, out, lanes);
-  for (; x + (3 * lanes) <= length; x += 3 * lanes) weigh_vectors<3>(taps, tap_at, x, out, lanes);
-  for (; x < length; x += lanes) weigh_vectors<1>(taps, tap_at, x, out, length - x);
+  for_each_piece<8>(length, [&](auto vectors, std::size_t x, std::size_t room)
+                                HWY_ATTR { weigh_vectors<vectors>(taps, tap_at, x, out, room); });
 }
 
 }  // namespace ec::lib::detail::HWY_NAMESPACE

@@ -7,8 +7,6 @@
 #include <optional>
 #include <stdexcept>
 
-#include "variants/filter2d/separable.hpp"
-
 namespace ec::lib::detail {
 namespace {
 
@@ -83,7 +81,17 @@ void filter_integers(std::size_t rows_at_once, matrix_view<const float> kernel, 
   filter_window<whole>(rows_at_once, kernel.rows, add, finish);
 }
 
-/// The power of two that makes whole numbers of the weights, if sums of bytes then fit in 16 bits.
+/// Clamps a sum of weighted bytes, on the sides where it could pass a byte's range. A NaN becomes
+/// 0.
+real within_levels(real sum, std::span<const float> weights) {
+  float gain = 0;
+  for (const float each : weights) gain += std::max(each, 0.0F);
+  if (std::ranges::min(weights) < 0) sum = gen::select(sum > 0, sum, 0);
+  return gain <= 1.001F ? sum : gen::min(sum, 255);
+}
+
+}  // namespace
+
 std::optional<int> integer_shift(std::span<const float> weights) {
   const bool is_signed = std::ranges::any_of(weights, [](float each) { return each < 0; });
   for (int shift = 0; shift <= 8; ++shift) {
@@ -99,17 +107,6 @@ std::optional<int> integer_shift(std::span<const float> weights) {
   }
   return std::nullopt;
 }
-
-/// Clamps a sum of weighted bytes, on the sides where it could pass a byte's range. A NaN becomes
-/// 0.
-real within_levels(real sum, std::span<const float> weights) {
-  float gain = 0;
-  for (const float each : weights) gain += std::max(each, 0.0F);
-  if (std::ranges::min(weights) < 0) sum = gen::select(sum > 0, sum, 0);
-  return gain <= 1.001F ? sum : gen::min(sum, 255);
-}
-
-}  // namespace
 
 template <class T>
 void filter_code(std::size_t rows_at_once, bool fuses, std::size_t columns,

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <ec/specialize.hpp>
+#include <optional>
 
 #include "variants/common/line_ring.hpp"
+#include "variants/filter2d/separable.hpp"
+#include "variants/filter2d/tiles.hpp"
 #include "variants/filter2d/variants.hpp"
 
 namespace ec::lib::detail {
@@ -41,6 +44,19 @@ class packed_weights {
   std::size_t size_;
   std::array<float, most> values_{};
 };
+
+/// The power of two that makes whole numbers of the weights, if sums of bytes then fit in 16 bits.
+std::optional<int> integer_shift(std::span<const float> weights);
+
+/// For weights that can be packed. A kernel repeats the first pass of a separable filter for each
+/// group of rows, which only few rows or narrow lanes make up for.
+template <class T>
+bool gains_from_a_kernel(image_view<const T> in, matrix_view<const float> kernel) {
+  if (!is_separable(kernel)) return !suits_transforms(in, kernel);
+  if (kernel.rows <= 3) return true;
+  const packed_weights weights(kernel);
+  return std::is_integral_v<T> && integer_shift({weights.data(), weights.size()});
+}
 
 /// Whether the vector variants for this CPU round a multiplication and an addition together.
 inline bool vectors_fuse() { return (cpu.avx2 && cpu.fma) || cpu.neon; }
@@ -99,7 +115,7 @@ void filter_by(const Kernel& filter_rows, std::size_t rows_at_once, image_view<c
 template <class T>
 EC_GENERATOR(filter2d)
 EC_REQUIRES(packed_weights::can_hold(kernel), in.width >= kernel.columns + least_span,
-            in.height >= most_rows_at_once)
+            in.height >= most_rows_at_once, gains_from_a_kernel(in, kernel))
 EC_RANK(1)
 auto filter2d_generated(image_view<const T> in, image_view<T> out,
                         matrix_view<const float> kernel) {

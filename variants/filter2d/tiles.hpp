@@ -38,7 +38,7 @@ inline tile_choice tiles_for(std::size_t width, std::size_t height,
 
 template <class T>
 bool suits_transforms(image_view<const T> in, matrix_view<const float> kernel) {
-  if (kernel.rows * kernel.columns <= 121 || kernel.data == nullptr ||
+  if (kernel.rows * kernel.columns <= 49 || kernel.data == nullptr ||
       kernel.stride < kernel.columns)
     return false;
   double taps = 0;

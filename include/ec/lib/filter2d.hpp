@@ -16,14 +16,14 @@ namespace ec::lib {
 EC_BUNDLE
 EC_METRIC(in.width* in.height)
 EC_PLAN_KEY((kernel.rows * kernel.columns > 9) + (kernel.rows * kernel.columns > 25) +
-            (kernel.rows * kernel.columns > 121))
+            (kernel.rows * kernel.columns > 49))
 EC_API void filter2d(image_view<const std::uint8_t> in, image_view<std::uint8_t> out,
                      matrix_view<const float> kernel);
 
 EC_BUNDLE
 EC_METRIC(in.width* in.height)
 EC_PLAN_KEY((kernel.rows * kernel.columns > 9) + (kernel.rows * kernel.columns > 25) +
-            (kernel.rows * kernel.columns > 121))
+            (kernel.rows * kernel.columns > 49))
 EC_API void filter2d(image_view<const float> in, image_view<float> out,
                      matrix_view<const float> kernel);
 
