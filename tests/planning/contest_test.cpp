@@ -71,6 +71,15 @@ TEST_CASE("with nothing between two sizes, it leaps only where that is bearable"
         1.25);
 }
 
+TEST_CASE("one cold call at a new size does not overturn the usual order") {
+  const cost cold_once = [is_cold = true](double n) mutable {
+    return linear(n) * (n > 1000 && std::exchange(is_cold, false) ? 3 : 1);
+  };
+  const auto small_then_large = [calls = 0]() mutable { return ++calls < 300 ? 100.0 : 20'000.0; };
+  CHECK(lag_of({cold_once, [](double n) { return 1.5 * linear(n); }, slow}, small_then_large,
+               0.05) < 1.1);
+}
+
 TEST_CASE("the model follows a power, ignores an interruption, and knows how sure it is") {
   cost_model times;
   times.add(1000, 1e-6);

@@ -16,6 +16,7 @@ constexpr unsigned most_misses = 3;
 /// Until a bundle has had as many calls, or has taken as long, they take its usual order.
 constexpr std::uint64_t first_calls = 8;
 constexpr double first_seconds = 0.05;
+constexpr std::size_t samples_to_overturn = 3;
 
 bool knows_its_power(const track_record& record) {
   const auto dots = record.times.dots();
@@ -231,6 +232,13 @@ bool contest::is_worth_a_first_run(const heat& at, std::size_t who, const outloo
          !has_stepping_stone(who, -1, at.metric / 3, now);
 }
 
+bool contest::is_usually_ahead(const heat& at, std::size_t who, std::size_t of) const {
+  const auto place_of = [&](std::size_t each) {
+    return std::ranges::find(*at.planned, contenders[each].step.variant, &candidate::variant);
+  };
+  return place_of(who) < place_of(of);
+}
+
 bool contest::is_in_doubt(const heat& at, const outlook& rival, const outlook& lead,
                           double now) const {
   const track_record& record = *contenders[rival.who].record;
@@ -238,6 +246,10 @@ bool contest::is_in_doubt(const heat& at, const outlook& rival, const outlook& l
   const bool is_safe = rival.at_power(2) < lead.risk + (10 * allowance());
   // So that its curve is known by the time that a trial would cost something.
   if (is_safe && rival.risk - lead.risk < allowance() && expected.distance > octave) return true;
+  // Early samples are often too long. So the usual order is not overturned on one or two.
+  if (is_safe && expected.nearby < samples_to_overturn &&
+      rival.risk < (2 * lead.risk) + allowance() && is_usually_ahead(at, rival.who, lead.who))
+    return true;
   const double doubt = 2 * std::min(std::hypot(expected.error, lead.expected.error), 0.7);
   const bool may_win = expected.nearby < track_record::memory &&
                        expected.seconds * std::exp(-doubt) < 0.99 * lead.expected.seconds;

@@ -318,9 +318,8 @@ void range::take_in(double seconds) {
   const bool is_first = !std::exchange(rivals.contenders[*who].has_run, true);
   const bool is_suspect = got != resource_set{} || seconds < long_call ||
                           (wanted_.is_trial && seconds > 3 * wanted_.seconds);
-  const bool is_cold =
-      is_first ? running_->record->on_device || (is_suspect && seconds < first_run)
-               : !is_rare && seconds < cold_call && (wanted_.is_trial || seconds < sample_seconds);
+  const bool is_cold = is_first ? running_->record->on_device || (is_suspect && seconds < first_run)
+                                : !is_rare && seconds < cold_call;
   if (!std::exchange(is_warm_, true) && is_cold) {
     if (is_rare) wanted_ = {};
     return;
