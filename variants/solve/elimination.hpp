@@ -32,14 +32,17 @@ void copy_scaled_by_rows(matrix_view<const T> a, matrix_view<T> copy, T* row_sca
   }
 }
 
-template <class T>
+/// A `Side` other than 0 is the system's.
+template <class T, std::size_t Side = 0>
 void eliminate(context& /*ctx*/, linear_system<T>& system) {
   const matrix_view<T> lu = system.lu();
-  const std::size_t n = lu.rows;
+  const std::size_t n = Side != 0 ? Side : lu.rows;
   for (std::size_t k = 0; k < n; ++k) {
     std::size_t pivot = k;
+    T greatest = std::abs(lu(k, k));
     for (std::size_t i = k + 1; i < n; ++i) {
-      if (std::abs(lu(i, k)) > std::abs(lu(pivot, k))) pivot = i;
+      pivot = std::abs(lu(i, k)) > greatest ? i : pivot;
+      greatest = std::max(greatest, std::abs(lu(i, k)));
     }
     system.exchange(k, system.has_weights() ? system.heaviest(k, &lu(k, k), lu.stride) : pivot);
     for (std::size_t i = k + 1; i < n; ++i) {

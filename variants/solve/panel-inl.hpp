@@ -97,9 +97,9 @@ class panel {
             }
           }
         };
-    reduce(std::integral_constant<std::size_t, 8>());
-    reduce(std::integral_constant<std::size_t, 3>());
-    reduce(std::integral_constant<std::size_t, 1>());
+    reduce(constant<8>);
+    reduce(constant<3>);
+    reduce(constant<1>);
     EC_LIB_UNROLLED
     for (std::size_t k = 0; k < Width; ++k) {
       if (k == j) break;

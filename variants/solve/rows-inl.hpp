@@ -7,6 +7,8 @@
 #endif
 
 #include "variants/common/lanes-inl.hpp"
+#include "variants/solve/elimination.hpp"
+#include "variants/solve/triangle.hpp"
 
 #if EC_LIB_HAS_VECTORS
 HWY_BEFORE_NAMESPACE();
@@ -36,11 +38,11 @@ void reduce_row(T* row, const T* factors, matrix_view<T> others, T scale) {
       }
     }
   };
-  reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 8>());
-  reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 4>());
-  reduce(hn::ScalableTag<T>(), std::integral_constant<std::size_t, 1>());
-  reduce(hn::CappedTag<T, 4>(), std::integral_constant<std::size_t, 1>());
-  reduce(hn::CappedTag<T, 1>(), std::integral_constant<std::size_t, 1>());
+  reduce(hn::ScalableTag<T>(), constant<8>);
+  reduce(hn::ScalableTag<T>(), constant<4>);
+  reduce(hn::ScalableTag<T>(), constant<1>);
+  reduce(hn::CappedTag<T, 4>(), constant<1>);
+  reduce(hn::CappedTag<T, 1>(), constant<1>);
 }
 
 template <class T>
@@ -78,9 +80,6 @@ void copy_scaled(matrix_view<const T> a, matrix_view<T> copy, T* row_scales, T* 
   }
 }
 
-/// Substitution takes so many rows at once, and only their triangle in scalars.
-inline constexpr std::size_t band = 8;
-
 /// Takes from `out` the products of x with some rows, whose length is a multiple of `band`.
 template <std::size_t Rows = band, class T>
 HWY_INLINE void subtract_products(matrix_view<T> rows, const T* x, T* out) {
@@ -102,22 +101,6 @@ HWY_INLINE void subtract_products(matrix_view<T> rows, const T* x, T* out) {
   }
   EC_LIB_UNROLLED
   for (std::size_t r = 0; r < Rows; ++r) out[r] -= hn::GetLane(hn::SumOfLanes(d, sums[r]));
-}
-
-/// In place for the `count` unknowns from `first` on, where `element(i, k)` is the factor of
-/// unknown k in equation i.
-template <bool IsUpper, bool HasDiagonal, class T, class Element>
-HWY_INLINE void solve_triangle(T* x, std::size_t first, std::size_t count, const Element& element) {
-  const auto at = [&](std::size_t i) { return IsUpper ? first + count - 1 - i : first + i; };
-  T known[band];
-  EC_LIB_UNROLLED
-  for (std::size_t i = 0; i < band; ++i) {
-    if (i == count) return;
-    T left = x[at(i)];
-    EC_LIB_UNROLLED
-    for (std::size_t k = 0; k < i; ++k) left -= element(at(i), at(k)) * known[k];
-    x[at(i)] = known[i] = HasDiagonal ? left / element(at(i), at(i)) : left;
-  }
 }
 
 template <class T>

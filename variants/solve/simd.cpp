@@ -132,7 +132,7 @@ solver<T> blocked_solver(context& ctx) {
     blocked_solver<T>(ctx).solve(a, b, x);                                                         \
   }                                                                                                \
   EC_HIGHWAY_VARIANT(solve)                                                                        \
-  EC_REQUIRES(a.rows > 16)                                                                         \
+  EC_REQUIRES(a.rows > 8)                                                                          \
   void solve_blocked(matrix_view<const T> a, std::span<const T> b, std::span<T> x) {               \
     context alone;                                                                                 \
     blocked_solver<T>(alone).solve(a, b, x);                                                       \

@@ -45,14 +45,17 @@ bool fits(matrix_view<const T> a, std::span<const T> b, const Sum* residuals, co
 
 template <class Wide>
 struct solution {
-  std::vector<Wide> x;
-  /// For each equation, the sum of the magnitudes of its terms.
-  std::vector<residual_of<Wide>> terms;
+  /// The unknowns, `terms`, and the residuals.
+  std::vector<residual_of<Wide>> numbers;
   bool fits = false;
+
+  auto x() { return std::span(numbers).first(numbers.size() / 3); }
+  /// For each equation, the sum of the magnitudes of its terms.
+  auto terms() { return std::span(numbers).subspan(x().size(), x().size()); }
 
   template <class T>
   void copy_to(std::span<T> out) const {
-    std::ranges::transform(x, out.begin(), [](Wide each) { return static_cast<T>(each); });
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = static_cast<T>(numbers[i]);
   }
 };
 
@@ -60,17 +63,20 @@ struct solution {
 template <class T, class Wide, class AddTerms>
 solution<Wide> solved(const linear_system<Wide>& system, matrix_view<const T> a,
                       std::span<const T> b, AddTerms add_terms) {
-  using sums = std::vector<residual_of<Wide>>;
-  solution<Wide> found{std::vector<Wide>(b.size()), sums(b.size())};
-  sums residuals(b.begin(), b.end());
+  const std::size_t n = b.size();
+  solution<Wide> found{std::vector<residual_of<Wide>>(3 * n)};
+  const auto x = found.x();
+  const auto terms = found.terms();
+  const auto residuals = std::span(found.numbers).last(n);
+  std::ranges::copy(b, residuals.begin());
   for (int step = 0; step < 4 && !found.fits; ++step) {
-    system.add_solution(residuals.data(), found.x.data());
-    add_terms(a, sums(found.x.begin(), found.x.end()).data(), residuals.data(), found.terms.data());
-    for (std::size_t i = 0; i < b.size(); ++i) {
+    system.add_solution(residuals.data(), x.data());
+    add_terms(a, x.data(), residuals.data(), terms.data());
+    for (std::size_t i = 0; i < n; ++i) {
       residuals[i] = b[i] - residuals[i];
-      found.terms[i] += std::abs(b[i]);
+      terms[i] += std::abs(b[i]);
     }
-    found.fits = fits(a, b, residuals.data(), found.terms.data());
+    found.fits = fits(a, b, residuals.data(), terms.data());
   }
   return found;
 }
@@ -134,7 +140,7 @@ class second_try {
     // beside the terms of their equations.
     balance by_terms = order_;
     for (std::size_t i = 0; i < b.size(); ++i) {
-      const Wide terms = found.terms[i];
+      const Wide terms = found.terms()[i];
       if (!std::isfinite(terms)) return found;
       by_terms.weights[i] =
           -static_cast<double>(std::log2(terms + std::numeric_limits<Wide>::denorm_min()));

@@ -87,11 +87,11 @@ bool linear_system<T>::is_well_conditioned() const {
 }
 
 template <class T>
-void linear_system<T>::add_solution(const residual_of<T>* b, T* x) const {
+void linear_system<T>::add_solution(const residual_of<T>* b, residual_of<T>* x) const {
   for (std::size_t i = 0; i < lu_.rows; ++i)
     work_[i] = static_cast<T>(b[origins_[i]] * row_scales_[origins_[i]]);
   passes_.substitute(lu_, work_);
-  for (std::size_t j = 0; j < lu_.rows; ++j) x[column(j)] += work_[j];
+  for (std::size_t j = 0; j < lu_.rows; ++j) x[column(j)] = static_cast<T>(x[column(j)]) + work_[j];
 }
 
 template <class T>

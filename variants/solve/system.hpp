@@ -95,8 +95,8 @@ class linear_system {
   /// And once it is factorised: whether it is clearly not singular to working precision.
   [[nodiscard]] bool is_well_conditioned() const;
 
-  /// Adds to x the solution for b.
-  void add_solution(const residual_of<T>* b, T* x) const;
+  /// Adds to x the solution for b, and rounds it to `T`.
+  void add_solution(const residual_of<T>* b, residual_of<T>* x) const;
 
   /// Turns these rows of the inverse of L U into those of the inverse of A Q.
   void finish_inverse(matrix_view<T> rows) const;
