@@ -31,9 +31,9 @@ parts = {
     'match_template': {'host': ['variants.hpp', 'simd.cpp'], 'opencl': ['opencl.hpp']},
   },
   'numeric': {
-    'matmul': {'host': ['variants.hpp', 'simd.cpp', 'thin.cpp', 'openblas.cpp'],
+    'matmul': {'host': ['variants.hpp', 'direct.cpp', 'dots.cpp', 'few_rows.cpp', 'simd.cpp', 'openblas.cpp'],
       'opencl': ['opencl.hpp'], 'cuda': ['cublas.hpp']},
-    'solve': {'host': ['variants.hpp', 'balance.cpp', 'simd.cpp', 'solver.cpp', 'system.cpp']},
+    'solve': {'host': ['variants.hpp', 'small.hpp', 'balance.cpp', 'simd.cpp', 'small.cpp', 'solver.cpp', 'system.cpp']},
     'floyd_warshall': {'host': ['variants.hpp', 'simd.cpp']},
     'lcs': {'host': ['variants.cpp', 'rows.cpp']},
     'closest_pair': {'host': ['textbook.cpp', 'grid.cpp']},

@@ -239,6 +239,19 @@ TEST_CASE_TEMPLATE("matmul is right to a few roundings in each element", T, floa
   }
 }
 
+TEST_CASE("a very long sum of floats does not drift, whatever the shape") {
+  using in = matrix_view<const float>;
+  constexpr std::size_t depth = 1 << 19;
+  for (const std::size_t columns : {1U, 2U, 9U}) {
+    CAPTURE(columns);
+    const std::vector a(9 * depth, 0.1F);
+    const std::vector b(depth * columns, 1.0F);
+    std::vector<float> c(9 * columns);
+    ec::lib::matmul(in{a.data(), 9, depth}, in{b.data(), depth, columns}, {c.data(), 9, columns});
+    CHECK(c[0] == doctest::Approx(depth * double{0.1F}).epsilon(3e-5));
+  }
+}
+
 TEST_CASE_TEMPLATE("a shortest path is right to a few roundings of its own length", T, float,
                    double) {
   test::every_variant paths(ec::bundle_of<void(matrix_view<T>), ec::lib::floyd_warshall>());

@@ -82,11 +82,18 @@ TEST_CASE_TEMPLATE("every variant multiplies, also in place", T, float, double) 
                                {3, 0, 16},
                                {9, 290, 129},
                                {11, 600, 13}});
+  shapes.insert(shapes.end(), {{41, 5, 1}, {33, 15, 1}, {3, 4500, 1}, {30, 530, 7}, {2, 300, 203}});
+  // Every number of vectors in a strip, and of rows that are left over.
+  for (std::size_t n = 1; n <= 82; n += n < 18 ? 1 : 8) shapes.push_back({1 + (n % 15), 13, n});
   for (std::size_t n = 0; n <= 8; ++n) shapes.insert(shapes.end(), {{n, n, n}, {8 - n, 11, n}});
   for (const auto& [rows, depth, columns] : shapes) {
     auto a = integers<T>(rows, depth, random);
     auto b = integers<T>(depth, columns, random);
     check(a, b, product_of(a, b));
+    if (columns != 1) continue;
+    // A packed column is read where it lies.
+    check(a, plane<T>(1, depth, 0).fill([&](auto, auto k) { return b.matrix()(k, 0); }),
+          product_of(a, b));
   }
   CHECK(matmul.unreached() == "");
 

@@ -24,6 +24,24 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t vector_registers = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 16 : 32;
 
+template <std::size_t Count>
+inline constexpr std::integral_constant<std::size_t, Count> constant{};
+
+/// Whether part of a vector is loaded or stored as cheaply as a whole one.
+constexpr bool has_masks = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
+
+/// Calls `use` with the tag that best covers so many lanes: with masks the narrowest that holds
+/// them, and otherwise the widest that they fill.
+template <class D, class Use>
+HWY_INLINE void with_tag_for(D d, std::size_t count, const Use& use) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  if constexpr (lanes * sizeof(hn::TFromD<D>) > (has_masks ? 16 : sizeof(hn::TFromD<D>))) {
+    if (has_masks ? count <= lanes / 2 : count < lanes)
+      return with_tag_for(hn::Half<D>(), count, use);
+  }
+  use(d);
+}
+
 /// Or g++ would load it again for each use, and a load that crosses a cache line counts twice.
 template <class Vector>
 HWY_INLINE void keep_in_register([[maybe_unused]] Vector& v) {

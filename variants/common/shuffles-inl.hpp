@@ -27,9 +27,49 @@ HWY_INLINE V shuffled(V a, V b, std::index_sequence<Lane...> /*lanes*/) {
                                  Sources[Lane]...));
 }
 
+/// Adds each lane to the one `Gap` further on, and puts those of a and of b side by side.
+template <std::size_t Gap, class D>
+HWY_INLINE hn::Vec<D> add_pairs(D /*d*/, hn::Vec<D> a, hn::Vec<D> b) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  constexpr auto sources = [](std::size_t offset) {
+    std::array<int, lanes> made{};
+    for (std::size_t i = 0; i < lanes; ++i)
+      made[i] = static_cast<int>(((i & Gap) != 0 ? lanes + i - Gap : i) + offset);
+    return made;
+  };
+  constexpr std::make_index_sequence<lanes> all;
+  return hn::Add(shuffled<sources(0)>(a, b, all), shuffled<sources(Gap)>(a, b, all));
+}
+
+/// Of each of the vectors, which are spoiled. Their number is a power of two. Together they take a
+/// few operations each, however wide they are.
+template <class D, std::size_t Count, std::size_t Gap = hn::MaxLanes(D()) / 2>
+HWY_INLINE std::array<hn::TFromD<D>, Count> sums_of_lanes(D d, hn::Vec<D> (&vectors)[Count]) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  if constexpr (Gap != 0) {
+    // So many vectors go into one, and so many of those are still apart.
+    constexpr std::size_t group = std::min(Count, lanes);
+    constexpr std::size_t apart = group * Gap / lanes;
+    EC_LIB_UNROLLED
+    for (std::size_t i = 0; i < Count; ++i) {
+      if (i % group < std::max<std::size_t>(apart, 1))
+        vectors[i] = add_pairs<Gap>(d, vectors[i], vectors[i + apart]);
+    }
+    return sums_of_lanes<D, Count, Gap / 2>(d, vectors);
+  } else {
+    hn::TFromD<D> all[std::max(Count, lanes)];
+    EC_LIB_UNROLLED
+    for (std::size_t i = 0; i < Count; i += lanes) hn::StoreU(vectors[i], d, all + i);
+    std::array<hn::TFromD<D>, Count> sums;
+    EC_LIB_UNROLLED
+    for (std::size_t i = 0; i < Count; ++i) sums[i] = all[i * (std::size(all) / Count)];
+    return sums;
+  }
+}
+
 /// In squares of four, or of as many as a vector holds. `to` may have more columns than it needs.
-template <class T>
-void transpose(matrix_view<T> from, matrix_view<T> to) {
+template <class From, class T>
+void transpose(matrix_view<From> from, matrix_view<T> to) {
   const hn::CappedTag<T, 4> d;
   constexpr std::size_t side = hn::MaxLanes(d);
   constexpr std::make_index_sequence<side> lanes;

@@ -116,11 +116,9 @@ template <std::size_t Most, class Weigh>
 HWY_INLINE void for_each_piece(std::size_t length, const Weigh& weigh) {
   constexpr std::size_t lanes = hn::MaxLanes(hn::ScalableTag<float>());
   std::size_t x = 0;
-  for (; x + (Most * lanes) <= length; x += Most * lanes)
-    weigh(std::integral_constant<std::size_t, Most>(), x, lanes);
-  for (; Most > 4 && x + (3 * lanes) <= length; x += 3 * lanes)
-    weigh(std::integral_constant<std::size_t, 3>(), x, lanes);
-  for (; x < length; x += lanes) weigh(std::integral_constant<std::size_t, 1>(), x, length - x);
+  for (; x + (Most * lanes) <= length; x += Most * lanes) weigh(constant<Most>, x, lanes);
+  for (; Most > 4 && x + (3 * lanes) <= length; x += 3 * lanes) weigh(constant<3>, x, lanes);
+  for (; x < length; x += lanes) weigh(constant<1>, x, length - x);
 }
 
 /// `out[x]` becomes the sum of `line[x] * weight` over `tap_at(0)` to `tap_at(taps - 1)`.

@@ -35,7 +35,8 @@ class blocked_product {
   static constexpr std::size_t tile_vectors = vector_registers / 8;
   static constexpr std::size_t tile_columns = tile_vectors * lanes;
   static constexpr std::size_t block_depth = Depth;
-  static constexpr std::size_t block_columns = 1024 / sizeof(T);
+  /// CPUs with the widest vectors have the larger L2 caches.
+  static constexpr std::size_t block_columns = (lanes * sizeof(T) == 64 ? 2048 : 1024) / sizeof(T);
 
  public:
   static void run(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
@@ -101,15 +102,15 @@ class blocked_product {
     for (std::size_t at = 0; at < count; at += 64 / sizeof(T)) __builtin_prefetch(from + at);
   }
 
-  /// With as few vectors as cover the tile, by halves.
+  /// With as few vectors as cover the tile.
   template <std::size_t Rows, std::size_t Vectors = tile_vectors>
   static HWY_INLINE void multiply_tile(const T (&strip)[tile_rows][block_depth + 16],
                                        const T* panel, std::size_t depth, matrix_view<T> c,
                                        bool overwrites) {
     constexpr std::size_t width = Vectors * lanes;
     if constexpr (Vectors > 1) {
-      if (c.columns <= width / 2)
-        return multiply_tile<Rows, Vectors / 2>(strip, panel, depth, c, overwrites);
+      if (c.columns <= width - lanes)
+        return multiply_tile<Rows, Vectors - 1>(strip, panel, depth, c, overwrites);
     }
     if (c.rows == Rows && c.columns == width) {
       return multiply_whole_tile<Rows, Vectors>(strip, panel, depth, c.data, c.stride, overwrites);

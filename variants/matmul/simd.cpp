@@ -57,74 +57,6 @@ HWY_INLINE void multiply_small(const matrix_view<const T>& a, const matrix_view<
   if (c.columns != 0) by_columns[c.columns - 1](a, b, c);
 }
 
-/// Columns `first` to `end` of c, in strips of rows, straight from the factors. The last strip
-/// and the last vector overlap the ones before, which is simpler than masking them.
-template <std::size_t Vectors, std::size_t Rows = 4, class D, class T>
-void direct_columns(D d, matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c,
-                    std::size_t first, std::size_t end) {
-  constexpr std::size_t lanes = hn::MaxLanes(D());
-  if constexpr (Vectors > 1) {
-    if (end - first <= (Vectors - 1) * lanes) {
-      return direct_columns<Vectors - 1>(d, a, b, c, first, end);
-    }
-  } else if constexpr (Rows == 4) {
-    // Eight sums at once cover the latency of two multiply-add units.
-    if (c.rows >= 8) return direct_columns<1, 8>(d, a, b, c, first, end);
-  }
-  const auto start = [=](std::size_t v) {
-    return v + 1 < Vectors ? first + (v * lanes) : end - lanes;
-  };
-  for (std::size_t next = 0; next < c.rows; next += Rows) {
-    const std::size_t i = std::min(next, c.rows - Rows);
-    // A long sum is made in pieces, which rounds less.
-    constexpr std::size_t piece = 256;
-    std::size_t k = 0;
-    do {
-      const bool is_first = k == 0;
-      hn::Vec<D> sums[Rows * Vectors];
-      EC_LIB_UNROLLED
-      for (auto& sum : sums) sum = hn::Zero(d);
-      for (const std::size_t last = std::min(k + piece, a.columns); k < last; ++k) {
-        EC_LIB_UNROLLED
-        for (std::size_t s = 0; s < Rows * Vectors; ++s) {
-          sums[s] = hn::MulAdd(hn::Set(d, a(i + (s / Vectors), k)),
-                               hn::LoadU(d, b.row(k) + start(s % Vectors)), sums[s]);
-        }
-      }
-      const auto place = [&](std::size_t s) {
-        return c.row(i + (s / Vectors)) + start(s % Vectors);
-      };
-      if (!is_first) {
-        EC_LIB_UNROLLED
-        for (std::size_t s = 0; s < Rows * Vectors; ++s)
-          sums[s] = hn::Add(sums[s], hn::LoadU(d, place(s)));
-      }
-      EC_LIB_UNROLLED
-      for (std::size_t s = 0; s < Rows * Vectors; ++s) hn::StoreU(sums[s], d, place(s));
-    } while (k < a.columns);
-  }
-}
-
-/// With the widest vectors that fit in a row of c.
-template <class D, class T>
-void direct_product(D d, matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
-  constexpr std::size_t lanes = hn::MaxLanes(D());
-  if constexpr (lanes > 1) {
-    if (c.columns < lanes) return direct_product(hn::Half<D>(), a, b, c);
-  }
-  constexpr bool is_widest = lanes == hn::MaxLanes(hn::ScalableTag<T>());
-  constexpr std::size_t vectors = !is_widest ? 2 : vector_registers == 32 ? 4 : 3;
-  for (std::size_t j = 0; j < c.columns; j += vectors * lanes) {
-    direct_columns<vectors>(d, a, b, c, j, std::min(c.columns, j + (vectors * lanes)));
-  }
-}
-
-template <class T>
-void multiply_directly(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
-  const auto copies = admit_product(a, b, c);
-  direct_product(hn::ScalableTag<T>(), a, b, c);
-}
-
 }  // namespace
 
 template <std::size_t Depth, class T>
@@ -139,17 +71,11 @@ void matmul_blocked(matrix_view<const T> a, matrix_view<const T> b, matrix_view<
 
 #define EC_LIB_MATMUL_OF(T)                                                                      \
   EC_HIGHWAY_VARIANT(matmul)                                                                     \
-  EC_REQUIRES(c.rows <= 8, c.columns <= 8, a.columns <= 32)                                      \
-  EC_RANK(3)                                                                                     \
+  EC_REQUIRES(c.rows <= 8, c.columns <= 8,                                                       \
+              c.rows * a.columns <= 8 || (c.rows == c.columns && a.columns == c.columns))        \
+  EC_RANK(4)                                                                                     \
   void matmul_small(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {          \
     multiply_small(a, b, c);                                                                     \
-  }                                                                                              \
-  EC_HIGHWAY_VARIANT(matmul)                                                                     \
-  EC_REQUIRES(c.rows >= 4,                                                                       \
-              b.rows * b.columns <= (1 << 17) / sizeof(T) || (c.rows <= 16 && c.columns <= 16))  \
-  EC_RANK(2)                                                                                     \
-  void matmul_direct(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {         \
-    multiply_directly(a, b, c);                                                                  \
   }                                                                                              \
   template void matmul_blocked<256>(matrix_view<const T>, matrix_view<const T>, matrix_view<T>); \
   template void matmul_blocked<128>(matrix_view<const T>, matrix_view<const T>, matrix_view<T>);

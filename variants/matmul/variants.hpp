@@ -30,9 +30,22 @@ template <class T>
 }
 
 template <class T>
+inline constexpr std::size_t most_dot_columns = sizeof(T) == 4 ? 7 : 4;
+
+/// Whether b is so narrow, and a so large, that vectors had better run along the depth.
+template <class T>
+bool suits_dots(matrix_view<const T> a, matrix_view<const T> b) {
+  const std::size_t size = a.rows * a.columns;
+  if (b.columns > most_dot_columns<T> || size < 96) return false;
+  if (b.stride == 1) return a.columns >= (a.rows >= 32 ? 4 : 16);
+  return a.rows > 4 * b.columns && size >= 512 &&
+         a.columns >= std::max<std::size_t>(16, (b.columns <= 4 ? 8 : 24) * b.columns);
+}
+
+template <class T>
 EC_VARIANT(matmul)
 EC_REQUIRES(a.rows* a.columns* b.columns >= (1 << 22) / sizeof(T), ec::cores(2))
-EC_RANK(4)
+EC_RANK(5)
 void matmul_threads(context& ctx, matrix_view<const T> a, matrix_view<const T> b,
                     matrix_view<T> c) {
   const auto copies = admit_product(a, b, c);

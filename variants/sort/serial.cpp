@@ -22,10 +22,9 @@ void sort_exactly([[maybe_unused]] Key* keys) {
       const auto [low, high] = network.steps[s];
       const Key a = wires[low];
       const Key b = wires[high];
-      // By a mask, since g++ makes a branch of a minimum and a maximum with the same operands.
-      const Key change = (a ^ b) & -Key{b < a};
-      wires[low] = a ^ change;
-      wires[high] = b ^ change;
+      wires[low] = std::min(a, b);
+      // Since g++ makes a branch of a minimum and a maximum with the same operands.
+      wires[high] = a ^ b ^ wires[low];
     }
 #pragma GCC unroll 1024
     for (std::size_t i = 0; i < Count; ++i) keys[i] = wires[network.outputs.wires[i]];

@@ -94,7 +94,7 @@ def systems() -> Iterator[Case]:
     """NumPy solves stacks, but only in doubles. SciPy's LAPACK is given its own order of storage."""
     for dtype, tolerance in (("float32", 1e-2), ("float64", 1e-9)):
         gesv, getrf, getri = scipy.linalg.get_lapack_funcs(("gesv", "getrf", "getri"), dtype=dtype)
-        for n in (4, 12, 32, 65, 200, 512, 1000):
+        for n in (4, 8, 12, 32, 65, 200, 512, 1000):
             count = max(1, 2048 // n**2)
             a = (RANDOM.uniform(-1, 1, (count, n, n)) + np.sqrt(n) * np.eye(n)[::-1]).astype(dtype)
             b = RANDOM.random((count, n, 1)).astype(dtype)
