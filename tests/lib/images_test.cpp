@@ -123,6 +123,12 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
       plane<float>{{0.1F, 0.2F, 0.1F}, {0.3F, 0.6F, 0.3F}},
       plane<float>{{100, -101}},
       plane<float>(5, 5).fill([](auto, auto) { return 1 / 32.0F; })};
+  // Separable: with seven weights each way, and with more but for a row of zeros.
+  for (const std::size_t side : {7U, 9U}) {
+    kernels.emplace_back(side, side).fill([](auto x, auto y) {
+      return static_cast<double>((x + 1) * (8 - y)) / 1024;
+    });
+  }
   const auto check = [&](size each, std::span<plane<float>> some) {
     const auto in =
         plane<T>(each.width, each.height).fill([&](auto, auto) { return random() % 256; });

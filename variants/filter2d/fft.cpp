@@ -210,41 +210,56 @@ void mend_strips(const error_check& check, matrix_view<const float> tile,
 }
 
 template <class T>
-void filter_by_transforms(image_view<const T> in, image_view<T> out,
+void filter_by_transforms(context& ctx, image_view<const T> in, image_view<T> out,
                           matrix_view<const float> kernel) {
   const auto copies = admit_filter(in, out, kernel);
   const std::size_t size = tiles_for(in.width, in.height, kernel).height;
   const std::size_t hop = size - kernel.rows + 1;
-  strip_filter filter(size, kernel);
-  const scratch<float> room(size * pitch_for(filter.reach()));
-  const matrix_view<float> tile{room.data(), size, filter.reach(), pitch_for(filter.reach())};
-  std::optional<error_check> check;
-  if constexpr (std::is_floating_point_v<T>) check = check_for(kernel, tile.stride);
-  for (std::size_t y = 0; y < in.height; y += hop) {
-    const std::size_t rows = std::min(hop, in.height - y);
-    for (std::size_t x = 0; x < in.width; x += 2 * strip_width) {
-      const std::size_t columns = std::min(2 * strip_width, in.width - x);
-      fill_tile(tile, in, x, y, kernel);
-      filter.run(tile);
-      if (check) mend_strips(*check, tile, filter, rows, columns);
-      for (std::size_t i = 0; i < rows; ++i) {
-        for (std::size_t j = 0; j < columns; j += lanes) {
-          const float* made = &filter.results(j / strip_width)(i, j % strip_width);
-          store_sum(hn::Load(tag(), made), out.row(y + i) + x + j, columns - j);
-        }
-      }
-    }
-  }
+  constexpr std::size_t width = 2 * strip_width;
+  const std::size_t across = round_up(in.width, width) / width;
+  share_out(ctx, across * (round_up(in.height, hop) / hop),
+            [&](std::size_t first, std::size_t count) HWY_ATTR {
+              strip_filter filter(size, kernel);
+              const scratch<float> room(size * pitch_for(filter.reach()));
+              const matrix_view<float> tile{room.data(), size, filter.reach(),
+                                            pitch_for(filter.reach())};
+              std::optional<error_check> check;
+              if constexpr (std::is_floating_point_v<T>) check = check_for(kernel, tile.stride);
+              for (std::size_t number = first; number < first + count; ++number) {
+                const std::size_t x = number % across * width;
+                const std::size_t y = number / across * hop;
+                const std::size_t columns = std::min(width, in.width - x);
+                const std::size_t rows = std::min(hop, in.height - y);
+                fill_tile(tile, in, x, y, kernel);
+                filter.run(tile);
+                if (check) mend_strips(*check, tile, filter, rows, columns);
+                for (std::size_t i = 0; i < rows; ++i) {
+                  for (std::size_t j = 0; j < columns; j += lanes) {
+                    const float* made = &filter.results(j / strip_width)(i, j % strip_width);
+                    store_sum(hn::Load(tag(), made), out.row(y + i) + x + j, columns - j);
+                  }
+                }
+              }
+            });
 }
 
 }  // namespace
 
-#define EC_LIB_FILTER2D_OF(T)                                                                     \
-  EC_HIGHWAY_VARIANT(filter2d)                                                                    \
-  EC_REQUIRES(suits_transforms(in, kernel), !is_separable(kernel))                                \
-  EC_RANK(1)                                                                                      \
-  void filter2d_fft(image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) { \
-    filter_by_transforms(in, out, kernel);                                                        \
+#define EC_LIB_FILTER2D_OF(T)                                                                      \
+  EC_HIGHWAY_VARIANT(filter2d)                                                                     \
+  EC_REQUIRES(suits_transforms(in, kernel), !is_separable(kernel))                                 \
+  EC_RANK(1)                                                                                       \
+  void filter2d_fft(image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) {  \
+    context alone;                                                                                 \
+    filter_by_transforms(alone, in, out, kernel);                                                  \
+  }                                                                                                \
+  EC_HIGHWAY_VARIANT(filter2d)                                                                     \
+  EC_REQUIRES(in.width* in.height >= 1 << 14, suits_transforms(in, kernel), !is_separable(kernel), \
+              ec::cores(2))                                                                        \
+  EC_RANK(3)                                                                                       \
+  void filter2d_fft_threads(context& ctx, image_view<const T> in, image_view<T> out,               \
+                            matrix_view<const float> kernel) {                                     \
+    filter_by_transforms(ctx, in, out, kernel);                                                    \
   }
 EC_LIB_FILTER2D_OF(std::uint8_t)
 EC_LIB_FILTER2D_OF(float)

@@ -42,15 +42,43 @@ bool suits_dots(matrix_view<const T> a, matrix_view<const T> b) {
          a.columns >= std::max<std::size_t>(16, (b.columns <= 4 ? 8 : 24) * b.columns);
 }
 
+/// Loading a factor from the L2 cache takes about as long as eight multiplications by it.
+template <class T>
+bool repays_threads(matrix_view<const T> a, matrix_view<const T> b) {
+  return a.columns * ((a.rows * b.columns) + (8 * (a.rows + b.columns))) >= (1 << 22) / sizeof(T);
+}
+
+/// Each core sums a part of the depth.
+template <class T>
+void multiply_by_depth(context& ctx, matrix_view<const T> a, matrix_view<const T> b,
+                       matrix_view<T> c) {
+  const std::size_t parts = ctx.cores();
+  const std::size_t pitch = round_up(c.rows * c.columns, 16);
+  const scratch<T> sums(parts * pitch);
+  const auto sum_of = [&](std::size_t part) { return packed_at(sums.data() + (part * pitch), c); };
+  for_each_core(ctx, [&](std::size_t part) {
+    const std::size_t k = a.columns * part / parts;
+    const std::size_t depth = (a.columns * (part + 1) / parts) - k;
+    matmul(a.part(0, k, a.rows, depth), b.part(k, 0, depth, b.columns), sum_of(part));
+  });
+  for (std::size_t part = 1; part < parts; ++part) {
+    for (std::size_t i = 0; i < c.rows * c.columns; ++i) sums[i] += sums[(part * pitch) + i];
+  }
+  copy_rows(sum_of(0), c);
+}
+
 template <class T>
 EC_VARIANT(matmul)
-EC_REQUIRES(a.rows* a.columns* b.columns >= (1 << 22) / sizeof(T), ec::cores(2))
+EC_REQUIRES(repays_threads(a, b), ec::cores(2))
 EC_RANK(5)
 void matmul_threads(context& ctx, matrix_view<const T> a, matrix_view<const T> b,
                     matrix_view<T> c) {
   const auto copies = admit_product(a, b, c);
-  // Every core reads all of one factor, so that had better be the smaller.
-  if (c.rows >= c.columns) {
+  if (c.empty()) return;
+  // Every core has all of one matrix, so that had better be the smallest.
+  if (a.columns >= std::max(2 * c.rows, c.columns) && c.rows * c.columns <= 1 << 12) {
+    multiply_by_depth(ctx, a, b, c);
+  } else if (c.rows >= c.columns) {
     share_out(ctx, c.rows, [&](std::size_t i, std::size_t count) {
       matmul(a.part(i, 0, count, a.columns), b, c.part(i, 0, count, c.columns));
     });

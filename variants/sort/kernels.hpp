@@ -23,7 +23,8 @@ void radix_sort(std::span<Key> keys);
 
 // These call the bundle on parts of the keys.
 
-/// Partitions on all cores, and then sorts each side with a part of them.
+/// Partitions on all cores, and then sorts each side with a part of them. It takes floating-point
+/// values too.
 template <class Key>
 void parallel_quicksort(context& ctx, std::span<Key> keys);
 

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "variants/common/congruence.hpp"
+#include "variants/common/order.hpp"
 #include "variants/common/scratch.hpp"
 #include "variants/sort/kernels.hpp"
 
@@ -30,8 +31,8 @@ Key choose_pivot(std::span<const Key> keys, double fraction) {
   // If the key at the target has duplicates, they all go to whichever side evens things out.
   const auto target =
       sample.begin() + static_cast<std::ptrdiff_t>(fraction * static_cast<double>(sample.size()));
-  const auto [first, last] = std::ranges::equal_range(sample, *target);
-  return last != sample.end() && last - target < target - first ? *target + 1 : *target;
+  const auto [first, last] = std::ranges::equal_range(sample, *target, comes_before);
+  return last != sample.end() && last - target < target - first ? *last : *target;
 }
 
 template <class Key>
@@ -142,6 +143,8 @@ void stray_sort(std::span<Key> keys) {
 
 template void parallel_quicksort(context&, std::span<std::int32_t>);
 template void parallel_quicksort(context&, std::span<std::int64_t>);
+template void parallel_quicksort(context&, std::span<float>);
+template void parallel_quicksort(context&, std::span<double>);
 template void merge_sort(context&, std::span<std::int32_t>);
 template void merge_sort(context&, std::span<std::int64_t>);
 template void stray_sort(std::span<std::int32_t>);

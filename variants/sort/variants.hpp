@@ -44,9 +44,7 @@ template <class T>
 EC_VARIANT(sort)
 EC_REQUIRES(values.size() >= 1 << 14, ec::cores(2))
 EC_RANK(2)
-void sort_threads(context& ctx, std::span<T> values) {
-  with_keys(&ctx, values, [&](auto keys) { parallel_quicksort(ctx, keys); });
-}
+void sort_threads(context& ctx, std::span<T> values) { parallel_quicksort(ctx, values); }
 
 template <class T>
 EC_VARIANT(sort)

@@ -59,6 +59,14 @@ def turn_of(call: Call, case: Case) -> float:
     return statistics.median(times)
 
 
+def warm_up(call: Call, case: Case) -> None:
+    """A bundle that learns spends some of its first calls on trials."""
+    end = time.perf_counter() + 0.4
+    for _ in range(30):
+        if time.perf_counter() < end:
+            seconds_of(call, case)
+
+
 def alone(call: Call) -> Callable[[], None]:
     def limited() -> None:
         LIBRARY.keep_to_one_core(True)
@@ -79,6 +87,8 @@ def race(case: Case) -> tuple[float, float]:
     if not np.abs(expected - result).max() <= case.tolerance:
         sys.exit(f"{case.name}: the results differ")
     sides = [case.ours, *([alone(case.ours)] if MODE == "scaling" else case.peers)]
+    for side in sides:
+        warm_up(side, case)
     turns = [[turn_of(side, case) for side in sides] for _ in range(ROUNDS)]
     ours, *theirs = (statistics.median(each) for each in zip(*turns, strict=True))
     return ours, min(theirs)
