@@ -16,12 +16,13 @@
 namespace ec::detail {
 namespace {
 
-/// A fork may have caught another thread in `dlopen`, and then the loader would crash on hwloc's
-/// plugins. We need none. Only the environment can say so, and only a lone thread may change that.
-int init_hwloc(hwloc_topology_t* into) {
+/// We need none of hwloc's plugins. They take milliseconds to load, and would crash the loader if
+/// a fork has caught another thread in `dlopen`. Only the environment can say so, and only a lone
+/// thread may change that. While the topology is kept, the program's own have none either.
+int init_hwloc(hwloc_topology_t* into, bool is_kept) {
   constexpr const char* plugins = "HWLOC_PLUGINS_PATH";
   struct stat threads{};
-  const bool hides = forks_so_far() != 0 && std::getenv(plugins) == nullptr &&
+  const bool hides = (!is_kept || forks_so_far() != 0) && std::getenv(plugins) == nullptr &&
                      stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 3;
   if (hides) setenv(plugins, "", 1);
   const int status = hwloc()->topology_init(into);
@@ -37,7 +38,7 @@ void unload(hwloc_topology_t loaded) {
 hwloc_topology_t load(bool with_pci) {
   const loader_turn turn;
   hwloc_topology_t loaded = nullptr;
-  if (!turn || hwloc() == nullptr || init_hwloc(&loaded) != 0) return nullptr;
+  if (!turn || hwloc() == nullptr || init_hwloc(&loaded, with_pci) != 0) return nullptr;
   hwloc()->topology_set_flags(loaded, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
   if (with_pci)
     hwloc()->topology_set_type_filter(loaded, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
@@ -81,26 +82,37 @@ core_info describe(hwloc_topology_t loaded, hwloc_obj_t core) {
   for (std::size_t kind = 0; kind < info.domains.size(); ++kind) {
     const hwloc_obj* shared = enclosing(loaded, core, static_cast<domain>(kind));
     info.domains[kind] = shared != nullptr ? static_cast<int>(shared->logical_index) : -1;
+    if (shared == nullptr || shared->type == HWLOC_OBJ_MACHINE || shared->type == HWLOC_OBJ_PACKAGE)
+      continue;
+    info.bytes[kind] = shared->type == HWLOC_OBJ_NUMANODE ? shared->attr->numanode.local_memory
+                                                          : shared->attr->cache.size;
   }
   return info;
 }
 
-struct pci_topology : immovable {
-  hwloc_topology_t loaded = load(true);
+struct loaded_topology : immovable {
+  explicit loaded_topology(bool with_pci) : loaded(load(with_pci)) {}
+  ~loaded_topology() { unload(loaded); }
 
-  ~pci_topology() { unload(loaded); }
+  hwloc_topology_t loaded;
+};
+
+struct pci_topology : loaded_topology {
+  pci_topology() : loaded_topology(true) {}
 };
 
 }  // namespace
 
-topology::topology() : machine_(load(false)) {
+topology::topology() {
+  const loaded_topology held(false);
+  hwloc_topology_t loaded = held.loaded;
   const uncancellable while_reading;
   lazy<openmp>();
-  is_substituted_ = machine_ != nullptr && hwloc()->topology_is_thissystem(machine_) == 0;
+  is_substituted_ = loaded != nullptr && hwloc()->topology_is_thissystem(loaded) == 0;
   if (!is_substituted_) quota_ = cgroup_core_quota();
-  for (hwloc_obj_t core = machine_ != nullptr ? hwloc()->first(machine_, HWLOC_OBJ_PU) : nullptr;
+  for (hwloc_obj_t core = loaded != nullptr ? hwloc()->first(loaded, HWLOC_OBJ_PU) : nullptr;
        core != nullptr; core = core->next_cousin)
-    cores_.push_back(describe(machine_, core));
+    cores_.push_back(describe(loaded, core));
   if (!cores_.empty()) return;
   // Without hwloc, nothing is known of what they share.
   const std::scoped_lock lock(runtime_mutex());
@@ -108,16 +120,6 @@ topology::topology() : machine_(load(false)) {
   for (std::size_t id = 0; id < allowed.size(); ++id) {
     if (allowed[id]) cores_.push_back({static_cast<int>(id), 0, {0, -1, -1, -1, -1}});
   }
-}
-
-topology::~topology() { unload(machine_); }
-
-std::uint64_t topology::bytes(core_index core, domain kind) const {
-  if (cores_[core].in(kind) < 0 || kind == domain::machine || kind == domain::package) return 0;
-  hwloc_obj_t unit =
-      hwloc()->get_obj_by_depth(machine_, hwloc()->get_type_depth(machine_, HWLOC_OBJ_PU), core);
-  const auto* attributes = enclosing(machine_, unit, kind)->attr;
-  return kind == domain::numa_node ? attributes->numanode.local_memory : attributes->cache.size;
 }
 
 const topology& machine() { return lazy<topology>(); }

@@ -11,8 +11,6 @@
 
 #include "base/affinity.hpp"
 
-struct hwloc_topology;
-
 namespace ec::detail {
 
 /// A position in `topology::cores()`.
@@ -24,6 +22,8 @@ struct core_info {
   unsigned sibling;
   /// By `ec::domain`: which one of those it lies in, or -1 if the machine reports none.
   std::array<int, 5> domains;
+  /// Of those that are caches or memory.
+  std::array<std::uint64_t, 5> bytes{};
 
   [[nodiscard]] int in(domain kind) const { return domains[static_cast<std::size_t>(kind)]; }
 };
@@ -31,14 +31,15 @@ struct core_info {
 class topology : immovable {
  public:
   topology();
-  ~topology();
 
   /// All that the process could be given, neighbours adjacent.
   [[nodiscard]] const std::vector<core_info>& cores() const { return cores_; }
   /// How many of them may be busy at once, if a cgroup says.
   [[nodiscard]] std::optional<std::size_t> quota() const { return quota_; }
   /// The bytes of a cache or NUMA node that `core` lies in, or 0.
-  [[nodiscard]] std::uint64_t bytes(core_index core, domain kind) const;
+  [[nodiscard]] std::uint64_t bytes(core_index core, domain kind) const {
+    return cores_[core].bytes[static_cast<std::size_t>(kind)];
+  }
 
   /// Whether it is in an affinity mask. On a substituted machine all are.
   [[nodiscard]] bool is_in(const core_mask& mask, core_index core) const {
@@ -50,7 +51,6 @@ class topology : immovable {
   }
 
  private:
-  hwloc_topology* machine_ = nullptr;
   bool is_substituted_ = false;
   std::vector<core_info> cores_;
   std::optional<std::size_t> quota_;
