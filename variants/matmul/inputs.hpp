@@ -14,6 +14,18 @@ std::tuple<grid<T>, grid<T>, grid<T>> square_factors(std::size_t work, std::mt19
   return {random_grid<T>(n, n, random), random_grid<T>(n, n, random), random_grid<T>(n, n, random)};
 }
 
+/// A few rows by a wide matrix, or a tall one by a few columns.
+template <class T>
+EC_ADAPTER(matmul)
+std::tuple<grid<T>, grid<T>, grid<T>> thin_factors(std::size_t work, std::mt19937_64& random) {
+  std::size_t rows = 1 + (random() % 3);
+  const auto depth = static_cast<std::size_t>(std::sqrt(static_cast<double>(work)) / 4) + 1;
+  std::size_t columns = work / (rows * depth);
+  if (random() % 2 == 0) std::swap(rows, columns);
+  return {random_grid<T>(depth, rows, random), random_grid<T>(columns, depth, random),
+          random_grid<T>(columns, rows, random)};
+}
+
 template <class T>
 EC_ADAPTER(matmul)
 std::tuple<grid<T>, grid<T>, grid<T>> uneven_factors(std::size_t work, std::mt19937_64& random) {
