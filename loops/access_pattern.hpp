@@ -12,17 +12,29 @@ namespace ec::detail::loops {
 struct number {
   std::int32_t slot = -1;
   std::int64_t constant = 0;
+
+  bool operator==(const number&) const = default;
 };
+
+/// It wraps around.
+inline std::uint64_t value_of(number given, const std::int64_t* numbers) {
+  const auto variable = static_cast<std::uint64_t>(given.slot < 0 ? 0 : numbers[given.slot]);
+  return variable + static_cast<std::uint64_t>(given.constant);
+}
 
 struct term {
   std::uint32_t variable;
   number factor;
+
+  bool operator==(const term&) const = default;
 };
 
 /// Affine in the variables.
 struct form {
   number base{};
   std::vector<term> terms{};
+
+  bool operator==(const form&) const = default;
 };
 
 /// That narrow arithmetic does not wrap around, without which some form is wrong.
@@ -40,6 +52,11 @@ struct access {
   std::uint32_t group;
 };
 
+/// Whether they touch the same bytes, as the read and the write of `a[i] += x` do.
+inline bool is_alike(const access& a, const access& b) {
+  return a.bytes == b.bytes && a.address == b.address;
+}
+
 struct access_pair {
   std::uint32_t write;
   std::uint32_t other;
@@ -51,7 +68,8 @@ struct access_pattern {
   std::vector<form> variables;
   std::vector<assumption> assumptions;
   std::vector<access> accesses;
-  /// Those that might overlap. A write is paired with itself too.
+  /// Those that might overlap. A write is paired with itself too. Of pairs that are alike, only
+  /// the first is here.
   std::vector<access_pair> pairs;
   /// The variables of the loops that can be run over a part of their range, outermost first.
   std::vector<std::uint32_t> divisible;

@@ -12,8 +12,13 @@ namespace {
 /// No sum of a form's terms overflows if each is within this.
 constexpr wide farthest = wide{1} << 56;
 
-wide floor_of(wide a, wide b) { return (a / b) - (a % b < 0 ? 1 : 0); }
-wide ceiling_of(wide a, wide b) { return -floor_of(-a, b); }
+wide floor_of(wide a, std::int64_t b) {
+  // A division of 128 bits is a call, and several times as slow.
+  if (const auto narrow = static_cast<std::int64_t>(a); narrow == a)
+    return (narrow / b) - (narrow % b < 0 ? 1 : 0);
+  return (a / b) - (a % b < 0 ? 1 : 0);
+}
+wide ceiling_of(wide a, std::int64_t b) { return -floor_of(-a, b); }
 
 class equation {
  public:
@@ -142,7 +147,7 @@ bool footprint::may_meet(const access& a, const access& b, std::uint32_t across)
     sum.add(stride_b - stride_a, {0, n});
     return sum.reaches(overlap);
   };
-  return meets({1, n}) || meets({-n, -1});
+  return meets({1, n}) || (!is_alike(a, b) && meets({-n, -1}));
 }
 
 }  // namespace ec::detail::loops

@@ -20,8 +20,7 @@ class footprint {
   footprint(const access_pattern& of, const std::int64_t* numbers);
 
   [[nodiscard]] std::int64_t value(number given) const {
-    const auto variable = static_cast<std::uint64_t>(given.slot < 0 ? 0 : numbers_[given.slot]);
-    return static_cast<std::int64_t>(variable + static_cast<std::uint64_t>(given.constant));
+    return static_cast<std::int64_t>(value_of(given, numbers_));
   }
 
   [[nodiscard]] interval bytes_of(const access& one) const;

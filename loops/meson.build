@@ -6,7 +6,7 @@ if wanted.disabled() or not cpp.has_header('llvm/Config/llvm-config.h', args: ll
   subdir_done()
 endif
 
-sources = files('footprint.cpp', 'runtime/calls.cpp', 'runtime/counts.cpp', 'runtime/nest.cpp',
+sources = files('footprint.cpp', 'runtime/calls.cpp', 'runtime/counts.cpp', 'runtime/independence.cpp', 'runtime/lanes.cpp', 'runtime/nest.cpp',
   'runtime/threads.cpp', 'runtime/thresholds.cpp')
 has_device = ecbundle_opencl_dep.found()
 ecbundle_loops = build_target('ecbundle-loops', sources, has_device ? 'runtime/opencl.cpp' : [],
@@ -26,6 +26,8 @@ loops_plugin = shared_module('loops',
   'pass/effects.cpp',
   'pass/forms.cpp',
   'pass/kernel.cpp',
+  'pass/lane_choice.cpp',
+  'pass/lanes.cpp',
   'pass/names.cpp',
   'pass/nest.cpp',
   'pass/offload.cpp',

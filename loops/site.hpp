@@ -40,8 +40,14 @@ struct description {
   /// iterations the AVX2 clone takes at once.
   number row_length;
   std::uint32_t step;
-  /// The place in `clone_levels` of what the tiled clone is compiled for.
-  std::uint32_t tiled_slot;
+  /// The place in `clone_levels` of what the tiled clone and those in lanes are compiled for.
+  std::uint32_t reordered_slot;
+  /// Which divisible loop runs in lanes, and how many iterations each such clone takes at once.
+  std::uint32_t lane_level;
+  std::uint32_t wide_lanes;
+  std::uint32_t narrow_lanes;
+  /// Whether an inner loop goes down the columns of an array.
+  bool crosses_rows;
   access_pattern touched;
   /// Whether the first divisible loop is the nest's outermost.
   bool divides_outermost;
@@ -75,7 +81,7 @@ struct site {
   /// Below this frequency the program runs its own loop, and does not call the runtime.
   std::atomic<std::uint64_t> gate;
   nest* state;
-  /// Calls `ec_loop_publish_3`.
+  /// Calls `ec_loop_publish_4`.
   void (*publish)(std::uint64_t open, const route_set*);
   /// Adds the outputs of a later range to those so far.
   void (*merge)(std::uint64_t* so_far, const std::uint64_t* later);
@@ -84,6 +90,8 @@ struct site {
   std::size_t length;
   /// Null for those that were not compiled.
   clone* tiled;
+  clone* in_wide_lanes;
+  clone* in_narrow_lanes;
   clone* clones[clone_levels.size()];
 };
 
@@ -97,22 +105,22 @@ struct loop_counter {
 
 extern "C" {
 /// `library` is the caller's `__dso_handle`, so that `dlclose` and `exit` end the registration.
-EC_API void ec_loop_register_3(site* const* sites, std::size_t count, void* library) noexcept;
-EC_API void ec_loop_publish_3(site* of, std::uint64_t open, const route_set* routes) noexcept;
+EC_API void ec_loop_register_4(site* const* sites, std::size_t count, void* library) noexcept;
+EC_API void ec_loop_publish_4(site* of, std::uint64_t open, const route_set* routes) noexcept;
 
 /// Called past the gate, as early as the frequency is known. Starts what preparation there is, and
-/// returns whether to call `ec_loop_run_3`.
-EC_API bool ec_loop_decide_3(site* of, std::uint64_t frequency) noexcept;
+/// returns whether to call `ec_loop_run_4`.
+EC_API bool ec_loop_decide_4(site* of, std::uint64_t frequency) noexcept;
 
 /// Returns false, having changed nothing, if the program is to run its own loop. If `pending` is
-/// then not null, the program ends that loop with `ec_loop_end_3`, so that it is timed as any
+/// then not null, the program ends that loop with `ec_loop_end_4`, so that it is timed as any
 /// variant is.
-EC_API bool ec_loop_run_3(site* of, std::uint64_t frequency, const std::int64_t* numbers,
+EC_API bool ec_loop_run_4(site* of, std::uint64_t frequency, const std::int64_t* numbers,
                           const std::uint64_t* inputs, std::uint64_t* outputs,
                           entry** pending) noexcept;
-EC_API void ec_loop_end_3(entry* pending) noexcept;
+EC_API void ec_loop_end_4(entry* pending) noexcept;
 
-EC_API void ec_loop_count_3(const loop_counter* counters, std::size_t count,
+EC_API void ec_loop_count_4(const loop_counter* counters, std::size_t count,
                             void* library) noexcept;
 }
 

@@ -84,14 +84,21 @@ std::optional<access> described(const found_access& one, const SCEV* address, fo
   return access{*found, static_cast<std::uint32_t>(bytes.getFixedValue()), one.writes, 0};
 }
 
+void add_pair(access_pattern& touched, access_pair added) {
+  const auto are_alike = [&](std::uint32_t a, std::uint32_t b) {
+    return is_alike(touched.accesses[a], touched.accesses[b]);
+  };
+  const auto is_same = [&](const access_pair& each) {
+    return are_alike(each.write, added.write) && are_alike(each.other, added.other);
+  };
+  if (none_of(touched.pairs, is_same)) touched.pairs.push_back(added);
+}
+
 }  // namespace
 
-std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analysis& nest,
-                                                                      form_builder& forms,
-                                                                      analyses& known) {
+std::optional<obstacle> find_accesses(nest_analysis& nest, form_builder& forms, analyses& known) {
   SmallVector<found_access> all = accesses_in(*nest.root);
   if (all.size() > most_accesses) return obstacle{"it has more than 256 accesses to memory"};
-  SmallVector<const Instruction*> instructions;
   SmallVector<const SCEV*> bases;
   SmallVector<MemoryLocation> objects;
   MDNode* const lasting = lasting_scopes(*nest.root);
@@ -117,8 +124,8 @@ std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analy
       objects.push_back(each.object.getWithoutAATags());
     }
     nest.groups[each.pointer] = bounded->group;
-    each.index = instructions.size();
-    instructions.push_back(each.made_by);
+    each.index = nest.made_by.size();
+    nest.made_by.push_back(each.made_by);
     forms.made.accesses.push_back(std::move(*bounded));
   }
 
@@ -140,7 +147,7 @@ std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analy
             "the read" + at_line(*other.made_by, nest.root) +
             " is from an address that is not affine, and may be of what the loop writes"};
       }
-      forms.made.pairs.push_back({*write.index, *other.index});
+      add_pair(forms.made, {*write.index, *other.index});
       if (!other.writes) nest.may_be_written.insert(other.made_by);
     }
   }
@@ -150,7 +157,7 @@ std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analy
       if (are_apart(object, objects[other])) others.push_back(other);
     }
   }
-  return instructions;
+  return std::nullopt;
 }
 
 }  // namespace ec::detail::loops

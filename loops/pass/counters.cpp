@@ -67,7 +67,7 @@ void add_counters(Module& module, FunctionAnalysisManager& manager) {
           builder.getInt64(1), Align(8), AtomicOrdering::Monotonic);
     }
   }
-  call_at_load("ec_loop_count_3", *table, 102);
+  call_at_load("ec_loop_count_4", *table, 102);
 }
 
 }  // namespace ec::detail::loops

@@ -50,14 +50,13 @@ bool can_run_in_strips(const Loop& inner, const nest_analysis& nest, analyses& k
          used_after(inner).empty() && none_of(nest.root->blocks(), writes_outside);
 }
 
-std::string conflict_text(const access_pair& pair, const nest_analysis& nest,
-                          ArrayRef<const Instruction*> made_by) {
-  const std::string write = "the write" + at_line(*made_by[pair.write], nest.root);
+std::string conflict_text(const access_pair& pair, const nest_analysis& nest) {
+  const std::string write = "the write" + at_line(*nest.made_by[pair.write], nest.root);
   if (pair.write == pair.other)
     return "a dependence: " + write + " is to one place in several iterations";
   return "a dependence: " + write + " meets the " +
          (nest.touched.accesses[pair.other].writes ? "write" : "read") +
-         at_line(*made_by[pair.other], nest.root) + " of another iteration";
+         at_line(*nest.made_by[pair.other], nest.root) + " of another iteration";
 }
 
 /// A range that is not the first makes the load again, earlier than the program did.
@@ -118,8 +117,10 @@ std::variant<nest_analysis, obstacle> analyse(const Loop& root, analyses& known)
 
   nest_analysis nest{.root = &root, .outputs = used_after(root)};
   form_builder forms(root, known);
-  const auto accesses = find_accesses(nest, forms, known);
-  if (const auto* found = std::get_if<obstacle>(&accesses)) return *found;
+  if (auto found = find_accesses(nest, forms, known)) return *found;
+  for (const Loop* loop : loops) {
+    if (const auto variable = forms.variable_of(*loop)) nest.variables[loop] = *variable;
+  }
   nest.touched = forms.made;
   nest.slots = forms.slots;
   nest.is_exact &= forms.is_exact;
@@ -134,8 +135,8 @@ std::variant<nest_analysis, obstacle> analyse(const Loop& root, analyses& known)
       why = found->why;
     } else if (!variable) {
       why = "it is too large to analyse";
-    } else if (const access_pair* conflict = likely_conflict(nest, *variable)) {
-      why = conflict_text(*conflict, nest, std::get<0>(accesses));
+    } else if (const access_pair* conflict = likely_conflict(nest, nest.touched, *variable)) {
+      why = conflict_text(*conflict, nest);
     } else if (!can_reload(std::get<0>(carried), nest)) {
       why = "a value depends on the iteration before";
     } else {

@@ -3,6 +3,7 @@
 
 #include "loops/access_pattern.hpp"
 #include "loops/pass/carried.hpp"
+#include "loops/pass/lane_choice.hpp"
 
 namespace ec::detail::loops {
 
@@ -14,6 +15,9 @@ struct divisible_loop {
 struct nest_analysis {
   const Loop* root;
   access_pattern touched{};
+  /// The instruction of each access, and the variable of each loop that has one.
+  SmallVector<const Instruction*> made_by{};
+  DenseMap<const Loop*, std::uint32_t> variables{};
   /// The numbers of the access pattern.
   SmallVector<const SCEV*> slots{};
   /// In the order of `touched.divisible`. Their iterations look independent, which only the real
@@ -30,6 +34,8 @@ struct nest_analysis {
   Loop* row = nullptr;
   const SCEV* row_length = nullptr;
 
+  std::optional<lane_choice> lanes{};
+
   /// The group of each pointer that an instruction reads or writes through.
   DenseMap<const Use*, std::uint32_t> groups{};
   /// For each group, those that are known to lie elsewhere.
@@ -40,19 +46,23 @@ struct nest_analysis {
   /// value.
   bool is_exact = true;
   SmallVector<std::pair<Value*, bool>> conditions{};
+
+  /// If not, the variable stands for a value of which only the bounds are known.
+  [[nodiscard]] bool is_counter(std::uint32_t variable) const {
+    return is_contained(make_second_range(variables), variable);
+  }
 };
 
 /// The loops must be rotated, and in simplified and LCSSA form.
 std::variant<nest_analysis, obstacle> analyse(const Loop& root, analyses& known);
 
-/// Adds the accesses to `touched`, and fills in what else depends on them. Returns the instruction
-/// of each.
 class form_builder;
-std::variant<SmallVector<const Instruction*>, obstacle> find_accesses(nest_analysis& nest,
-                                                                      form_builder& forms,
-                                                                      analyses& known);
+/// Adds the accesses to `touched`, and fills in what else depends on them.
+std::optional<obstacle> find_accesses(nest_analysis& nest, form_builder& forms, analyses& known);
 
-/// A pair that would meet across the variable, for the sort of numbers that programs have; or null.
-const access_pair* likely_conflict(const nest_analysis& nest, std::uint32_t variable);
+/// A pair of `touched` that would meet across the variable, for the sort of numbers that programs
+/// have; or null.
+const access_pair* likely_conflict(const nest_analysis& nest, const access_pattern& touched,
+                                   std::uint32_t variable);
 
 }  // namespace ec::detail::loops

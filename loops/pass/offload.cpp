@@ -19,6 +19,7 @@
 #include "loops/pass/clones.hpp"
 #include "loops/pass/effects.hpp"
 #include "loops/pass/kernel.hpp"
+#include "loops/pass/lanes.hpp"
 #include "loops/pass/names.hpp"
 #include "loops/pass/sites.hpp"
 #include "loops/pass/slack.hpp"
@@ -105,7 +106,7 @@ class rewriter {
     gate->setAtomic(AtomicOrdering::Monotonic);
     BasicBlock* below_gate = point->getParent();
     move_to(branch_if(builder_.CreateICmpUGE(frequency_, gate), point));
-    CallInst* answer = call_runtime(builder_, "ec_loop_decide_3", {&site_, frequency_}, true);
+    CallInst* answer = call_runtime(builder_, "ec_loop_decide_4", {&site_, frequency_}, true);
     PHINode* wanted =
         PHINode::Create(answer->getType(), 2, "ec.wanted", point->getParent()->begin());
     wanted->addIncoming(builder_.getFalse(), below_gate);
@@ -128,7 +129,7 @@ class rewriter {
     for (const auto& [input, offset] : made.inputs.offsets)
       builder_.CreateAlignedStore(input, made.inputs.place(builder_, inputs, input), Align(8));
     Value* is_done =
-        call_runtime(builder_, "ec_loop_run_3",
+        call_runtime(builder_, "ec_loop_run_4",
                      {&site_, frequency_, space, inputs, outputs, word_at(words - 1)}, true);
     Value* pending = builder_.CreateLoad(builder_.getPtrTy(), word_at(words - 1));
 
@@ -162,7 +163,7 @@ class rewriter {
     Instruction* after = &*exit->getFirstInsertionPt();
     move_to(after);
     move_to(SplitBlockAndInsertIfThen(builder_.CreateIsNotNull(timed), after, false, seldom()));
-    call_runtime(builder_, "ec_loop_end_3", {timed});
+    call_runtime(builder_, "ec_loop_end_4", {timed});
   }
 
   nest_analysis& nest_;
@@ -202,6 +203,7 @@ class function_offloader {
     /// Of the nest that it is in, if any.
     BasicBlock* around = nullptr;
     std::uint32_t depth = 0;
+    bool is_within_lanes = false;
   };
 
   std::variant<nest_analysis, obstacle> examine(Loop& loop) {
@@ -231,7 +233,25 @@ class function_offloader {
 
   /// A write that is in no pair but with itself passes the check, if it is not to one place.
   static bool may_fail_its_check(const access_pattern& touched) {
-    return any_of(touched.pairs, [](const access_pair& each) { return each.write != each.other; });
+    return any_of(touched.pairs, [&](const access_pair& each) {
+      return !is_alike(touched.accesses[each.write], touched.accesses[each.other]);
+    });
+  }
+
+  reordered_clones reorder(const nest_analysis& nest, const outlined& made, Function& clone,
+                           description& about) {
+    reordered_clones reordered;
+    about.crosses_rows = goes_against_the_grain(about.touched);
+    if (nest.lanes) {
+      const auto [wide, narrow] = nest.lanes->widths;
+      std::tie(about.lane_level, about.wide_lanes, about.narrow_lanes) =
+          std::tuple(nest.lanes->level, wide, narrow);
+      reordered.in_wide_lanes = copy_in_lanes(made, wide, clone, manager_);
+      if (narrow != 0) reordered.in_narrow_lanes = copy_in_lanes(made, narrow, clone, manager_);
+    }
+    if (about.depth == 0 && about.crosses_rows && is_plain_enough_to_tile(nest))
+      reordered.tiled = tiling_.tiled_copy(clone, manager_);
+    return reordered;
   }
 
   bool try_nest(const open_loop& given) {
@@ -249,7 +269,7 @@ class function_offloader {
         });
       }
       for (const Loop* inner : reverse(*loop))
-        open_.push_back({inner->getHeader(), given.around, given.depth});
+        open_.push_back({inner->getHeader(), given.around, given.depth, given.is_within_lanes});
       return false;
     }
     auto& nest = std::get<nest_analysis>(found);
@@ -263,14 +283,16 @@ class function_offloader {
     about.touched = nest.touched;
     about.divides_outermost = nest.against_root.empty();
 
+    analyses known(function_, manager_);
+    if (!given.is_within_lanes) nest.lanes = choose_lanes(nest, known);
     for (const Loop* inner : reverse(*loop)) {
       const bool has_strips =
           any_of(nest.divisible, [&](const divisible_loop& each) { return each.loop == inner; });
       if (!has_strips || may_fail_its_check(nest.touched))
-        open_.push_back({inner->getHeader(), header, given.depth + 1});
+        open_.push_back(
+            {inner->getHeader(), header, given.depth + 1, given.is_within_lanes || nest.lanes});
     }
 
-    analyses known(function_, manager_);
     GlobalVariable& site = sites_.declare(function_);
     const outlined made =
         rewriter(nest, known.loops.getLoopFor(given.around), known, site).rewrite(about);
@@ -278,20 +300,20 @@ class function_offloader {
     if (given.depth == 0 && nest.is_exact && nest.outputs.empty() && !nest.groups.empty())
       add_kernel(about, made);
     const auto clones = make_clones(*made.body, targets_);
-    about.tiled_slot = clones[1] != nullptr ? 1 : clones[0] != nullptr ? 0 : 2;
-    Function* tiled = given.depth == 0 && goes_against_the_grain(about.touched)
-                          ? tiling_.tiled_copy(*clones[about.tiled_slot], manager_)
-                          : nullptr;
-    sites_.define(site, about, made.merge, tiled, clones);
+    about.reordered_slot = clones[1] != nullptr ? 1 : clones[0] != nullptr ? 0 : 2;
+    const reordered_clones reordered = reorder(nest, made, *clones[about.reordered_slot], about);
+    sites_.define(site, about, made.merge, reordered, clones);
     remarks.emit([&] {
       return OptimizationRemark(pass_name, "Bundled", place, header)
              << "made the bundle " << about.name << ": original"
              << (clones[1] != nullptr || clones[2] != nullptr ? ", wider vectors if it vectorises"
                                                               : "")
-             << (tiled != nullptr ? ", tiled" : "") << (about.kernel.empty() ? "" : ", opencl")
+             << (nest.lanes ? ", lanes" : "") << (reordered.tiled != nullptr ? ", tiled" : "")
+             << (about.kernel.empty() ? "" : ", opencl")
              << (about.divides_outermost ? ", threads"
                                          : ", threads on an inner loop, since " + nest.against_root)
-             << (given.depth == 0 ? "" : "; for when the nest around it fails its check");
+             << (given.depth == 0 || nest.lanes ? ""
+                                                : "; for when the nest around it fails its check");
     });
     return true;
   }

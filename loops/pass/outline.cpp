@@ -108,8 +108,10 @@ class outliner {
     Value* begin = range_word(2 * level);
     Value* length = entry_.CreateSub(range_word((2 * level) + 1), begin);
     IRBuilder<> start(before->getTerminator());
+    SmallVector<std::pair<PHINode*, Value*>> steps;
     for (const auto& [phi, step] : carried.inductions) {
       Value* stride = imported(expand_(step));
+      steps.emplace_back(copy_of(phi), stride);
       Value* skipped = start.CreateMul(start.CreateZExtOrTrunc(begin, stride->getType()), stride);
       Value* first = copy_of(phi)->getIncomingValueForBlock(before);
       copy_of(phi)->setIncomingValueForBlock(before, first->getType()->isPointerTy()
@@ -140,6 +142,12 @@ class outliner {
     // Only this one: what it used may be in the table of groups.
     if (auto* test = dyn_cast<ICmpInst>(old_test); test != nullptr && test->use_empty())
       test->eraseFromParent();
+
+    if (!nest_.lanes || nest_.lanes->level != level) return;
+    steps.emplace_back(count, latch.getInt64(1));
+    made_.lanes = {header, branch, steps, {}};
+    for (const Instruction* each : nest_.lanes->contiguous)
+      made_.lanes.contiguous.push_back(cast<Instruction>(copies_[each]));
   }
 
   /// The phi's value in an iteration: its first, or else what its source was one before.

@@ -18,6 +18,15 @@ struct word_layout {
   std::uint32_t words = 0;
 };
 
+/// The copy of the loop that a `lane_choice` names.
+struct lane_loop {
+  BasicBlock* header = nullptr;
+  BranchInst* latch = nullptr;
+  /// All of the header's phis, with what each adds in an iteration.
+  SmallVector<std::pair<PHINode*, Value*>> steps;
+  SmallVector<const Instruction*> contiguous;
+};
+
 struct outlined {
   /// A `clone`, for the instruction set of the function that it came from.
   Function* body;
@@ -27,6 +36,7 @@ struct outlined {
   word_layout outputs{};
   /// As in a `nest_analysis`, for the copies.
   DenseMap<const Use*, std::uint32_t> groups{};
+  lane_loop lanes{};
 };
 
 /// `expand` computes an expression before the nest.

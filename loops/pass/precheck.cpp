@@ -69,8 +69,8 @@ SmallVector<std::int64_t> constant_strides(const nest_analysis& nest, const form
 
 }  // namespace
 
-const access_pair* likely_conflict(const nest_analysis& nest, std::uint32_t variable) {
-  const access_pattern& touched = nest.touched;
+const access_pair* likely_conflict(const nest_analysis& nest, const access_pattern& touched,
+                                   std::uint32_t variable) {
   inventor invented;
   for (const form& last : touched.variables) {
     if (last.base.slot >= 0)

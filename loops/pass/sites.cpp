@@ -46,13 +46,13 @@ void call_at_load(StringRef name, GlobalVariable& table, int priority) {
 }
 
 GlobalVariable& site_table::declare(Function& owner) {
-  static_assert(offsetof(site, gate) == 0 && offsetof(site, length) == 40 && sizeof(site) == 80);
+  static_assert(offsetof(site, gate) == 0 && offsetof(site, length) == 40 && sizeof(site) == 96);
   Type* word = Type::getInt64Ty(module_.getContext());
   Type* pointer = PointerType::getUnqual(module_.getContext());
   auto* made =
       new GlobalVariable(module_,
                          StructType::get(word, pointer, pointer, pointer, pointer, word, pointer,
-                                         pointer, pointer, pointer),
+                                         pointer, pointer, pointer, pointer, pointer),
                          false, GlobalValue::InternalLinkage, nullptr, owner.getName() + ".site");
   made->setComdat(owner.getComdat());
   made->addAttribute(site_mark);
@@ -61,11 +61,12 @@ GlobalVariable& site_table::declare(Function& owner) {
 }
 
 void site_table::define(GlobalVariable& site, const description& about, Function* merge,
-                        Function* tiled, const std::array<Function*, clone_levels.size()>& clones) {
+                        const reordered_clones& reordered,
+                        const std::array<Function*, clone_levels.size()>& clones) {
   Type* word = Type::getInt64Ty(module_.getContext());
   IRBuilder<> builder = new_function(site, {word, site.getType()}, ".publish");
   Function* publish = builder.GetInsertBlock()->getParent();
-  call_runtime(builder, "ec_loop_publish_3", {&site, publish->getArg(0), publish->getArg(1)});
+  call_runtime(builder, "ec_loop_publish_4", {&site, publish->getArg(0), publish->getArg(1)});
 
   const bytes text = packed(about);
   GlobalVariable* stored =
@@ -76,7 +77,8 @@ void site_table::define(GlobalVariable& site, const description& about, Function
   // The gate is shut until the site has been registered.
   site.setInitializer(
       ConstantStruct::getAnon({builder.getInt64(~std::uint64_t{0}), null, publish, or_null(merge),
-                               stored, builder.getInt64(text.size()), or_null(tiled),
+                               stored, builder.getInt64(text.size()), or_null(reordered.tiled),
+                               or_null(reordered.in_wide_lanes), or_null(reordered.in_narrow_lanes),
                                or_null(clones[0]), or_null(clones[1]), or_null(clones[2])}));
 }
 
@@ -88,7 +90,7 @@ void site_table::add_registrations() {
                            ConstantArray::get(type, sites), sites.front()->getName() + "s");
     table->setComdat(comdat);
     // As generated bundles are, ahead of the program's own initialisers.
-    call_at_load("ec_loop_register_3", *table, 101);
+    call_at_load("ec_loop_register_4", *table, 101);
   }
 }
 

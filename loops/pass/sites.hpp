@@ -15,13 +15,21 @@ CallInst* call_runtime(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> 
 /// Calls `name(table, its length, &__dso_handle)` when the module is loaded.
 void call_at_load(StringRef name, GlobalVariable& table, int priority);
 
+/// As in a `site`.
+struct reordered_clones {
+  Function* tiled = nullptr;
+  Function* in_wide_lanes = nullptr;
+  Function* in_narrow_lanes = nullptr;
+};
+
 class site_table {
  public:
   explicit site_table(Module& module) : module_(module) {}
 
   /// If the linker drops the function as a duplicate, its sites go too.
   GlobalVariable& declare(Function& owner);
-  void define(GlobalVariable& site, const description& about, Function* merge, Function* tiled,
+  void define(GlobalVariable& site, const description& about, Function* merge,
+              const reordered_clones& reordered,
               const std::array<Function*, clone_levels.size()>& clones);
   void add_registrations();
 

@@ -62,19 +62,42 @@ std::ptrdiff_t slow_divisions_in(const Function& code) {
   });
 }
 
+bool is_along(const term& each, const access& of) {
+  return each.factor.slot < 0 && std::cmp_equal(std::abs(each.factor.constant), of.bytes);
+}
+
+bool is_across(const term& each) {
+  constexpr std::int64_t cache_line = 64;
+  return each.factor.slot >= 0 || std::abs(each.factor.constant) >= cache_line;
+}
+
 }  // namespace
 
 bool goes_against_the_grain(const access_pattern& touched) {
   return any_of(touched.accesses, [](const access& one) {
-    const auto is_along = [&](const term& each) {
-      return each.factor.slot < 0 && std::cmp_equal(std::abs(each.factor.constant), one.bytes);
-    };
-    const auto is_across = [&](const term& each) {
-      constexpr std::int64_t cache_line = 64;
-      return each.factor.slot >= 0 || std::abs(each.factor.constant) >= cache_line;
-    };
-    return any_of(one.address.terms, is_along) && is_across(one.address.terms.back());
+    return any_of(one.address.terms, [&](const term& each) { return is_along(each, one); }) &&
+           is_across(one.address.terms.back());
   });
+}
+
+bool is_plain_enough_to_tile(const nest_analysis& nest) {
+  const auto has_plain_address = [&](const access& one) {
+    return all_of(one.address.terms, [&](const term& each) {
+      return nest.is_counter(each.variable) && (is_along(each, one) || is_across(each));
+    });
+  };
+  const auto is_wide = [](const assumption& each) { return each.most >= INT32_MAX; };
+  const auto divides = [](const Instruction& each) {
+    using I = Instruction;
+    return each.getType()->isIntegerTy() && !each.getType()->isIntegerTy(1) &&
+           (each.isIntDivRem() ||
+            is_contained({I::And, I::Xor, I::LShr, I::AShr}, each.getOpcode())) &&
+           none_of(each.operand_values(), IsaPred<LoadInst>);
+  };
+  return all_of(nest.touched.accesses, has_plain_address) &&
+         all_of(nest.touched.assumptions, is_wide) &&
+         none_of(nest.root->blocks(),
+                 [&](const BasicBlock* block) { return any_of(*block, divides); });
 }
 
 tiler::tiler(PassBuilder& builder) {
@@ -82,6 +105,7 @@ tiler::tiler(PassBuilder& builder) {
   if (everywhere == nullptr || everywhere->getNumOccurrences() != 0) return;
   // This puts an independent loop innermost, where it can be vectorised.
   set_unless_given("polly-vectorizer", "stripmine");
+  set_unless_given("polly-schedule-computeout", "20000");
   // Its matrix product keeps megabytes on the stack.
   set_unless_given("polly-pattern-matching-based-opts", "false");
   if (errorToBool(builder.parsePassPipeline(passes_.emplace(), pipeline))) passes_.reset();

@@ -2,8 +2,7 @@
 // operations in the same order.
 #pragma once
 
-#include "loops/access_pattern.hpp"
-#include "loops/pass/ir.hpp"
+#include "loops/pass/nest.hpp"
 
 namespace llvm {
 class PassBuilder;
@@ -14,6 +13,10 @@ namespace ec::detail::loops {
 /// Whether an innermost loop goes across an array's rows, while an outer one goes along them.
 /// Other nests seldom gain, and Polly would slow their compilation.
 bool goes_against_the_grain(const access_pattern& touched);
+
+/// Strides, remainders and narrow indices become divisions in Polly's constraints. Its numbers can
+/// then grow until a compilation takes hours, whatever limit it has on its steps.
+bool is_plain_enough_to_tile(const nest_analysis& nest);
 
 class tiler {
  public:

@@ -59,15 +59,15 @@ struct listing {
 
 /// Whether the cores can be leased without a wait that would show beside loops of this `work`.
 bool are_cores_ready(double work) {
-  /// Estimates are about a quarter of what loops take, and the wait is about 4 ms.
-  constexpr double repays_wait = 2e-3;
+  /// The wait is up to 4 ms, and a second core saves half of the work.
+  constexpr double repays_wait = 8e-3;
   constexpr double repays_thread = 100e-6;
   static constinit std::atomic<double> so_far{0};
   if (are_cores_found() || work >= repays_wait) return true;
   const double before = so_far.fetch_add(work, std::memory_order_relaxed);
   if (before < repays_thread && before + work >= repays_thread) find_cores_in_background();
   // The thread may not have started, or may have been lost in a fork.
-  return before >= 10 * repays_wait;
+  return before >= 3 * repays_wait;
 }
 
 }  // namespace
@@ -99,7 +99,7 @@ struct entry {
   std::optional<selection::turn> turn;
 };
 
-void ec_loop_register_3(site* const* sites, std::size_t count, void* library) noexcept {
+void ec_loop_register_4(site* const* sites, std::size_t count, void* library) noexcept {
   guarded([&] {
     auto listed = std::make_unique<listing>(std::span(sites, count));
     std::vector<nest*> around;
@@ -117,11 +117,11 @@ void ec_loop_register_3(site* const* sites, std::size_t count, void* library) no
   });
 }
 
-void ec_loop_publish_3(site* of, std::uint64_t open, const route_set* routes) noexcept {
+void ec_loop_publish_4(site* of, std::uint64_t open, const route_set* routes) noexcept {
   of->state->unsettle(open == 0 && routes == nullptr);
 }
 
-bool ec_loop_decide_3(site* of, std::uint64_t frequency) noexcept {
+bool ec_loop_decide_4(site* of, std::uint64_t frequency) noexcept {
   if (of->state == nullptr) return false;
   return of->state->shortcut(frequency) != nullptr || guarded([&] {
            nest& own = *of->state;
@@ -136,7 +136,7 @@ bool ec_loop_decide_3(site* of, std::uint64_t frequency) noexcept {
          });
 }
 
-bool ec_loop_run_3(site* of, std::uint64_t frequency, const std::int64_t* numbers,
+bool ec_loop_run_4(site* of, std::uint64_t frequency, const std::int64_t* numbers,
                    const std::uint64_t* inputs, std::uint64_t* outputs, entry** pending) noexcept {
   *pending = nullptr;
   nest_call call{*of->state, frequency, numbers, inputs, outputs};
@@ -164,7 +164,7 @@ bool ec_loop_run_3(site* of, std::uint64_t frequency, const std::int64_t* number
   });
 }
 
-void ec_loop_end_3(entry* pending) noexcept {
+void ec_loop_end_4(entry* pending) noexcept {
   guarded([&] {
     delete pending;
     wakeups.end(now());

@@ -54,7 +54,7 @@ const struct writer {
 
 }  // namespace
 
-void ec_loop_count_3(const loop_counter* counters, std::size_t count, void* library) noexcept {
+void ec_loop_count_4(const loop_counter* counters, std::size_t count, void* library) noexcept {
   if (auto* kept = new (std::nothrow) std::span(counters, count))
     __cxxabiv1::__cxa_atexit(gather, kept, library);
 }

@@ -19,12 +19,21 @@ bool is_worthwhile(const nest_call& given) {
 bool is_worth_wakeup(const nest_call& given) { return given.is_worth_wakeup; }
 cores_need two_cores(const nest_call& /*given*/) { return cores(2); }
 bool suits_vectors(const nest_call& given) { return given.suits_vectors(); }
-bool is_kept_whole(const nest_call& given) { return !given.is_left_to_inner; }
+bool is_kept_whole(const nest_call& given) {
+  return !given.is_left_to_inner && std::ranges::none_of(given.of.inner, [](const nest* each) {
+    return each->at.in_wide_lanes != nullptr;
+  });
+}
 std::uint64_t frequency_of(const nest_call& given) { return given.frequency; }
 
 template <cpu_level Target>
 void run_clone(nest_call& given) {
   given.of.at.clones[slot_of(Target)](given.inputs, given.whole_ranges().data(), given.outputs);
+  given.is_done = true;
+}
+
+void run_lanes(nest_call& given) {
+  run_in_lanes(given, given.whole_ranges());
   given.is_done = true;
 }
 
@@ -69,8 +78,7 @@ range_list nest_call::whole_ranges() const {
   range_list ranges{};
   for (std::size_t j = 0; j < touched.divisible.size(); ++j) {
     const number last = touched.variables[touched.divisible[j]].base;
-    const auto variable = static_cast<std::uint64_t>(last.slot < 0 ? 0 : numbers[last.slot]);
-    ranges[(2 * j) + 1] = variable + static_cast<std::uint64_t>(last.constant) + 1;
+    ranges[(2 * j) + 1] = value_of(last, numbers) + 1;
   }
   return ranges;
 }
@@ -123,7 +131,7 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
     const auto lease_device = [](arguments args, lease* held) {
       return acquire_device(*static_cast<const nest_call*>(args[0]), *held);
     };
-    add_variant("loop_opencl", 6, {offload_kind::opencl},
+    add_variant("loop_opencl", 8, {offload_kind::opencl},
                 {enough.operator()<offload_kind::opencl>(),
                  {"independent, and worth moving", 0, input, call::test<can_use_device>},
                  {"ec::opencl()", 0, resource, lease_device}},
@@ -138,22 +146,32 @@ nest::nest(site& given) : at(given), about(unpacked<description>({given.text, gi
       {"ec::cores(2)", 0, resource, call::test<two_cores>}};
   const clause_record long_enough = enough.operator()<offload_kind::vector>();
   first_on_host_ = variants_.size();
-  if (at.tiled != nullptr) {
-    std::vector<clause_record> for_tiles{long_enough};
-    if (clone_levels[about.tiled_slot] != cpu_level::plain)
-      for_tiles.push_back(clone_levels[about.tiled_slot] == cpu_level::avx2 ? avx2 : avx512);
-    std::vector<clause_record> for_both = for_tiles;
+  const auto add_reordered = [&](const char* name, const char* threaded_name, int rank,
+                                 std::vector<clause_record> clauses, const void* alone,
+                                 const void* threaded) {
+    if (const cpu_level level = clone_levels[about.reordered_slot]; level != cpu_level::plain)
+      clauses.insert(clauses.begin(), level == cpu_level::avx2 ? avx2 : avx512);
+    std::vector<clause_record> for_both = clauses;
     for_both.insert(for_both.end(), for_threads.begin(), for_threads.end());
-    add_variant("loop_tiled_threads", 5, {offload_kind::threads}, for_both,
-                &with_context<run_tiled_on_threads>);
-    add_variant("loop_tiled", 4, {offload_kind::vector}, for_tiles, &plainly<run_tiled>);
+    add_variant(threaded_name, rank + 1, {offload_kind::threads, nullptr, true}, for_both,
+                threaded);
+    add_variant(name, rank, {offload_kind::vector, nullptr, true}, clauses, alone);
+  };
+  if (at.in_wide_lanes != nullptr) {
+    add_reordered("loop_lanes", "loop_lanes_threads", 6,
+                  {long_enough, {"lanes are independent", 0, input, call::test<can_use_lanes>}},
+                  &plainly<run_lanes>, &with_context<run_lanes_on_threads>);
+  }
+  if (at.tiled != nullptr) {
+    add_reordered("loop_tiled", "loop_tiled_threads", 4, {long_enough}, &plainly<run_tiled>,
+                  &with_context<run_tiled_on_threads>);
   }
   if (plain == nullptr)
     for_threads.insert(for_threads.begin(), for_avx2 != nullptr ? avx2 : avx512);
   add_variant("loop_threads", 3, {offload_kind::threads}, for_threads,
               &with_context<run_on_threads>);
   const clause_record long_rows{"rows are long enough", 0, input, call::test<suits_vectors>};
-  const clause_record whole{"no inner loop would take threads", 0, input,
+  const clause_record whole{"no inner loop would take threads or lanes", 0, input,
                             call::test<is_kept_whole>};
   if (for_avx512 != nullptr)
     add_variant("loop_avx512", 2, {offload_kind::vector, for_avx512},

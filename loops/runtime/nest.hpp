@@ -33,6 +33,11 @@ class nest {
   /// The same, but from what such entries have taken, once they have been timed.
   [[nodiscard]] double work_for(std::uint64_t frequency) const;
 
+  /// Whether that divisible loop lies within another.
+  [[nodiscard]] bool is_strip(std::size_t level) const {
+    return level > 0 || !about.divides_outermost;
+  }
+
   /// The widest that this CPU may run, or null.
   [[nodiscard]] clone* best_clone() const;
 
@@ -67,6 +72,8 @@ class nest {
   struct way {
     std::optional<offload_kind> kind{};
     clone* body = nullptr;
+    /// It has the threshold for vectors too.
+    bool is_reordered = false;
   };
 
   static bundle_record blank_record(const location& where);
@@ -83,7 +90,7 @@ class nest {
   std::array<std::atomic<std::uint64_t>, 3> thresholds_{};
   std::array<std::atomic<bool>, 3> is_forced_{};
   std::atomic<bool> is_settled_{false};
-  std::atomic<bool> is_idle_{about.depth != 0};
+  std::atomic<bool> is_idle_{about.depth != 0 && at.in_wide_lanes == nullptr};
   std::atomic<clone*> shortcut_{nullptr};
   std::atomic<std::uint64_t> shortcut_below_{0};
   bool is_watched_ = true;

@@ -9,6 +9,9 @@ namespace ec::detail::loops {
 
 using range_list = std::array<std::uint64_t, 2 * most_divisible>;
 
+/// Cores that divide an inner loop write to neighbouring addresses, each time round the outer ones.
+inline constexpr std::uint64_t narrowest_strip = 64;
+
 struct nest_call {
   nest& of;
   std::uint64_t frequency;
@@ -21,10 +24,14 @@ struct nest_call {
   mutable unsigned independent = 0;
   /// And whether none has, so that the nests in the program's own loop are to be tried.
   mutable bool is_left_to_inner = false;
+  /// What `is_independent` has found, a bit for each divisible loop.
+  mutable unsigned tested = 0;
+  mutable unsigned passed = 0;
   bool is_done = false;
 
   /// All of each divisible loop.
   [[nodiscard]] range_list whole_ranges() const;
+  [[nodiscard]] bool is_independent(std::size_t level) const;
   /// Whether wide vectors save more in a row than they lose at its end, or are forced.
   [[nodiscard]] bool suits_vectors() const;
 };
@@ -33,6 +40,10 @@ struct nest_call {
 bool can_use_threads(const nest_call& call);
 bool can_use_device(const nest_call& call);
 
+bool can_use_lanes(const nest_call& call);
+
+void run_in_lanes(const nest_call& call, range_list ranges);
+void run_lanes_on_threads(context& ctx, const nest_call& call);
 void run_on_threads(context& ctx, const nest_call& call);
 void run_tiled_on_threads(context& ctx, const nest_call& call);
 

@@ -2,19 +2,11 @@
 #include <bit>
 
 #include "base/clock.hpp"
-#include "loops/footprint.hpp"
 #include "loops/runtime/nest.hpp"
 #include "loops/runtime/wakeup_policy.hpp"
 
 namespace ec::detail::loops {
 namespace {
-
-/// Cores that divide an inner loop write to neighbouring addresses, each time round the outer ones.
-constexpr std::uint64_t narrowest_strip = 64;
-
-bool is_strip(const nest& of, std::size_t level) {
-  return level > 0 || !of.about.divides_outermost;
-}
 
 /// It does not wait for them, so it costs no more than if the loop itself woke them.
 void wake_workers(context& ctx) {
@@ -24,21 +16,25 @@ void wake_workers(context& ctx) {
   wakeups.learn(now() - start);
 }
 
-void share_out(context& ctx, const nest_call& call, clone* body) {
+/// `body(ranges, outputs)` runs a part. Those of the loop in lanes are a multiple of `unit`.
+template <class Body>
+void share_out(context& ctx, const nest_call& call, const Body& body, std::uint64_t unit = 1) {
   const auto level = static_cast<std::size_t>(std::countr_zero(call.independent));
   const range_list whole = call.whole_ranges();
   const std::uint64_t count = whole[(2 * level) + 1];
   const std::uint64_t wanted =
-      is_strip(call.of, level) ? std::clamp<std::uint64_t>(count / narrowest_strip, 2, ctx.cores())
-                               : std::min<std::uint64_t>(count, 4 * ctx.cores());
+      call.of.is_strip(level) ? std::clamp<std::uint64_t>(count / narrowest_strip, 2, ctx.cores())
+                              : std::min<std::uint64_t>(count, 4 * ctx.cores());
   std::uint64_t length = ((count - 1) / wanted) + 1;
   // Whole cache lines of bytes, or at least whole vectors.
   if (length >= narrowest_strip) {
     const std::uint64_t grain = length >= 16 * narrowest_strip ? 64
-                                : is_strip(call.of, level)     ? 16
+                                : call.of.is_strip(level)      ? 16
                                                                : 1;
     length = (length + grain - 1) / grain * grain;
   }
+  if (level == call.of.about.lane_level && count >= 2 * unit)
+    length = (length + unit - 1) / unit * unit;
   const std::size_t parts = ((count - 1) / length) + 1;
   const std::size_t words = call.of.about.output_words;
   std::vector<std::uint64_t> outputs(parts * words);
@@ -48,7 +44,7 @@ void share_out(context& ctx, const nest_call& call, clone* body) {
     for (std::size_t part = begin; part < end; ++part) {
       ranges[2 * level] = part * length;
       ranges[(2 * level) + 1] = std::min(count, (part + 1) * length);
-      body(call.inputs, ranges.data(), outputs.data() + (part * words));
+      body(ranges, outputs.data() + (part * words));
     }
   });
   wakeups.end_on_workers(now());
@@ -58,39 +54,24 @@ void share_out(context& ctx, const nest_call& call, clone* body) {
     call.of.at.merge(call.outputs, outputs.data() + (part * words));
 }
 
-}  // namespace
-
-bool can_use_threads(const nest_call& call) {
-  if (call.numbers == nullptr) return true;
-  const access_pattern& touched = call.of.about.touched;
-  const footprint actual(touched, call.numbers);
-  call.independent = 0;
-  const bool is_sound = actual.is_sound();
-  bool has_failed = !is_sound;
-  // The outermost that has iterations enough to share out evenly, or else the longest.
-  std::uint64_t longest = 1;
-  for (std::size_t j = 0; is_sound && j < touched.divisible.size() && longest < 32; ++j) {
-    const auto count = static_cast<std::uint64_t>(actual.last[touched.divisible[j]]) + 1;
-    const bool is_narrow = is_strip(call.of, j) && count < 2 * narrowest_strip;
-    if (count <= longest || (is_narrow && !call.of.is_forced(offload_kind::threads))) continue;
-    if (actual.conflict_across(touched.divisible[j]) != nullptr) {
-      has_failed = true;
-      continue;
-    }
-    longest = count;
-    call.independent = 1U << j;
-  }
-  if (has_failed && call.independent == 0) {
-    // The first variable is the outermost loop's.
-    const auto iterations = static_cast<std::uint64_t>(actual.last[0]) + 1;
-    call.is_left_to_inner = call.of.hand_to_inner(call.frequency / iterations);
-  }
-  return call.independent != 0;
+void share_out(context& ctx, const nest_call& call, clone* body) {
+  share_out(ctx, call, [&](const range_list& ranges, std::uint64_t* outputs) {
+    body(call.inputs, ranges.data(), outputs);
+  });
 }
+
+}  // namespace
 
 void run_on_threads(context& ctx, const nest_call& call) {
   clone* const plain = call.of.at.clones[slot_of(cpu_level::plain)];
   share_out(ctx, call, plain != nullptr && !call.suits_vectors() ? plain : call.of.best_clone());
+}
+
+void run_lanes_on_threads(context& ctx, const nest_call& call) {
+  share_out(
+      ctx, call,
+      [&](const range_list& ranges, std::uint64_t* /*outputs*/) { run_in_lanes(call, ranges); },
+      call.of.about.wide_lanes);
 }
 
 void run_tiled_on_threads(context& ctx, const nest_call& call) {

@@ -114,7 +114,7 @@ void nest::set_thresholds() {
     if (!taken.kind) break;
     ahead_of_original.push_back(taken);
     is_preferred[static_cast<std::size_t>(*taken.kind)] |= each.variant->preferred;
-    if (variants_[each.variant->index].name == std::string_view("loop_tiled_threads"))
+    if (taken.is_reordered)
       is_preferred[static_cast<std::size_t>(offload_kind::vector)] |= each.variant->preferred;
   }
   for (std::size_t r = 0; r < estimates.size(); ++r) {

@@ -150,7 +150,7 @@ TEST_CASE("inner loops are tried once the nest has failed its check, and not bef
   CHECK((made == expected));
 }
 
-TEST_CASE("a tiled product has the original's bits, whatever overlaps" *
+TEST_CASE("a product has the original's bits in lanes and in tiles, whatever overlaps" *
           doctest::skip(!ec::cpu.avx2)) {
   const std::string text = R"(
     void f(double (*c)[100], double (*a)[100], double (*b)[100], long n) {
@@ -167,7 +167,7 @@ TEST_CASE("a tiled product has the original's bits, whatever overlaps" *
   for (const char* threads : {"never", "0"}) {
     ec::set("loops.threads", threads);
     for (const std::size_t apart : {0U, 1U, 20'000U}) {
-      for (const long n : {1, 33, 100}) {
+      for (const long n : {1, 3, 33, 100}) {
         const auto results = [&](const library& from) {
           auto cells = random_doubles(30'000);
           from.get<void(double*, double*, double*, long)>("f")(&cells[apart], cells.data(),
@@ -178,8 +178,62 @@ TEST_CASE("a tiled product has the original's bits, whatever overlaps" *
       }
     }
   }
-  CHECK(seen.runs["loop_tiled"] > 9);
+  CHECK(seen.runs["loop_tiled"] > 0);
   CHECK(seen.runs["loop_tiled_threads"] > 0);
+  CHECK(seen.runs["loop_lanes"] > 0);
+  CHECK(seen.runs["loop_lanes_threads"] > 0);
+}
+
+TEST_CASE("only a nest whose innermost loop must go in order gets lanes") {
+  const auto nest = [](const std::string& body) {
+    return remarks_on(
+        "void f(int n, double (*c)[999], double (*a)[999], int (*m)[999], int* s) {"
+        "for (int i = 0; i < n; i++) {" +
+        body + "}}");
+  };
+  CHECK(nest("for (int j = 1; j < n; j++) c[i][j] = c[i][j - 1] / a[i][j];") == has(", lanes"));
+  CHECK(nest("int t = 0; for (int j = 0; j < n; j++) t += m[j][i]; s[i] = t;") == has(", lanes"));
+  CHECK(nest("int t = 0; for (int j = 0; j < n; j++) t += m[i][j]; s[i] = t;") != has(", lanes"));
+  CHECK(nest("for (int j = 0; j < n; j++) c[i][j] *= 2;"
+             "for (int k = 0; k < n; k++) for (int j = 0; j < n; j++) c[i][j] += a[i][k] * "
+             "a[k][j];") != has(", lanes"));
+  // Each iteration would take its own way.
+  CHECK(nest("for (int j = 1; j < i; j++) c[i][j] = c[i][j - 1] / a[i][j];") != has(", lanes"));
+}
+
+TEST_CASE("a nest on which Polly would take hours is not tiled") {
+  const std::string remarks = remarks_on(R"(
+    void f(double* a, double* b, double* c, int n, int s, int t) {
+      for (int i = 0; i < n; ++i)
+        for (int j = 0; j < 70; ++j) {
+          double x = c[j * 330 + i + t];
+          for (int k = 0; k < (t & 7); ++k)
+            if (t & 1) x = x * 0.3 + b[2 * (i * s + j) + k + t] + b[2 * j + k];
+          a[i * 330 + j] = x;
+        }
+    })");
+  CHECK(remarks == has("made the bundle"));
+  CHECK(remarks != has("tiled"));
+}
+
+TEST_CASE("a loop that is skipped costs nothing, however long it would be") {
+  const library loaded(R"(
+    void f(double* c, const double* b, long n, long columns, int does) {
+      for (long i = 0; i < n; i++) {
+        if (!does) continue;
+        for (long j = 0; j < columns; j++) {
+          double s = 0;
+          for (long k = 0; k < n; k++) s += b[k * columns + j];
+          c[i * columns + j] = s;
+        }
+      }
+    })",
+                       {"-O2"});
+  const only_offload forced("vector");
+  double cell = 7;
+  for (const long columns : {-5L, 1L << 40})
+    loaded.get<void(double*, const double*, long, long, int)>("f")(&cell, nullptr, 4, columns, 0);
+  CHECK(cell == 7);
 }
 
 TEST_CASE("a nest tries its own loop, unless a setting has chosen") {

@@ -112,9 +112,9 @@ TEST_CASE("the decision is taken as soon as the count is known") {
     })",
           {"-S", "-emit-llvm"});
   const std::string code = directory.read("out");
-  CHECK(code.find("@count(") < code.find("@ec_loop_decide_3("));
-  CHECK(code.find("@ec_loop_decide_3(") < code.find("@long_before("));
-  CHECK(code.find("@long_before(") < code.find("@ec_loop_run_3("));
+  CHECK(code.find("@count(") < code.find("@ec_loop_decide_4("));
+  CHECK(code.find("@ec_loop_decide_4(") < code.find("@long_before("));
+  CHECK(code.find("@long_before(") < code.find("@ec_loop_run_4("));
 }
 
 TEST_CASE("the instrumented mode counts entries and iterations") {

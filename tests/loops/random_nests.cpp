@@ -9,7 +9,7 @@ using texts = std::vector<std::string>;
 
 class writer {
  public:
-  explicit writer(std::mt19937& random) : random_(random) {}
+  writer(std::mt19937& random, bool is_chained) : random_(random), is_chained_(is_chained) {}
 
   random_nest function(const std::string& name) {
     const std::size_t kind = below(6);
@@ -20,7 +20,7 @@ class writer {
     std::string text = "uint64_t " + name + "(void* pa, void* pb, void* pc, ";
     text += "int n, int m, int s, int t) {\n  typedef " + types[kind] + " T;\n";
     text += "  T *a = pa, *b = pb, *c = pc, *p = a;\n  uint64_t r = t;\n";
-    text += loop(1 + below(5) / 2);
+    text += loop(is_chained_ ? 2 + (below(4) / 3) : 1 + (below(5) / 2));
     return {text + "  return r + (p - a);\n}\n", is_real_ ? (kind - 3) * 4 : 1U << kind, is_real_};
   }
 
@@ -36,7 +36,7 @@ class writer {
 
   /// `@` is the count, and `#` the variable, which stays within the most that a count can be.
   std::string heading() {
-    if (below(2) == 0) return "for (int # = 0; # < @; ++#) {";
+    if (below(is_chained_ ? 5 : 2) != 0) return "for (int # = 0; # < @; ++#) {";
     return pick(
         {"for (long # = 1; # <= @; ++#) {", "for (int # = @ - 1; # >= 0; --#) {",
          "for (int # = -3; # < @; # += 2) {", "for (int # = @; # > 0; # -= 3) {",
@@ -53,8 +53,13 @@ class writer {
     variables_.emplace_back(1, "ijk"[depth]);
     const std::string indent(2 * variables_.size(), ' ');
     std::string text = indent + with(with(heading(), '@', count), '#', variables_.back()) + "\n";
+    if (is_chained_ && levels == 2) text += indent + "  T x = " + value(0) + ";\n";
     if (levels > 1) text += loop(levels - 1);
-    for (std::size_t n = levels > 1 ? below(4) / 3 : 1 + (below(4) / 3); n > 0; --n)
+    if (is_chained_ && levels <= 2) text += indent + "  " + link(levels == 1) + "\n";
+    for (std::size_t n = is_chained_  ? 0
+                         : levels > 1 ? below(4) / 3
+                                      : 1 + (below(4) / 3);
+         n > 0; --n)
       text += indent + "  " + statement() + "\n";
     variables_.pop_back();
     return text + indent + "}\n";
@@ -65,6 +70,7 @@ class writer {
                            ? pick({"i", "i", "i", "2 * i", "-i", "i * s", "n - i"})
                            : pick({"i * s + j", "i * s + j", "i * 330 + j", "i * 330 - 2 * j",
                                    "j * s + i", "(long)i * s + j", "i + j", "j", "i"});
+    if (is_chained_ && variables_.size() == 2 && below(3) == 0) text = "j * 330 + i";
     if (variables_.size() == 3) text = "2 * (" + text + ") + k";
     text += pick({"", "", "", "", " + 1", " - 1", " + t", " - s"});
     if (below(5) != 0) return text;
@@ -77,15 +83,30 @@ class writer {
     if (depth == 0 || below(4) == 0) {
       if (below(6) == 0) return "(T)" + pick({variables_.back(), "t", "7"});
       if (!is_real_ && below(12) == 0) return "c[(uint8_t)b[" + index() + "]]";
-      return pick({"a", "b", "b", "b", "c", "c", "c"}) + "[" + index() + "]";
+      return pick({is_chained_ ? "b" : "a", "b", "b", "b", "c", "c", "c"}) + "[" + index() + "]";
     }
+    const std::string first = value(depth - 1);
+    return operation(first, value(depth - 1));
+  }
+
+  std::string operation(const std::string& first, const std::string& second) {
     // Real numbers never grow, so that there is no NaN, whose bits may differ.
     const std::string form =
         is_real_ ? pick({"(@ * (T)0.3 + # * (T)0.6)", "((@ - #) / 3)", "(@ < # ? @ : -#)"})
                  : pick({"(T)(@ + #)", "(T)(@ - #)", "(T)(1U * @ * #)", "(T)(@ ^ # >> 3)",
                          "(T)(@ < # ? @ : #)", "(T)(@ / (# | 1))", "(T)((int8_t)@ >> (# & 7))"});
-    const std::string first = value(depth - 1);
-    return with(with(form, '@', first), '#', value(depth - 1));
+    return with(with(form, '@', first), '#', second);
+  }
+
+  /// Each iteration of the innermost loop takes `x` from the one before.
+  std::string link(bool is_innermost) {
+    const texts places = variables_.size() == 1   ? texts{"i", "i", "-i", "3 * i", "i * s"}
+                         : variables_.size() == 2 ? texts{"j * 330 + i", "i * 330 + j", "j * s + i"}
+                                                  : texts{"i * 330 + j"};
+    const std::string stored = "a[" + (below(6) == 0 ? index() : pick(places)) + "] = x;";
+    if (!is_innermost) return stored;
+    const std::string condition = pick({"", "", "if (t & 1) ", "if (j & 2) ", "if (x > 50) "});
+    return condition + "x = " + operation("x", value(1)) + "; " + (below(6) == 0 ? stored : "");
   }
 
   std::string statement() {
@@ -103,6 +124,7 @@ class writer {
   }
 
   std::mt19937& random_;
+  bool is_chained_;
   bool is_real_ = false;
   std::string reduction_;
   texts variables_;
@@ -110,8 +132,8 @@ class writer {
 
 }  // namespace
 
-random_nest make_nest(const std::string& name, std::mt19937& random) {
-  return writer(random).function(name);
+random_nest make_nest(const std::string& name, std::mt19937& random, bool is_chained) {
+  return writer(random, is_chained).function(name);
 }
 
 }  // namespace test

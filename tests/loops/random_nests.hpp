@@ -21,6 +21,7 @@ struct random_nest {
   bool is_real;
 };
 
-random_nest make_nest(const std::string& name, std::mt19937& random);
+/// In one that `is_chained`, each iteration of the innermost loop needs the one before.
+random_nest make_nest(const std::string& name, std::mt19937& random, bool is_chained);
 
 }  // namespace test

@@ -15,11 +15,12 @@ constexpr std::size_t arena_elements = 7 * reach;
 
 class comparison {
  public:
-  comparison(unsigned seed, int count, const words& flags, const words& plugin_flags = {})
+  comparison(unsigned seed, int count, const words& flags, const words& plugin_flags = {},
+             bool are_chained = false)
       : random_(seed) {
     std::string text = "#include <stdint.h>\n";
     for (int i = 0; i < count; ++i)
-      text += nests_.emplace_back(make_nest("f" + std::to_string(i), random_)).text;
+      text += nests_.emplace_back(make_nest("f" + std::to_string(i), random_, are_chained)).text;
     plain_.emplace(text, flags, true);
     words all = flags;
     all.insert(all.end(), plugin_flags.begin(), plugin_flags.end());
@@ -105,6 +106,13 @@ TEST_CASE("and with other flags and targets") {
                    {"-mllvm", "-ec-loops-targets=plain,avx512"});
   CHECK(nests.run("threads", 20)["loop_threads"] > 50);
   if (ec::cpu.avx512bw) CHECK(nests.run("vector", 10)["loop_avx512"] > 100);
+}
+
+TEST_CASE("and in lanes" * doctest::skip(!ec::cpu.avx2)) {
+  comparison nests(seed() + 3000, 80, {"-O3", "-fverify-intermediate-code"},
+                   {"-mllvm", "-ec-loops-targets=plain,avx2"}, true);
+  auto by_vectors = nests.run("vector", 30);
+  CHECK(by_vectors["loop_lanes"] > 50);
 }
 
 TEST_CASE("and on a device" * doctest::test_suite("device")) {
