@@ -48,6 +48,14 @@ void transpose(matrix& out, matrix& /*spare*/, const matrix& a, const matrix& b,
   }
 }
 
+/// Each row is a recurrence.
+void smooth(matrix& out, matrix& /*spare*/, const matrix& a, const matrix& b, int n) {
+  for (int y = 0; y < n; ++y) {
+    double level = 0;
+    for (int x = 0; x < n; ++x) out[y][x] = level = (level + a[y][x]) / b[y][x] / 2;
+  }
+}
+
 /// Nothing here is independent.
 void relax(matrix& out, matrix& /*spare*/, const matrix& a, const matrix& /*b*/, int n) {
   for (int y = 1; y < n; ++y) {
@@ -62,6 +70,7 @@ const kernel_table TABLE{{{"matrix product", product},
                           {"diffusion", diffuse},
                           {"all distances", distances},
                           {"transpose and add", transpose},
+                          {"smoothing of rows", smooth},
                           {"relaxation in place", relax}}};
 
 }  // namespace dense

@@ -14,7 +14,7 @@ struct kernel {
   void (*run)(matrix& out, matrix& spare, const matrix& a, const matrix& b, int n);
 };
 
-using kernel_table = std::array<kernel, 6>;
+using kernel_table = std::array<kernel, 7>;
 
 /// dense.cpp, by clang -O3: alone, with the plugin, and with Polly.
 extern const kernel_table plain, offloaded, polly;

@@ -53,17 +53,21 @@ bool is_contiguous(const access& one, std::uint32_t variable, const nest_analysi
 
 enum class row_kind : std::uint8_t { independent, reduced, serial };
 
-row_kind kind_of_row(const nest_analysis& nest, analyses& known) {
-  const auto carried = carried_by(*nest.row, *nest.row, known.evolution);
-  const auto variable = nest.variables.find(nest.row);
-  access_pattern in_row = nest.touched;
-  std::erase_if(in_row.pairs, [&](const access_pair& each) {
-    return !nest.row->contains(nest.made_by[each.write]) ||
-           !nest.row->contains(nest.made_by[each.other]);
+row_kind kind_of(const Loop& row, const nest_analysis& nest, analyses& known) {
+  const auto carried = carried_by(row, row, known.evolution);
+  if (std::holds_alternative<obstacle>(carried)) return row_kind::serial;
+  const auto is_in_row = [&](std::uint32_t which) {
+    return any_of(zip(nest.touched.accesses, nest.made_by), [&](const auto& each) {
+      const auto& [one, instruction] = each;
+      return row.contains(instruction) && is_alike(one, nest.touched.accesses[which]);
+    });
+  };
+  access_pattern own = nest.touched;
+  std::erase_if(own.pairs, [&](const access_pair& each) {
+    return !is_in_row(each.write) || !is_in_row(each.other);
   });
-  if (std::holds_alternative<obstacle>(carried) ||
-      (variable != nest.variables.end() &&
-       likely_conflict(nest, in_row, variable->second) != nullptr))
+  if (const auto variable = nest.variables.find(&row);
+      variable != nest.variables.end() && likely_conflict(nest, own, variable->second) != nullptr)
     return row_kind::serial;
   return std::get<carried_values>(carried).reductions.empty() ? row_kind::independent
                                                               : row_kind::reduced;
@@ -84,7 +88,12 @@ SmallPtrSet<Instruction*, 32> varying_in(BasicBlock& header) {
 
 std::optional<lane_choice> choose_lanes(const nest_analysis& nest, analyses& known) {
   if (!nest.outputs.empty() || nest.row == nest.root) return std::nullopt;
-  const row_kind kind = kind_of_row(nest, known);
+  // The costliest innermost loop, and those beside it.
+  const std::vector<Loop*>& rows = nest.row->getParentLoop()->getSubLoops();
+  row_kind kind = row_kind::independent;
+  for (const Loop* each : rows) {
+    if (each->isInnermost()) kind = std::max(kind, kind_of(*each, nest, known));
+  }
   if (kind == row_kind::independent) return std::nullopt;
   std::optional<lane_choice> best;
   std::size_t fewest_scattered = SIZE_MAX;
@@ -109,7 +118,8 @@ std::optional<lane_choice> choose_lanes(const nest_analysis& nest, analyses& kno
     for (Instruction* each : varying) {
       if (!isa<LoadInst, StoreInst>(each)) continue;
       if (each->getDataLayout().getTypeStoreSize(getLoadStoreType(each)) > 4) lanes = 4;
-      if (nest.row->contains(each) && !made.contiguous.contains(each)) ++scattered;
+      const bool is_in_row = any_of(rows, [&](const Loop* row) { return row->contains(each); });
+      if (is_in_row && !made.contiguous.contains(each)) ++scattered;
     }
     // A reduction along its rows is vectorised as it is.
     if (scattered >= fewest_scattered || (scattered != 0 && kind == row_kind::reduced)) continue;

@@ -195,6 +195,7 @@ class function_offloader {
            {Attribute::Memory, Attribute::NoSync, Attribute::NoFree, Attribute::Speculatable})
         function_.removeFnAttr(kind);
     }
+    if (!made_.empty() && !function_.hasOptSize()) align_own_loops();
   }
 
  private:
@@ -205,6 +206,15 @@ class function_offloader {
     std::uint32_t depth = 0;
     bool is_within_lanes = false;
   };
+
+  /// The decisions have moved them. One that comes to straddle a cache line can lose a third.
+  void align_own_loops() {
+    constexpr const char* hint = "llvm.loop.align";
+    for (Loop* each : manager_.getResult<LoopAnalysis>(function_).getLoopsInPreorder()) {
+      if (each->isInnermost() && findOptionMDForLoop(each, hint) == nullptr)
+        addStringMetadataToLoop(each, hint, 32);
+    }
+  }
 
   std::variant<nest_analysis, obstacle> examine(Loop& loop) {
     if (auto effect = side_effect_in(loop, manager_.getResult<TargetLibraryAnalysis>(function_)))

@@ -59,15 +59,15 @@ struct listing {
 
 /// Whether the cores can be leased without a wait that would show beside loops of this `work`.
 bool are_cores_ready(double work) {
-  /// The wait is up to 4 ms, and a second core saves half of the work.
-  constexpr double repays_wait = 8e-3;
+  /// The wait is up to 4 ms, a loop takes more than its estimate, and a second core saves half.
+  constexpr double repays_wait = 4e-3;
   constexpr double repays_thread = 100e-6;
   static constinit std::atomic<double> so_far{0};
   if (are_cores_found() || work >= repays_wait) return true;
   const double before = so_far.fetch_add(work, std::memory_order_relaxed);
   if (before < repays_thread && before + work >= repays_thread) find_cores_in_background();
   // The thread may not have started, or may have been lost in a fork.
-  return before >= 3 * repays_wait;
+  return before >= 5 * repays_wait;
 }
 
 }  // namespace

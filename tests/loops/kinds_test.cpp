@@ -192,6 +192,8 @@ TEST_CASE("only a nest whose innermost loop must go in order gets lanes") {
         body + "}}");
   };
   CHECK(nest("for (int j = 1; j < n; j++) c[i][j] = c[i][j - 1] / a[i][j];") == has(", lanes"));
+  CHECK(nest("c[0][i] = c[1][i] = 0; for (int j = 0; j < n; j++) c[0][i] += a[i][j], c[1][i] -= "
+             "a[j][i];") == has(", lanes"));
   CHECK(nest("int t = 0; for (int j = 0; j < n; j++) t += m[j][i]; s[i] = t;") == has(", lanes"));
   CHECK(nest("int t = 0; for (int j = 0; j < n; j++) t += m[i][j]; s[i] = t;") != has(", lanes"));
   CHECK(nest("for (int j = 0; j < n; j++) c[i][j] *= 2;"

@@ -56,7 +56,7 @@ TEST_CASE("a C++ program follows the EC_* variables") {
     namespace app {
     [[gnu::noinline]] long squares(std::span<long> v) {
       long sum = 0;
-      for (long& each : v) sum += each *= each;
+      for (long& each : v) sum += each = each * each % 1000003 % 1009;
       return sum;
     }
     }
