@@ -118,9 +118,8 @@ HWY_INLINE void multiply_in_strips(D /*d*/, const matrix_view<const T>& a,
   constexpr std::size_t band = 48;
   // Where writing c is much of the work, that goes along its rows.
   const bool goes_along = a.columns <= 24;
-  std::size_t k = 0;
-  do {
-    const std::size_t depth = a.columns - k < piece + (piece / 4) ? a.columns - k : piece;
+  for (std::size_t k = 0, depth = 0; k < a.columns; k += depth) {
+    depth = a.columns - k < piece + (piece / 4) ? a.columns - k : piece;
     for (std::size_t i = 0; i < c.rows; i += band) {
       const std::size_t rows = std::min(band, c.rows - i);
       const matrix_view<const T> left = a.part(i, k, rows, depth);
@@ -136,8 +135,7 @@ HWY_INLINE void multiply_in_strips(D /*d*/, const matrix_view<const T>& a,
         taken = strips * wide;
       }
     }
-    k += depth;
-  } while (k < a.columns);
+  }
 }
 
 template <class T>
@@ -153,7 +151,7 @@ HWY_INLINE void multiply_directly(matrix_view<const T>& a, matrix_view<const T>&
 
 #define EC_LIB_MATMUL_OF(T)                                                              \
   EC_HIGHWAY_VARIANT(matmul)                                                             \
-  EC_REQUIRES(c.rows < 48 || c.columns <= 224 || a.columns <= 8)                         \
+  EC_REQUIRES(a.columns != 0, c.rows < 48 || c.columns <= 224 || a.columns <= 8)         \
   EC_RANK(2)                                                                             \
   void matmul_direct(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) { \
     multiply_directly(a, b, c);                                                          \
