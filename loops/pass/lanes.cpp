@@ -14,7 +14,7 @@ class widener {
       : header_(*cast<BasicBlock>(copies[loop.header])),
         latch_(*cast<BranchInst>(copies[loop.latch])),
         first_(IRBuilder<>(&*header_.getFirstInsertionPt())
-                   .CreateIntrinsic(Intrinsic::donothing, {}, {})),
+                   .CreateIntrinsic(Intrinsic::donothing, ArrayRef<Type*>(), ArrayRef<Value*>())),
         varying_(varying_in(header_)),
         width_(width) {
     for (const auto& [phi, step] : loop.steps)

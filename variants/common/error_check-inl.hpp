@@ -8,10 +8,10 @@
 #endif
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <vector>
 
+#include "variants/common/terms.hpp"
 #include "variants/common/weighted_sum-inl.hpp"
 
 #if EC_LIB_HAS_VECTORS
@@ -28,19 +28,10 @@ class error_check {
   /// So many results are checked together.
   static constexpr std::size_t group = at_once * hn::MaxLanes(vectors());
 
-  /// A weight, and where its sample lies.
-  struct term {
-    std::ptrdiff_t offset;
-    float weight;
-  };
+  using term = weighted_term;
 
-  explicit error_check(std::vector<term> terms) : terms_(std::move(terms)) {
-    const auto root = static_cast<std::size_t>(std::sqrt(terms_.size()));
-    heaviest_.resize(std::min(terms_.size(), std::max<std::size_t>(8, 2 * root)));
-    const auto heft = [](const term& each) {
-      return std::bit_cast<std::uint32_t>(std::abs(each.weight));
-    };
-    std::ranges::partial_sort_copy(terms_, heaviest_, std::greater(), heft, heft);
+  explicit error_check(std::vector<term> terms)
+      : terms_(std::move(terms)), heaviest_(heaviest_of(terms_)) {
     for (const term& each : terms_) norm_ += double{each.weight} * each.weight;
     norm_ = std::sqrt(norm_);
   }

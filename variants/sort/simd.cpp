@@ -13,8 +13,8 @@
 #include "variants/partition/sides-inl.hpp"
 #include "variants/sort/network-inl.hpp"
 
-// SSSE3 has no minimum or maximum of such integers.
-#if EC_LIB_HAS_VECTORS && HWY_TARGET != HWY_SSSE3
+// Before SSE4, x86 has no minimum or maximum of such integers.
+#if EC_LIB_HAS_VECTORS && !(HWY_ARCH_X86 && HWY_TARGET >= HWY_SSSE3)
 HWY_BEFORE_NAMESPACE();
 namespace ec::lib::detail::HWY_NAMESPACE {
 namespace {
@@ -170,7 +170,8 @@ class quicksort {
   template <class T>
   Key median_of_sample(std::span<Key> keys, bounds<Key> range) {
     Key* const sample = buffers_[0];
-    const std::size_t rows = std::bit_floor(std::clamp(keys.size() / 2048, 64 / lanes, most_rows));
+    const std::size_t rows =
+        std::bit_floor(std::min(std::max(keys.size() / 2048, 64 / lanes), most_rows));
     const std::size_t gap = keys.size() / rows;
     for (std::size_t i = 0; i < rows; ++i)
       hn::Store(recoded<T, true>(hn::LoadU(tag(), &keys[(i * gap) + (gap / 2)])), tag(),
