@@ -26,8 +26,9 @@ HWY_INLINE void copy_as_floats(const T* from, std::size_t count, float* to) {
   if constexpr (std::is_integral_v<T>) {
     const hn::ScalableTag<float> d;
     const hn::RebindToSigned<decltype(d)> integers;
+    const std::size_t whole = count / hn::Lanes(d) * hn::Lanes(d);
 #pragma GCC unroll 4
-    for (; x < count / hn::Lanes(d) * hn::Lanes(d); x += hn::Lanes(d)) {
+    for (; x < whole; x += hn::Lanes(d)) {
       const auto bytes = hn::LoadU(hn::Rebind<T, decltype(d)>(), from + x);
       hn::StoreU(hn::ConvertTo(d, hn::PromoteTo(integers, bytes)), d, to + x);
     }

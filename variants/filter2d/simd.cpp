@@ -102,9 +102,8 @@ HWY_NOINLINE void take_both_passes(weights& across, weights& down, const float* 
   const pass<Count> second(down, window);
   for_each_piece<Count == 0 ? 8 : 4>(
       width, [&](auto vectors, std::size_t x, std::size_t room) HWY_ATTR {
-        EC_LIB_UNROLLED
-        for (std::size_t at = 0; at < vectors * hn::MaxLanes(hn::ScalableTag<float>());
-             at += 64 / sizeof(T))
+        constexpr std::size_t length = vectors * hn::MaxLanes(hn::ScalableTag<float>());
+        for (std::size_t at = 0; at < length; at += 64 / sizeof(T))
           __builtin_prefetch(next + x + at);
         weigh_vectors<vectors>(first.count, first, x, newest, widest_vector);
         weigh_vectors<vectors>(second.count, second, x, out, room);

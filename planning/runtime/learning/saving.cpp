@@ -15,7 +15,7 @@ namespace ec::detail::planning {
 namespace {
 
 /// The stored points stay outside of what this process knows.
-void merge(profile learned, variant_entry& into) {
+void add_learned(profile learned, variant_entry& into) {
   const auto stored = std::ranges::find_if(
       into.profiles, [&](const profile& each) { return each.same_subject(learned); });
   if (stored == into.profiles.end()) return into.profiles.push_back(std::move(learned));
@@ -30,7 +30,7 @@ void merge(profile learned, variant_entry& into) {
 }
 
 /// Times that are stale go. The rejection of a variant that has not changed stays.
-void merge(const bundle_entry& learned, bundle_entry& into) {
+void add_learned(const bundle_entry& learned, bundle_entry& into) {
   if (!into.meter.empty()) return;
   if (into.axes != learned.axes || (learned.inputs != 0 && into.inputs != learned.inputs)) {
     for (variant_entry& each : into.variants) each.profiles.clear(), each.settled = 0;
@@ -42,7 +42,7 @@ void merge(const bundle_entry& learned, bundle_entry& into) {
     variant_entry& known = find_or_add(into.variants, blank, &variant_entry::name);
     if (!known.is_about({{}, variant.code, variant.reach})) known = blank;
     if (!known.rejected.empty()) continue;
-    for (const profile& each : variant.profiles) merge(each, known);
+    for (const profile& each : variant.profiles) add_learned(each, known);
   }
   limit_keys(learned, into);
 }
@@ -112,8 +112,8 @@ void ec::save_learned() {
   for (const auto& [path, entries] : files) {
     update_store(path, [&](machine_entry& here) {
       for (const bundle_entry& each : entries)
-        merge(each,
-              find_or_add(here.bundles, {each.id, each.axes, each.inputs}, &bundle_entry::id));
+        add_learned(
+            each, find_or_add(here.bundles, {each.id, each.axes, each.inputs}, &bundle_entry::id));
     });
   }
 }
