@@ -150,6 +150,7 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
   };
   for (const size each : sizes)
     check(each, std::span(kernels).first(each.height > 100 ? 2 : kernels.size()));
+  check({321, 12}, kernels);
   // For Fourier transforms: several tiles each way, and a taller tile.
   const auto small = [&](auto, auto) { return (test::unit(random) + 0.5) / 256; };
   std::array large{plane<float>(18, 13).fill(small), plane<float>(7, 56).fill(small)};

@@ -84,7 +84,7 @@ TEST_CASE_TEMPLATE("every variant multiplies, also in place", T, float, double) 
                                {11, 600, 13}});
   shapes.insert(
       shapes.end(),
-      {{41, 5, 1}, {2, 40'001, 3}, {33, 15, 1}, {3, 4500, 1}, {30, 530, 7}, {2, 300, 203}});
+      {{41, 5, 1}, {2, 50'001, 3}, {33, 15, 1}, {3, 4500, 1}, {30, 530, 7}, {2, 300, 203}});
   // Every number of vectors in a strip, and of rows that are left over.
   for (std::size_t n = 1; n <= 82; n += n < 18 ? 1 : 8) shapes.push_back({1 + (n % 15), 13, n});
   for (std::size_t n = 0; n <= 8; ++n) shapes.insert(shapes.end(), {{n, n, n}, {8 - n, 11, n}});

@@ -99,8 +99,9 @@ HWY_INLINE void multiply_by_dots(matrix_view<const T>& a, matrix_view<const T>& 
     return b.rows - k <= piece + 16 ? b.rows - k : piece;
   };
   if (b.stride == 1) {
+    // A row that is taken alone has eight sums.
     for (std::size_t k = 0, depth = 0; k < b.rows; k += depth) {
-      depth = depth_at(k, 256 * hn::Lanes(widest));
+      depth = depth_at(k, 256 * hn::Lanes(widest) * (a.rows < 8 ? 8 : 1));
       with_tag_for(widest, depth, [&]<class D>(D) HWY_ATTR {
         if constexpr (hn::MaxLanes(D()) * sizeof(T) >= 16)
           take_columns<D, 1>(a.part(0, k, a.rows, depth), {b.data + k, 1, depth}, c, k != 0);

@@ -42,10 +42,10 @@ bool suits_dots(matrix_view<const T> a, matrix_view<const T> b) {
          a.columns >= std::max<std::size_t>(16, (b.columns <= 4 ? 8 : 24) * b.columns);
 }
 
-/// Loading a factor from the L2 cache takes about as long as eight multiplications by it.
+/// Loading a factor from the L2 cache takes about as long as four multiplications by it.
 template <class T>
 bool repays_threads(matrix_view<const T> a, matrix_view<const T> b) {
-  return a.columns * ((a.rows * b.columns) + (8 * (a.rows + b.columns))) >= (1 << 22) / sizeof(T);
+  return a.columns * ((a.rows * b.columns) + (4 * (a.rows + b.columns))) >= (1 << 22) / sizeof(T);
 }
 
 /// Each core sums a part of the depth.

@@ -107,7 +107,9 @@ def systems() -> Iterator[Case]:
             for name, given, peers in (("solve", (a, b), solvers), ("inverse", (a,), inverters)):
                 out = np.empty_like(given[-1])
                 call = ours(f"{name}_{dtype}", *given, out, count, n)
-                yield Case(f"{name}, {n} {dtype}", call, peers, out, None, tolerance, None, count > 1)
+                yield Case(
+                    f"{name}, {n} {dtype}", call, peers, out, None, tolerance, None, count > 1
+                )
 
 
 def graphs() -> Iterator[Case]:
@@ -140,13 +142,20 @@ def strength_of_edges(grey: Array) -> Array:
     return np.minimum(np.abs(across) + np.abs(down), 255)
 
 
-def filters(height: int, width: int, medians: list[int], dense: list[int], bells: list[int]) -> Iterator[Case]:
+def filters(
+    height: int, width: int, medians: list[int], dense: list[int], bells: list[int]
+) -> Iterator[Case]:
     grey = RANDOM.integers(0, 256, (height, width), np.uint8)
     out: Array = np.empty_like(grey)
     size = f"{width}x{height}"
     for side in medians:
         call = ours("median_filter", grey, out, height, width, side)
-        yield Case(f"median_filter, {size} by {side}", call, [partial(cv2.medianBlur, grey, side, out)], out)
+        yield Case(
+            f"median_filter, {size} by {side}",
+            call,
+            [partial(cv2.medianBlur, grey, side, out)],
+            out,
+        )
     # OpenCV has no one call for the strength of edges, so it is timed on the gradients alone.
     across, down = np.empty((2, height, width), np.int16)
     yield Case(

@@ -111,7 +111,9 @@ def main() -> int:
     for name, some in ratios.items():
         missed = sum(ratio > TARGET for ratio in some)
         mean = statistics.geometric_mean(some)
-        print(f"{name}: geometric mean {mean:.2f}, worst {max(some):.2f}, {missed} of {len(some)} missed")
+        print(
+            f"{name}: geometric mean {mean:.2f}, worst {max(some):.2f}, {missed} of {len(some)} missed"
+        )
     return 1 if max(ratios["all"]) > TARGET else 0
 
 
