@@ -86,7 +86,7 @@ def products() -> Iterator[Case]:
             )
 
 
-def invert_by_lapack(getrf: Any, getri: Any, a: Array) -> None:
+def invert_by_lapack(getrf: Callable[..., Any], getri: Callable[..., Any], a: Array) -> None:
     getri(*getrf(a)[:2], lwork=64 * len(a), overwrite_lu=True)
 
 
@@ -139,7 +139,7 @@ def convolutions() -> Iterator[Case]:
 
 def strength_of_edges(grey: Array) -> Array:
     across, down = cv2.spatialGradient(grey, borderType=REPLICATE)
-    return np.minimum(np.abs(across) + np.abs(down), 255)
+    return np.asarray(np.minimum(np.abs(across) + np.abs(down), 255))
 
 
 def filters(
