@@ -95,6 +95,14 @@ std::optional<lane_choice> choose_lanes(const nest_analysis& nest, analyses& kno
     if (each->isInnermost()) kind = std::max(kind, kind_of(*each, nest, known));
   }
   if (kind == row_kind::independent) return std::nullopt;
+  // Only that repays scattered lanes. A reduction along its rows is vectorised as it is, and a
+  // chain of integers has little latency to hide.
+  const auto is_slow = [](const Instruction& each) {
+    return each.isIntDivRem() || (isa<FPMathOperator>(each) && !isa<PHINode, SelectInst>(each));
+  };
+  const bool waits_long =
+      kind == row_kind::serial &&
+      any_of(nest.row->blocks(), [&](const BasicBlock* block) { return any_of(*block, is_slow); });
   std::optional<lane_choice> best;
   std::size_t fewest_scattered = SIZE_MAX;
   for (std::uint32_t level = 0; level < nest.divisible.size(); ++level) {
@@ -121,8 +129,7 @@ std::optional<lane_choice> choose_lanes(const nest_analysis& nest, analyses& kno
       const bool is_in_row = any_of(rows, [&](const Loop* row) { return row->contains(each); });
       if (is_in_row && !made.contiguous.contains(each)) ++scattered;
     }
-    // A reduction along its rows is vectorised as it is.
-    if (scattered >= fewest_scattered || (scattered != 0 && kind == row_kind::reduced)) continue;
+    if (scattered >= fewest_scattered || (scattered != 0 && !waits_long)) continue;
     // Four vectors cover an addition's latency. But each scattered lane takes a register.
     const std::uint32_t widest = scattered == 0 ? 4 * lanes : 8;
     made.widths = {widest, widest != lanes ? lanes : 0};

@@ -199,6 +199,7 @@ TEST_CASE("only a nest whose innermost loop must go in order gets lanes") {
   CHECK(nest("for (int j = 0; j < n; j++) c[i][j] *= 2;"
              "for (int k = 0; k < n; k++) for (int j = 0; j < n; j++) c[i][j] += a[i][k] * "
              "a[k][j];") != has(", lanes"));
+  CHECK(nest("for (int j = 1; j < n; j++) m[i][j] += m[i][j - 1];") != has(", lanes"));
   // Each iteration would take its own way.
   CHECK(nest("for (int j = 1; j < i; j++) c[i][j] = c[i][j - 1] / a[i][j];") != has(", lanes"));
 }

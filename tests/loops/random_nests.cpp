@@ -103,7 +103,7 @@ class writer {
     const texts places = variables_.size() == 1   ? texts{"i", "i", "-i", "3 * i", "i * s"}
                          : variables_.size() == 2 ? texts{"j * 330 + i", "i * 330 + j", "j * s + i"}
                                                   : texts{"i * 330 + j"};
-    const std::string stored = "a[" + (below(6) == 0 ? index() : pick(places)) + "] = x;";
+    std::string stored = "a[" + (below(6) == 0 ? index() : pick(places)) + "] = x;";
     if (!is_innermost) return stored;
     const std::string condition = pick({"", "", "if (t & 1) ", "if (j & 2) ", "if (x > 50) "});
     return condition + "x = " + operation("x", value(1)) + "; " + (below(6) == 0 ? stored : "");
