@@ -200,7 +200,7 @@ void breaking_even() {
   const image_view<byte> to = out;
   break_even<filter2d<byte>>("filter2d, Gaussian", nullptr, from, to,
                              weights{smoothing::edge_pipeline::gaussian, 3, 3});
-  for (const std::size_t side : {3U, 5U, 11U}) {
+  for (const std::size_t side : {3U, 5U}) {
     auto kernel = arbitrary_weights(side);
     break_even<filter2d<byte>>("filter2d, " + std::to_string(side) + " square", nullptr, from, to,
                                weights(kernel));
