@@ -217,30 +217,29 @@ void filter_by_transforms(context& ctx, image_view<const T> in, image_view<T> ou
   const std::size_t hop = size - kernel.rows + 1;
   constexpr std::size_t width = 2 * strip_width;
   const std::size_t across = round_up(in.width, width) / width;
-  share_out(ctx, across * (round_up(in.height, hop) / hop),
-            [&](std::size_t first, std::size_t count) HWY_ATTR {
-              strip_filter filter(size, kernel);
-              const scratch<float> room(size * pitch_for(filter.reach()));
-              const matrix_view<float> tile{room.data(), size, filter.reach(),
-                                            pitch_for(filter.reach())};
-              std::optional<error_check> check;
-              if constexpr (std::is_floating_point_v<T>) check = check_for(kernel, tile.stride);
-              for (std::size_t number = first; number < first + count; ++number) {
-                const std::size_t x = number % across * width;
-                const std::size_t y = number / across * hop;
-                const std::size_t columns = std::min(width, in.width - x);
-                const std::size_t rows = std::min(hop, in.height - y);
-                fill_tile(tile, in, x, y, kernel);
-                filter.run(tile);
-                if (check) mend_strips(*check, tile, filter, rows, columns);
-                for (std::size_t i = 0; i < rows; ++i) {
-                  for (std::size_t j = 0; j < columns; j += lanes) {
-                    const float* made = &filter.results(j / strip_width)(i, j % strip_width);
-                    store_sum(hn::Load(tag(), made), out.row(y + i) + x + j, columns - j);
-                  }
-                }
-              }
-            });
+  const auto filter_tiles = [&](std::size_t first, std::size_t count) HWY_ATTR {
+    strip_filter filter(size, kernel);
+    const scratch<float> room(size * pitch_for(filter.reach()));
+    const matrix_view<float> tile{room.data(), size, filter.reach(), pitch_for(filter.reach())};
+    std::optional<error_check> check;
+    if constexpr (std::is_floating_point_v<T>) check = check_for(kernel, tile.stride);
+    for (std::size_t number = first; number < first + count; ++number) {
+      const std::size_t x = number % across * width;
+      const std::size_t y = number / across * hop;
+      const std::size_t columns = std::min(width, in.width - x);
+      const std::size_t rows = std::min(hop, in.height - y);
+      fill_tile(tile, in, x, y, kernel);
+      filter.run(tile);
+      if (check) mend_strips(*check, tile, filter, rows, columns);
+      for (std::size_t i = 0; i < rows; ++i) {
+        for (std::size_t j = 0; j < columns; j += lanes) {
+          const float* made = &filter.results(j / strip_width)(i, j % strip_width);
+          store_sum(hn::Load(tag(), made), out.row(y + i) + x + j, columns - j);
+        }
+      }
+    }
+  };
+  share_out(ctx, across * (round_up(in.height, hop) / hop), filter_tiles);
 }
 
 }  // namespace

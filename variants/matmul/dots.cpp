@@ -93,7 +93,7 @@ HWY_INLINE void multiply_by_dots(matrix_view<const T>& a, matrix_view<const T>& 
                                  const matrix_view<T>& c) {
   const auto copies = admit_product(a, b, c);
   if (c.empty()) return;
-  const hn::ScalableTag<T> widest;
+  using tag = hn::ScalableTag<T>;
   // A long sum is made in pieces, which rounds less. The last takes what is left over.
   const auto depth_at = [&](std::size_t k, std::size_t piece) {
     return b.rows - k <= piece + 16 ? b.rows - k : piece;
@@ -101,15 +101,14 @@ HWY_INLINE void multiply_by_dots(matrix_view<const T>& a, matrix_view<const T>& 
   if (b.stride == 1) {
     // A row that is taken alone has eight sums.
     for (std::size_t k = 0, depth = 0; k < b.rows; k += depth) {
-      depth = depth_at(k, 256 * hn::Lanes(widest) * (a.rows < 8 ? 8 : 1));
-      with_tag_for(widest, depth, [&]<class D>(D) HWY_ATTR {
+      depth = depth_at(k, 256 * hn::Lanes(tag()) * (a.rows < 8 ? 8 : 1));
+      with_tag_for(tag(), depth, [&]<class D>(D) HWY_ATTR {
         if constexpr (hn::MaxLanes(D()) * sizeof(T) >= 16)
           take_columns<D, 1>(a.part(0, k, a.rows, depth), {b.data + k, 1, depth}, c, k != 0);
       });
     }
     return;
   }
-  using tag = hn::ScalableTag<T>;
   static constexpr std::array by_count{take_columns<tag, 1>, take_columns<tag, 2>,
                                        take_columns<tag, 3>, take_columns<tag, 4>};
   // The transpose of a piece of b stays in the L1 cache, and so does a band of a for all of it.
