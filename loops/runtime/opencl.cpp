@@ -122,7 +122,7 @@ bool can_use_device(const nest_call& call) {
     return false;
   double items = 1;
   for (std::size_t j = 0; j < about.touched.divisible.size(); ++j) {
-    if (actual.conflict_across(about.touched.divisible[j]) != nullptr) continue;
+    if (!call.is_independent(j)) continue;
     call.independent |= 1U << j;
     items *= static_cast<double>(actual.last[about.touched.divisible[j]] + 1);
   }

@@ -21,14 +21,14 @@ class panel {
 
  public:
   explicit panel(linear_system<T>& system)
-      : system_(system), room_(Width * pitch_for(system.lu().rows)) {}
+      : system_(system), room_(Width * odd_lines_for<T>(system.lu().rows)) {}
 
   /// These columns, from the diagonal down. The earlier ones have been eliminated from them.
   void factorise(std::size_t first, std::size_t count) {
     const std::size_t height = system_.lu().rows - first;
     const matrix_view<T> rows = system_.lu().part(first, first, height, count);
     // Columns end in zeros, up to a whole vector.
-    columns_ = {room_.data(), count, round_up(height, lanes), pitch_for(height)};
+    columns_ = {room_.data(), count, round_up(height, lanes), odd_lines_for<T>(height)};
     for (std::size_t j = 0; j < count; ++j)
       hn::Store(hn::Zero(tag()), tag(), columns_.row(j) + columns_.columns - lanes);
     transpose(rows, columns_);
@@ -51,11 +51,6 @@ class panel {
   }
 
  private:
-  /// An odd number of cache lines.
-  static std::size_t pitch_for(std::size_t height) {
-    return round_up(height, 64 / sizeof(T)) | (64 / sizeof(T));
-  }
-
   /// The lanes of the vector that holds row j that are above it.
   static HWY_INLINE auto above(std::size_t j) { return hn::FirstN(tag(), j % lanes); }
 

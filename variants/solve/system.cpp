@@ -10,11 +10,9 @@
 namespace ec::lib::detail {
 namespace {
 
-/// Rows start on cache lines, and are an odd number of them apart, so a column uses every set.
 template <class T>
 std::size_t stride_for(std::size_t n) {
-  constexpr std::size_t line = 64 / sizeof(T);
-  return n < 4 * line ? n : (round_up(n, line) / line | 1) * line;
+  return n * sizeof(T) < 256 ? n : odd_lines_for<T>(n);
 }
 
 }  // namespace

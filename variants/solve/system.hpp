@@ -37,6 +37,14 @@ struct matrix_passes {
   void (*invert)(context& ctx, matrix_view<T> lu, matrix_view<T> out);
 };
 
+/// Room for n elements in an odd number of cache lines. With rows so far apart, a column uses every
+/// set of the cache.
+template <class T>
+constexpr std::size_t odd_lines_for(std::size_t n) {
+  constexpr std::size_t line = 64 / sizeof(T);
+  return round_up(n, line) | line;
+}
+
 /// The power of two that brings `magnitude` near 1, and is finite.
 template <class T>
 T scale_for(T magnitude) {
