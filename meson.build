@@ -20,6 +20,9 @@ add_project_arguments(cpp.get_supported_arguments('-Wconversion', '-Wshadow=loca
 if cpp.get_id() == 'gcc' and cpp.version().version_compare('<13')
   # It cries wolf at `"text" + std::string` (GCC bug 105329).
   add_project_arguments('-Wno-restrict', language: 'cpp')
+elif cpp.get_id() == 'clang'
+  # A precompiled header from ccache would be refused in any later checkout, whose files have other dates.
+  add_project_arguments('-Xclang', '-fno-pch-timestamp', language: 'cpp')
 endif
 
 # For code whose time goes elsewhere, so that optimising it harder would only slow the build.
