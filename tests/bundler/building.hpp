@@ -43,6 +43,16 @@ class building : public workspace {
     if (!is_there) MESSAGE("SKIPPED: ", name, " is not installed");
     return is_there;
   }
+
+  /// Whether an empty program from this compiler starts on qemu's model of an x86 CPU. Some C
+  /// libraries ask for x86-64-v2. Reports a skip if not.
+  [[nodiscard]] bool can_emulate(const std::string& compiler, const std::string& cpu) const {
+    if (!has_program("qemu-x86_64")) return false;
+    must("echo 'int main() {}' | " + compiler + " -x c++ -o empty -");
+    const finished done = shell("qemu-x86_64 -cpu " + cpu + " ./empty");
+    if (done.status != 0) MESSAGE("SKIPPED: ", compiler, " on ", cpu, ": ", done.err);
+    return done.status == 0;
+  }
 };
 
 }  // namespace test

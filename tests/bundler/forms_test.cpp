@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(sorter, "a caller's functor is compiled for each level, within
     const std::string wide = wide_functions("a.out");
     CHECK(wide == has("ec_clone::run"));
     CHECK(std::ranges::count(wide, '\n') == 1);
-    if (!has_program("qemu-x86_64")) continue;
+    if (!can_emulate(compiler, "qemu64")) continue;
     CHECK(must("qemu-x86_64 -cpu qemu64 a.out") == "1 0 8");
     CHECK(must(compiler + cpp20 + "-O0 main.cpp; qemu-x86_64 -cpu qemu64 a.out") == "1 0 8");
   }

@@ -143,7 +143,8 @@ TEST_CASE_FIXTURE(building, "every feature is detected as the runtime detects it
 #ifdef __x86_64__
     for (const char* cpu :
          {"core2duo", "Nehalem", "Haswell", "Haswell,-xsave", "Opteron_G5", "max"}) {
-      if (emulates) ways.push_back(std::string("qemu-x86_64 -cpu ") + cpu);
+      if (emulates && can_emulate("$GCC", cpu))
+        ways.push_back(std::string("qemu-x86_64 -cpu ") + cpu);
     }
 #endif
     for (const std::string& way : ways)

@@ -29,7 +29,7 @@ with_openmp = '/usr/lib' / host_machine.cpu_family() + '-linux-gnu/openblas-open
 if fs.is_dir(with_openmp) and not sanitized
   test('lib-openblas-openmp',
     executable('openblas-test', 'openblas_test.cpp', dependencies: [test_support, ecbundle_lib_dep, dependency('dl')]),
-    env: no_devices + {'LD_LIBRARY_PATH': with_openmp, 'OMP_NUM_THREADS': '2'}, suite: 'lib')
+    env: no_devices + {'LD_PRELOAD': with_openmp / 'libopenblas.so.0', 'OMP_NUM_THREADS': '2'}, suite: 'lib')
 endif
 
 if 'xrt' in lib_places

@@ -12,7 +12,7 @@ git -C "$upstream" add -A
 git -C "$upstream" -c user.name=test -c user.email=test@example.com commit -qm test
 
 # With no tool at all, there is still the runtime.
-PATH=/usr/bin:/bin meson setup bare "$upstream" -Dtool=disabled
+CXX=$(command -v "$CXX") PATH=/usr/bin:/bin meson setup bare "$upstream" -Dtool=disabled
 expect "Linking target libecbundle.so" ninja -C bare -n
 
 cp -r "$SOURCE_ROOT/examples/stats" app
