@@ -72,7 +72,7 @@ bool is_called_by_loader() {
   return found.callers > 1;
 }
 
-bool is_loader_whole() { return is_whole; }
+bool can_load_libraries() { return is_whole && _r_debug.r_ldbase != 0; }
 
 void keep_loaded(const void* address) {
   Dl_info library{};

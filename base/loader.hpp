@@ -11,8 +11,9 @@ namespace ec::detail {
 /// Whether this thread is in a static initialiser that `dlopen` is running, or the like.
 EC_API bool is_called_by_loader();
 
-/// False in a child whose `fork` caught another thread in the middle of `dlopen` or `dlclose`.
-bool is_loader_whole();
+/// False in a child whose `fork` caught another thread in the middle of `dlopen` or `dlclose`. Also
+/// in a static program, which a library's own C library crashes unless the two are of one version.
+EC_API bool can_load_libraries();
 
 /// Has `dlclose` leave the library with this address, since calls may be in its code at any time.
 void keep_loaded(const void* address);

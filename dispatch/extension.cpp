@@ -203,6 +203,8 @@ void ec::load_plugin(std::string_view path) {
   const std::string refused = "cannot load the plugin '" + std::string(path) + "': ";
   if (!std::filesystem::is_regular_file(file, ignored))
     throw plugin_error(refused + "there is no such file");
+  if (!can_load_libraries())
+    throw plugin_error(refused + "this program is static, or was forked in the middle of a dlopen");
   offer offered;
   offer* const outer = std::exchange(current_offer, &offered);
   void* const handle = dlopen(file.c_str(), RTLD_NOW);

@@ -12,7 +12,7 @@ namespace {
 
 std::optional<hwloc_library> load() {
   static_assert(HWLOC_API_VERSION >> 16 == 2, "every hwloc 2 has this name");
-  void* const file = is_loader_whole() ? dlopen("libhwloc.so.15", RTLD_LAZY) : nullptr;
+  void* const file = can_load_libraries() ? dlopen("libhwloc.so.15", RTLD_LAZY) : nullptr;
   if (file == nullptr) return std::nullopt;
   hwloc_library found{};
 #define EC_FIND(name)                                                               \

@@ -36,7 +36,7 @@ struct nvml_library {
 };
 
 nvml_library load() {
-  void* const file = is_loader_whole() ? dlopen("libnvidia-ml.so.1", RTLD_LAZY) : nullptr;
+  void* const file = can_load_libraries() ? dlopen("libnvidia-ml.so.1", RTLD_LAZY) : nullptr;
   const auto bind = [&]<class Function>(Function*& to, const char* name) {
     to = reinterpret_cast<Function*>(dlsym(file, name));
     return to != nullptr;

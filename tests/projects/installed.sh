@@ -25,10 +25,20 @@ libraries=$(ldd build/app)
 # pkg-config's flags are all that a C compiler needs to link it.
 read -ra shared < <(pkg-config --libs ecbundle)
 read -ra static < <(pkg-config --static --libs ecbundle)
-gcc build/app.p/*.o "${shared[@]}" -o by-gcc
+cc=$(sed -E 's/g\+\+([^/]*)$/gcc\1/; s/c\+\+$/cc/' <<<"$GCC")
+"$cc" build/app.p/*.o "${shared[@]}" -o by-gcc
 LD_LIBRARY_PATH=$(pkg-config --variable=libdir ecbundle) check_stats ./by-gcc
-gcc -static build/app.p/*.o "${static[@]}" -o static
-check_stats ./static
+"$cc" -static build/app.p/*.o "${static[@]}" -o static
+# It loads no library, since that would bring in a C library of any version.
+mkdir trap
+"$cc" -shared -fPIC -x c -o trap/libhwloc.so.15 - <<<'__attribute__((constructor)) void f(void) { __builtin_trap(); }'
+"$GCC" -static -pthread -x c++ -o thread - <<<$'#include <thread>\nint main() { std::thread([] {}).join(); }'
+if ./thread; then
+  LD_LIBRARY_PATH=$PWD/trap expect "sum of 4000000 = 1e+06" ./static
+  (($(nproc) == 1)) || expect "-> sum_threads" ./static
+else
+  echo "SKIPPED: no static program from $GCC can start a thread"
+fi
 
 # A changed flag regenerates.
 meson configure build -Dcpp_args=-DEXTRA

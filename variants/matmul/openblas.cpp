@@ -7,6 +7,7 @@
 #include <mutex>
 #include <type_traits>
 
+#include "base/loader.hpp"
 #include "base/runtime_lock.hpp"
 
 namespace ec::lib::detail {
@@ -17,7 +18,9 @@ using gemm = void(int layout, int transpose_a, int transpose_b, int m, int n, in
                   const T* a, int lda, const T* b, int ldb, T beta, T* c, int ldc);
 
 struct openblas {
-  void* library = dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL);
+  void* library = ec::detail::can_load_libraries()
+                      ? dlopen("libopenblas.so.0", RTLD_NOW | RTLD_LOCAL)
+                      : nullptr;
   gemm<float>* sgemm = find<gemm<float>>("cblas_sgemm");
   gemm<double>* dgemm = find<gemm<double>>("cblas_dgemm");
   int (*threads)() = find<int()>("openblas_get_num_threads");
