@@ -85,6 +85,9 @@ TEST_CASE_TEMPLATE("every variant multiplies, also in place", T, float, double) 
   shapes.insert(
       shapes.end(),
       {{41, 5, 1}, {2, 50'001, 3}, {33, 15, 1}, {3, 4500, 1}, {30, 530, 7}, {2, 300, 203}});
+  // A few columns past whole vectors, and rows that fit in one.
+  shapes.insert(shapes.end(),
+                {{33, 49, 17}, {40, 70, 36}, {32, 48, 65}, {37, 4, 1}, {70, 8, 1}, {35, 16, 1}});
   // Every number of vectors in a strip, and of rows that are left over.
   for (std::size_t n = 1; n <= 82; n += n < 18 ? 1 : 8) shapes.push_back({1 + (n % 15), 13, n});
   for (std::size_t n = 0; n <= 8; ++n) shapes.insert(shapes.end(), {{n, n, n}, {8 - n, 11, n}});
@@ -130,7 +133,7 @@ TEST_CASE_TEMPLATE("every variant solves, also in place", T, float, double) {
   check({{T(1e-30), 0}, {T(1e30), T(1e30)}}, {T(2e-30), T(5e30)}, {2, 3});
 
   std::mt19937_64 random(1);
-  for (const std::size_t n : {3U, 17U, 33U, 75U, 257U}) {
+  for (const std::size_t n : {3U, 17U, 33U, 75U, 257U, 320U}) {
     auto a = integers<T>(n, n, random);
     auto x = integers<T>(n, 1, random);
     auto b = product_of(a, x);
@@ -175,7 +178,7 @@ TEST_CASE_TEMPLATE("every variant refuses a singular matrix, and changes nothing
       {{1, 2}, {2, 4}},
       {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}},
       {{T(0.1), T(0.2), T(0.3)}, {T(0.4), T(0.5), T(0.6)}, {T(0.7), T(0.8), T(0.9)}}};
-  for (const std::size_t n : {5U, 20U, 100U}) {
+  for (const std::size_t n : {3U, 5U, 8U, 12U, 16U, 20U, 100U, 260U}) {
     auto tall = integers<T>(n, n - 1, random);
     auto wide = integers<T>(n - 1, n, random);
     singular.push_back(product_of(tall, wide));

@@ -41,10 +41,11 @@ HWY_INLINE hn::Vec<D> add_pairs(D /*d*/, hn::Vec<D> a, hn::Vec<D> b) {
   return hn::Add(shuffled<sources(0)>(a, b, all), shuffled<sources(Gap)>(a, b, all));
 }
 
-/// Of each of the vectors, which are spoiled. Their number is a power of two. Together they take a
-/// few operations each, however wide they are.
+/// Adds up the lanes of each of the vectors, whose number is a power of two. Together they take a
+/// few operations each, however wide they are. Each group of as many as a vector has lanes leaves
+/// its sums in its first vector; fewer spread theirs evenly over it.
 template <class D, std::size_t Count, std::size_t Gap = hn::MaxLanes(D()) / 2>
-HWY_INLINE std::array<hn::TFromD<D>, Count> sums_of_lanes(D d, hn::Vec<D> (&vectors)[Count]) {
+HWY_INLINE void add_up_lanes([[maybe_unused]] D d, [[maybe_unused]] hn::Vec<D> (&vectors)[Count]) {
   constexpr std::size_t lanes = hn::MaxLanes(D());
   if constexpr (Gap != 0) {
     // So many vectors go into one, and so many of those are still apart.
@@ -55,16 +56,22 @@ HWY_INLINE std::array<hn::TFromD<D>, Count> sums_of_lanes(D d, hn::Vec<D> (&vect
       if (i % group < std::max<std::size_t>(apart, 1))
         vectors[i] = add_pairs<Gap>(d, vectors[i], vectors[i + apart]);
     }
-    return sums_of_lanes<D, Count, Gap / 2>(d, vectors);
-  } else {
-    hn::TFromD<D> all[std::max(Count, lanes)];
-    EC_LIB_UNROLLED
-    for (std::size_t i = 0; i < Count; i += lanes) hn::StoreU(vectors[i], d, all + i);
-    std::array<hn::TFromD<D>, Count> sums;
-    EC_LIB_UNROLLED
-    for (std::size_t i = 0; i < Count; ++i) sums[i] = all[i * (std::size(all) / Count)];
-    return sums;
+    add_up_lanes<D, Count, Gap / 2>(d, vectors);
   }
+}
+
+/// Of each of the vectors, which are spoiled.
+template <class D, std::size_t Count>
+HWY_INLINE std::array<hn::TFromD<D>, Count> sums_of_lanes(D d, hn::Vec<D> (&vectors)[Count]) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  add_up_lanes(d, vectors);
+  hn::TFromD<D> all[std::max(Count, lanes)];
+  EC_LIB_UNROLLED
+  for (std::size_t i = 0; i < Count; i += lanes) hn::StoreU(vectors[i], d, all + i);
+  std::array<hn::TFromD<D>, Count> sums;
+  EC_LIB_UNROLLED
+  for (std::size_t i = 0; i < Count; ++i) sums[i] = all[i * (std::size(all) / Count)];
+  return sums;
 }
 
 /// In squares of four, or of as many as a vector holds. `to` may have more columns than it needs.

@@ -167,18 +167,6 @@ class blocked_product {
   }
 };
 
-/// Divides the rows among the cores, if there is enough work for that to pay.
-template <product_kind Kind, class T>
-void product_on(context& ctx, matrix_view<T> a, matrix_view<T> b, matrix_view<T> c) {
-  if (ctx.cores() == 1 || c.rows * c.columns * a.columns < 1 << 17) {
-    return blocked_product<Kind, T>::run(a, b, c);
-  }
-  share_out(ctx, c.rows, [&](std::size_t i, std::size_t count) {
-    blocked_product<Kind, T>::run(a.part(i, 0, count, a.columns), b,
-                                  c.part(i, 0, count, c.columns));
-  });
-}
-
 }  // namespace ec::lib::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

@@ -44,7 +44,8 @@ void eliminate(context& /*ctx*/, linear_system<T>& system) {
       pivot = std::abs(lu(i, k)) > greatest ? i : pivot;
       greatest = std::max(greatest, std::abs(lu(i, k)));
     }
-    system.exchange(k, system.has_weights() ? system.heaviest(k, &lu(k, k), lu.stride) : pivot);
+    system.exchange(k, system.has_weights() ? system.heaviest(k, &lu(k, k), lu.stride) : pivot,
+                    {0, n});
     for (std::size_t i = k + 1; i < n; ++i) {
       subtract_multiple(lu.row(i) + k + 1, lu(i, k) /= lu(k, k), lu.row(k) + k + 1, n - k - 1);
     }

@@ -20,8 +20,9 @@ class panel {
   static constexpr std::size_t lanes = hn::MaxLanes(tag());
 
  public:
-  explicit panel(linear_system<T>& system)
-      : system_(system), room_(Width * odd_lines_for<T>(system.lu().rows)) {}
+  /// It exchanges rows within the columns of `block`.
+  panel(linear_system<T>& system, index_range block)
+      : system_(system), block_(block), room_(Width * odd_lines_for<T>(system.lu().rows)) {}
 
   /// These columns, from the diagonal down. The earlier ones have been eliminated from them.
   void factorise(std::size_t first, std::size_t count) {
@@ -45,7 +46,7 @@ class panel {
       for (std::size_t k = 0; k < count; ++k) {
         if (k != j) std::swap(columns_(k, j), columns_(k, pivot));
       }
-      system_.exchange(first + j, first + pivot);
+      system_.exchange(first + j, first + pivot, block_);
     }
     transpose(columns_.part(0, 0, count, height), rows);
   }
@@ -129,6 +130,7 @@ class panel {
   }
 
   linear_system<T>& system_;
+  index_range block_;
   scratch<T> room_;
   matrix_view<T> columns_;
 };

@@ -6,7 +6,7 @@
 #define EC_LIB_SOLVE_ROWS_INL
 #endif
 
-#include "variants/common/lanes-inl.hpp"
+#include "variants/common/shuffles-inl.hpp"
 #include "variants/solve/elimination.hpp"
 #include "variants/solve/triangle.hpp"
 
@@ -63,8 +63,8 @@ void copy_scaled(matrix_view<const T> a, matrix_view<T> copy, T* row_scales, T* 
   };
   // A row ahead, which hides the latency.
   row_scales[0] = scale_of(a.row(0));
-  for (std::size_t i = 0; i < n; ++i) {
-    if (i + 1 < n) row_scales[i + 1] = scale_of(a.row(i + 1));
+  for (std::size_t i = 0; i < a.rows; ++i) {
+    if (i + 1 < a.rows) row_scales[i + 1] = scale_of(a.row(i + 1));
     const T scale = row_scales[i];
     const T* const from = a.row(i);
     T* const to = copy.row(i);
@@ -99,8 +99,9 @@ HWY_INLINE void subtract_products(matrix_view<T> rows, const T* x, T* out) {
     for (std::size_t r = 0; r < Rows; ++r)
       sums[r] = hn::MulAdd(hn::LoadU(d, rows.row(r) + j), known, sums[r]);
   }
+  const auto totals = sums_of_lanes(d, sums);
   EC_LIB_UNROLLED
-  for (std::size_t r = 0; r < Rows; ++r) out[r] -= hn::GetLane(hn::SumOfLanes(d, sums[r]));
+  for (std::size_t r = 0; r < Rows; ++r) out[r] -= totals[r];
 }
 
 template <class T>
@@ -169,11 +170,8 @@ void add_terms(matrix_view<const T> a, const double* x, double* sums, double* si
         size[r] = hn::MulAdd(hn::Abs(factor), hn::Abs(known), size[r]);
       }
     }
-    EC_LIB_UNROLLED
-    for (std::size_t r = 0; r < rows; ++r) {
-      sums[i + r] = hn::GetLane(hn::SumOfLanes(d, sum[r]));
-      sizes[i + r] = hn::GetLane(hn::SumOfLanes(d, size[r]));
-    }
+    std::ranges::copy(sums_of_lanes(d, sum), sums + i);
+    std::ranges::copy(sums_of_lanes(d, size), sizes + i);
   }
 }
 

@@ -1,6 +1,7 @@
-// LU factorisation and triangular solves by halving, which leaves nearly all the work to matmul's
-// blocked product.
+// The vector variants of solve and inverse, and how they divide a matrix among the cores.
+#include <atomic>
 #include <limits>
+#include <thread>
 
 #include "variants/common/bands.hpp"
 #include "variants/solve/elimination.hpp"
@@ -8,94 +9,51 @@
 #define EC_HIGHWAY_FILE "variants/solve/simd.cpp"
 #include <ec/highway_targets.hpp>
 
-#include "variants/matmul/product-inl.hpp"
-#include "variants/solve/panel-inl.hpp"
-#include "variants/solve/rows-inl.hpp"
+#include "variants/solve/halving-inl.hpp"
 
 #if EC_LIB_HAS_VECTORS
 HWY_BEFORE_NAMESPACE();
 namespace ec::lib::detail::HWY_NAMESPACE {
 namespace {
 
-/// Halving stops at this many rows or columns.
-constexpr std::size_t leaf = 16;
-
-std::size_t half_of(std::size_t n) { return round_up(n / 2, leaf); }
-
+/// Each core takes the next block of columns, eliminates the earlier blocks from it as they become
+/// ready, and factorises it. So a block stays in one core's cache, and its factorisation, which is
+/// serial, overlaps the products of the blocks after it.
 template <class T>
-using subtracted_product = blocked_product<product_kind::subtracted, T>;
-
-/// Replaces b by the x for which L x = b, where L is the lower triangle of `lu` with a unit
-/// diagonal.
-template <class T>
-void substitute_forward(matrix_view<T> lu, matrix_view<T> b) {
-  const std::size_t n = lu.rows;
-  if (n <= leaf) {
-    for (std::size_t i = 1; i < n; ++i) {
-      reduce_row(b.row(i), lu.row(i), b.part(0, 0, i, b.columns), T{1});
+void factorise_in_blocks(context& ctx, linear_system<T>& system) {
+  const std::size_t n = system.lu().rows;
+  if (ctx.cores() == 1) return factorise_block(system, {0, n});
+  const std::size_t width = std::min<std::size_t>(256, round_up((n / 8 / ctx.cores()) + 1, 64));
+  const auto block_at = [&](std::size_t j) { return index_range{j, std::min(width, n - j)}; };
+  std::atomic<std::size_t> taken = 0;
+  std::atomic<std::size_t> done = 0;
+  std::atomic<bool> has_failed = false;
+  const auto take_blocks = [&] {
+    for (std::size_t j = 0; (j = taken.fetch_add(width)) < n; done = j + width) {
+      for (std::size_t k = 0; k < j; k += width) {
+        // A core that is at work has that block, so the wait is too short to sleep through.
+        for (; done <= k; std::this_thread::yield()) {
+          if (has_failed) return;
+        }
+        system.repeat_exchanges(block_at(k), block_at(j));
+        eliminate_columns(system.lu(), block_at(k), block_at(j));
+      }
+      factorise_block(system, block_at(j));
     }
-    return;
-  }
-  const std::size_t half = half_of(n);
-  const matrix_view<T> top = b.part(0, 0, half, b.columns);
-  const matrix_view<T> bottom = b.part(half, 0, n - half, b.columns);
-  substitute_forward(lu.part(0, 0, half, half), top);
-  subtracted_product<T>::run(lu.part(half, 0, n - half, half), top, bottom);
-  substitute_forward(lu.part(half, half, n - half, n - half), bottom);
-}
-
-/// The same for U, the upper triangle with its diagonal.
-template <class T>
-void substitute_backward(matrix_view<T> lu, matrix_view<T> b) {
-  const std::size_t n = lu.rows;
-  if (n <= leaf) {
-    for (std::size_t i = n; i-- != 0;) {
-      const std::size_t below = n - i - 1;
-      reduce_row(b.row(i), lu.row(i) + i + 1, b.part(below == 0 ? i : i + 1, 0, below, b.columns),
-                 1 / lu(i, i));
+  };
+  for_each_core(ctx, [&](std::size_t /*part*/) {
+    try {
+      take_blocks();
+    } catch (...) {
+      has_failed = true;
+      throw;
     }
-    return;
-  }
-  const std::size_t half = half_of(n);
-  const matrix_view<T> top = b.part(0, 0, half, b.columns);
-  const matrix_view<T> bottom = b.part(half, 0, n - half, b.columns);
-  substitute_backward(lu.part(half, half, n - half, n - half), bottom);
-  subtracted_product<T>::run(lu.part(0, half, half, n - half), bottom, top);
-  substitute_backward(lu.part(0, 0, half, half), top);
+  });
+  ctx.parallel_for((n - 1) / width, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t j = begin * width; j < end * width; j += width)
+      system.repeat_exchanges({j + width, n - j - width}, block_at(j));
+  });
 }
-
-template <class T>
-class factoriser {
- public:
-  factoriser(context& ctx, linear_system<T>& system)
-      : ctx_(ctx), lu_(system.lu()), panel_(system) {}
-
-  static void run(context& ctx, linear_system<T>& system) {
-    factoriser(ctx, system).factorise(0, system.lu().rows);
-  }
-
- private:
-  /// These columns, from the diagonal down. The earlier ones have been eliminated from them.
-  void factorise(std::size_t first, std::size_t count) {
-    if (count <= leaf) return panel_.factorise(first, count);
-    const std::size_t half = half_of(count);
-    const std::size_t middle = first + half;
-    const std::size_t below = lu_.rows - middle;
-    factorise(first, half);
-    const matrix_view<T> right = lu_.part(first, middle, half, count - half);
-    const auto substitute = [&](std::size_t j, std::size_t columns) {
-      substitute_forward(lu_.part(first, first, half, half), right.part(0, j, half, columns));
-    };
-    half < 64 ? substitute(0, right.columns) : share_out(ctx_, right.columns, substitute);
-    product_on<product_kind::subtracted>(ctx_, lu_.part(middle, first, below, half), right,
-                                         lu_.part(middle, middle, below, right.columns));
-    factorise(middle, right.columns);
-  }
-
-  context& ctx_;
-  matrix_view<T> lu_;
-  panel<T, leaf> panel_;
-};
 
 template <class T>
 void invert_in_strips(context& ctx, matrix_view<T> lu, matrix_view<T> out) {
@@ -113,7 +71,7 @@ void invert_in_strips(context& ctx, matrix_view<T> lu, matrix_view<T> out) {
 }
 
 template <class T>
-constexpr matrix_passes<T> in_vectors{copy_scaled<T>, factoriser<T>::run,
+constexpr matrix_passes<T> in_vectors{copy_scaled<T>, factorise_in_blocks<T>,
                                       substitute<T>,  substitute_transposed<T>,
                                       add_terms<T>,   invert_in_strips<T>};
 

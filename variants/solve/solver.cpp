@@ -215,10 +215,13 @@ void solver<T>::solve(matrix_view<const T> a, std::span<const T> b, std::span<T>
            {a.rows, a.columns, b.size(), x.size()});
   }
   const auto first = [&]() -> std::optional<solution<T>> {
-    linear_system<T> system("solve", own, a);
+    linear_system<T> system("solve", ctx, own, a);
     system.factorise(ctx);
-    if (!system.is_well_conditioned()) return std::nullopt;
-    return solved(system, a, b, own.add_terms);
+    bool is_sound = false;
+    solution<T> found;
+    ctx.split([&] { is_sound = system.is_well_conditioned(); },
+              [&] { found = solved(system, a, b, own.add_terms); });
+    return is_sound ? std::optional(std::move(found)) : std::nullopt;
   }();
   const auto is_finite = [](T each) { return std::isfinite(each); };
   if (first && (first->fits || !std::ranges::all_of(b, is_finite))) return first->copy_to(x);
@@ -237,7 +240,7 @@ void solver<T>::invert(matrix_view<const T> a, matrix_view<T> out) const {
            {a.rows, a.columns, out.rows, out.columns});
   }
   // To test an inverse would take as long as to make it, so only an even matrix gets a first try.
-  if (linear_system<T> system("inverse", own, a); system.is_even()) {
+  if (linear_system<T> system("inverse", ctx, own, a); system.is_even()) {
     system.factorise(ctx);
     if (system.is_well_conditioned()) {
       own.invert(ctx, system.lu(), out);

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <ec/context.hpp>
+#include <memory>
 #include <type_traits>
-#include <vector>
 
 #include "variants/common/order.hpp"
 #include "variants/common/scratch.hpp"
@@ -15,6 +15,13 @@ namespace ec::lib::detail {
 /// What the residuals of a system in `T` are computed in.
 template <class T>
 using residual_of = std::common_type_t<T, double>;
+
+struct index_range {
+  std::size_t first = 0;
+  std::size_t count = 0;
+
+  [[nodiscard]] std::size_t end() const { return first + count; }
+};
 
 template <class T>
 class linear_system;
@@ -61,14 +68,15 @@ template <class T>
 class linear_system {
  public:
   /// With rows scaled to like sizes. Throws `std::invalid_argument` if an element is not finite.
-  linear_system(const char* function, const matrix_passes<T>& passes, matrix_view<const T> a);
+  linear_system(const char* function, context& ctx, const matrix_passes<T>& passes,
+                matrix_view<const T> a);
 
   /// Not scaled, but in that order and with those weights, which must outlive it.
   template <class Given>
   linear_system(const matrix_passes<T>& passes, matrix_view<const Given> a, const balance& order)
       : linear_system(passes, a.rows) {
     order_ = &order;
-    origins_ = order.rows;
+    std::ranges::copy(order.rows, origins_);
     for (std::size_t i = 0; i < a.rows; ++i) {
       row_scales_[i] = 1;
       for (std::size_t j = 0; j < a.rows; ++j) lu_(i, j) = a(origins_[i], order.columns[j]);
@@ -91,11 +99,21 @@ class linear_system {
   /// The row for pivot k. Its candidates, from the diagonal down, are `step` apart.
   [[nodiscard]] std::size_t heaviest(std::size_t k, const T* candidates, std::size_t step) const;
 
-  /// Exchanges two whole rows. It is inlined for the sake of its caller's vectors.
-  [[gnu::always_inline]] void exchange(std::size_t i, std::size_t j) {
-    if (i == j) return;
-    std::swap_ranges(lu_.row(i), lu_.row(i) + lu_.columns, lu_.row(j));
-    std::swap(origins_[i], origins_[j]);
+  /// Makes row j that of pivot k, so far only in these columns. It is inlined for the sake of its
+  /// caller's vectors, as is the next.
+  [[gnu::always_inline]] void exchange(std::size_t k, std::size_t j, index_range columns) {
+    partners_[k] = j;
+    std::swap(origins_[k], origins_[j]);
+    repeat_exchanges({k, 1}, columns);
+  }
+
+  /// Those of these pivots, in other columns.
+  [[gnu::always_inline]] void repeat_exchanges(index_range pivots, index_range columns) const {
+    for (std::size_t k = pivots.first; k < pivots.end(); ++k) {
+      T* const row = &lu_(k, columns.first);
+      if (partners_[k] != k)
+        std::swap_ranges(row, row + columns.count, &lu_(partners_[k], columns.first));
+    }
   }
 
   /// For one with scaled rows: whether those were of like sizes already, and its columns are.
@@ -112,15 +130,21 @@ class linear_system {
  private:
   linear_system(const matrix_passes<T>& passes, std::size_t n);
 
+  void copy_scaled(context& ctx, matrix_view<const T> a);
+
   const matrix_passes<T>& passes_;
   scratch<T> storage_;
   matrix_view<T> lu_;
   /// These two are by A's own numbering. The sums are of magnitudes, after R.
   T* row_scales_;
   T* column_sums_;
-  /// Room for one vector.
-  T* work_;
-  std::vector<std::size_t> origins_;
+  /// Room for a vector each, so that a solution and the estimate can be made at once.
+  T* solving_;
+  T* estimating_;
+  std::unique_ptr<std::size_t[]> indices_;
+  /// For each row, which of A's it is, and with which it was exchanged.
+  std::size_t* origins_;
+  std::size_t* partners_;
   const balance* order_ = nullptr;
 };
 
