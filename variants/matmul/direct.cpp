@@ -140,9 +140,17 @@ HWY_INLINE void multiply_in_strips(D /*d*/, const matrix_view<const T>& a,
 
 template <class T>
 HWY_INLINE void multiply_directly(matrix_view<const T>& a, matrix_view<const T>& b,
-                                  const matrix_view<T>& c) {
+                                  matrix_view<T>& c) {
   const auto copies = admit_product(a, b, c);
   if (c.empty()) return;
+  // A few columns past the last whole vector would cost as much as another.
+  constexpr std::size_t lanes = hn::MaxLanes(hn::ScalableTag<T>());
+  const std::size_t odd = c.columns % lanes;
+  if (odd != 0 && odd <= lanes / 4 && c.columns > lanes && a.columns >= 48 && a.rows >= 32) {
+    c.columns = b.columns -= odd;
+    matmul(a, {b.data + b.columns, b.rows, odd, b.stride},
+           {c.data + c.columns, c.rows, odd, c.stride});
+  }
   with_tag_for(hn::ScalableTag<T>(), c.columns,
                [&](auto d) HWY_ATTR { multiply_in_strips(d, a, b, c); });
 }

@@ -88,9 +88,28 @@ HWY_NOINLINE void take_columns(const matrix_view<const T>& left, const matrix_vi
     take_dots<1, Columns>(D(), a.part(i, 0, 1, a.columns), across, c.part(i, 0, 1, Columns), adds);
 }
 
+/// For rows that fit in a masked vector, and a packed result. Returns how many are done.
+template <class D, class T>
+HWY_NOINLINE std::size_t take_short_rows(D d, const matrix_view<const T> a, const T* x, T* out) {
+  constexpr std::size_t lanes = hn::MaxLanes(D());
+  const auto in_row = hn::FirstN(d, a.columns);
+  const auto factors = hn::MaskedLoad(in_row, d, x);
+  const T* row = a.data;
+  for (std::size_t i = 0; i + lanes <= a.rows; i += lanes) {
+    hn::Vec<D> terms[lanes];
+    EC_LIB_UNROLLED
+    for (std::size_t r = 0; r < lanes; ++r)
+      terms[r] = hn::MulAdd(hn::MaskedLoad(in_row, d, row + (r * a.stride)), factors, hn::Zero(d));
+    add_up_lanes(d, terms);
+    hn::StoreU(terms[0], d, out + i);
+    row += lanes * a.stride;
+  }
+  return a.rows / lanes * lanes;
+}
+
 template <class T>
 HWY_INLINE void multiply_by_dots(matrix_view<const T>& a, matrix_view<const T>& b,
-                                 const matrix_view<T>& c) {
+                                 matrix_view<T>& c) {
   const auto copies = admit_product(a, b, c);
   if (c.empty()) return;
   using tag = hn::ScalableTag<T>;
@@ -99,6 +118,15 @@ HWY_INLINE void multiply_by_dots(matrix_view<const T>& a, matrix_view<const T>& 
     return b.rows - k <= piece + 16 ? b.rows - k : piece;
   };
   if (b.stride == 1) {
+    if constexpr (has_masks) {
+      if (c.stride == 1 && b.rows <= hn::Lanes(tag())) {
+        with_tag_for(tag(), b.rows, [&](auto d) HWY_ATTR {
+          const std::size_t done = take_short_rows(d, a, b.data, c.data);
+          a = a.part(done, 0, a.rows - done, a.columns);
+          c = c.part(done, 0, a.rows, 1);
+        });
+      }
+    }
     // A row that is taken alone has eight sums.
     for (std::size_t k = 0, depth = 0; k < b.rows; k += depth) {
       depth = depth_at(k, 256 * hn::Lanes(tag()) * (a.rows < 8 ? 8 : 1));
