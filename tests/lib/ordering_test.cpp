@@ -105,7 +105,12 @@ TEST_CASE_TEMPLATE("every length sorts, and nothing beside it is touched", T, st
                    std::int64_t, float, double) {
   test::every_variant sort(ec::bundle_of<void(std::span<T>), ec::lib::sort>());
   std::mt19937_64 random(1);
-  for (std::size_t size = 16; size < 4500; size += size < 70 ? 1 : size / 7) {
+  // Also those just past each power of two.
+  const auto next = [](std::size_t size) {
+    if (size < 70 || size - std::bit_floor(size) < 4) return size + 1;
+    return std::min(size + (size / 7), std::bit_ceil(size));
+  };
+  for (std::size_t size = 16; size < 4500; size = next(size)) {
     const auto input = make<T>(size + 600, shape::random_bits, random);
     auto values = input;
     auto expected = input;

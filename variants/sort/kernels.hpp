@@ -8,8 +8,9 @@ namespace ec::lib::detail {
 
 inline constexpr std::size_t largest_network = 16;
 
-template <class Key>
-void network_sort(std::span<Key> keys);
+/// It takes floating-point values too.
+template <class T>
+void network_sort(std::span<T> values);
 
 template <class Key>
 void insertion_sort(std::span<Key> keys);

@@ -16,16 +16,28 @@ template <class Real>
 inline constexpr auto negative_nans =
     (key_of<Real>{1} << (std::numeric_limits<Real>::digits - 1)) - 1;
 
+template <class T>
+key_of<T> load_key(const T* from) {
+  std::make_unsigned_t<key_of<T>> bits = 0;
+  std::memcpy(&bits, from, sizeof bits);
+  if constexpr (std::is_floating_point_v<T>) bits = fold_sign(bits) - negative_nans<T>;
+  return static_cast<key_of<T>>(bits);
+}
+
+template <class T>
+void store_value(key_of<T> key, T* to) {
+  auto bits = static_cast<std::make_unsigned_t<key_of<T>>>(key);
+  if constexpr (std::is_floating_point_v<T>)
+    bits = fold_sign<decltype(bits)>(bits + negative_nans<T>);
+  std::memcpy(to, &bits, sizeof bits);
+}
+
 /// Rewrites each element in place. It is inlined for the sake of its caller's vectors.
 template <bool ToKeys, class Real>
 [[gnu::always_inline]] inline void recode(std::span<Real> values) {
-  using bits_type = std::make_unsigned_t<key_of<Real>>;
-  constexpr bits_type nans = negative_nans<Real>;
   for (Real& value : values) {
-    bits_type bits = 0;
-    std::memcpy(&bits, &value, sizeof bits);
-    bits = ToKeys ? fold_sign(bits) - nans : fold_sign<bits_type>(bits + nans);
-    std::memcpy(&value, &bits, sizeof bits);
+    auto* const key = reinterpret_cast<key_of<Real>*>(&value);
+    ToKeys ? store_value(load_key(&value), key) : store_value(load_key(key), &value);
   }
 }
 

@@ -7,38 +7,42 @@
 #include "variants/common/networks.hpp"
 #include "variants/common/scratch.hpp"
 #include "variants/sort/kernels.hpp"
+#include "variants/sort/keys.hpp"
 
 namespace ec::lib::detail {
 namespace {
 
-template <class Key, std::size_t Count>
-void sort_exactly([[maybe_unused]] Key* keys) {
+template <class T, std::size_t Count>
+void sort_exactly([[maybe_unused]] T* values) {
   if constexpr (Count > 1) {
+    using key = key_of<T>;
     constexpr const auto& network = sorting_network<Count>;
-    Key wires[Count];
-    std::copy_n(keys, Count, wires);
+    key wires[Count];
+#pragma GCC unroll 1024
+    for (std::size_t i = 0; i < Count; ++i) wires[i] = load_key(values + i);
 #pragma GCC unroll 1024
     for (std::size_t s = 0; s < network.size; ++s) {
       const auto [low, high] = network.steps[s];
-      const Key a = wires[low];
-      const Key b = wires[high];
+      const key a = wires[low];
+      const key b = wires[high];
       wires[low] = std::min(a, b);
       // Since g++ makes a branch of a minimum and a maximum with the same operands.
       wires[high] = a ^ b ^ wires[low];
     }
 #pragma GCC unroll 1024
-    for (std::size_t i = 0; i < Count; ++i) keys[i] = wires[network.outputs.wires[i]];
+    for (std::size_t i = 0; i < Count; ++i)
+      store_value(wires[network.outputs.wires[i]], values + i);
   }
 }
 
 }  // namespace
 
-template <class Key>
-void network_sort(std::span<Key> keys) {
+template <class T>
+void network_sort(std::span<T> values) {
   static constexpr auto by_size = []<std::size_t... Count>(std::index_sequence<Count...>) {
-    return std::array{sort_exactly<Key, Count>...};
+    return std::array{sort_exactly<T, Count>...};
   }(std::make_index_sequence<largest_network + 1>());
-  by_size[keys.size()](keys.data());
+  by_size[values.size()](values.data());
 }
 
 // Each new key passes through the whole sorted part by minimum and maximum. That is twice the
@@ -91,6 +95,8 @@ void radix_sort(std::span<Key> keys) {
 
 template void network_sort(std::span<std::int32_t>);
 template void network_sort(std::span<std::int64_t>);
+template void network_sort(std::span<float>);
+template void network_sort(std::span<double>);
 template void radix_sort(std::span<std::int32_t>);
 template void radix_sort(std::span<std::int64_t>);
 template void insertion_sort(std::span<std::int32_t>);

@@ -74,7 +74,8 @@ class quicksort {
   template <class T>
   static HWY_INLINE void sort_alone(std::span<Key> keys) {
     const tag d;
-    alignas(64) Key copy[block];
+    alignas(64) Key room[lanes + block];
+    Key* const copy = room + lanes;
     const std::size_t last = keys.size() - lanes;
     std::size_t i = 0;
     for (; i < last; i += lanes) {
@@ -83,13 +84,31 @@ class quicksort {
       hn::Store(some, d, copy + i);
     }
     hn::Store(recoded<T, true>(hn::Reverse(d, hn::LoadU(d, &keys[last]))), d, copy + i);
-    sort_rows<most_rows>(copy, keys.size(), copy, {});
+    // Up to three keys past a power of two do not repay a network of twice the size.
+    const bool is_just_past = i >= 8 * lanes && std::has_single_bit(i) && keys.size() - i <= 3;
+    sort_rows<most_rows>(copy, is_just_past ? i : keys.size(), copy, {});
+    if (is_just_past) insert_rest(copy, i, keys.size() - i);
     for (i = 0; i < last; i += lanes) {
       vector some = recoded<T, false>(hn::Load(d, copy + i));
       keep_in_register(some);
       hn::StoreU(some, d, &keys[i]);
     }
     hn::StoreU(recoded<T, false>(hn::LoadU(d, copy + last)), d, &keys[last]);
+  }
+
+  /// Into the sorted keys before them, which are whole vectors. It spoils the key before those.
+  static void insert_rest(Key* keys, std::size_t sorted, std::size_t count) {
+    const tag d;
+    Key rest[lanes];
+    hn::StoreU(hn::Load(d, keys + sorted), d, rest);
+    hn::Store(hn::Set(d, std::numeric_limits<Key>::max()), d, keys + sorted);
+    keys[-1] = std::numeric_limits<Key>::min();
+    for (const Key key : std::span(rest, count)) {
+      for (Key* at = keys + sorted + lanes; at != keys;) {
+        at -= lanes;
+        hn::Store(hn::Max(hn::LoadU(d, at - 1), hn::Min(hn::Load(d, at), hn::Set(d, key))), d, at);
+      }
+    }
   }
 
   template <class T = Key>

@@ -28,9 +28,7 @@ template <class T>
 EC_VARIANT(sort)
 EC_REQUIRES(values.size() <= largest_network)
 EC_RANK(4)
-void sort_network(std::span<T> values) {
-  with_keys(values, [](auto keys) { network_sort(keys); });
-}
+void sort_network(std::span<T> values) { network_sort(values); }
 
 template <class T>
 EC_VARIANT(sort)
