@@ -129,6 +129,9 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
       return static_cast<double>((x + 1) * (8 - y)) / 1024;
     });
   }
+  // Fewer rows than columns, and an even number of each.
+  kernels.emplace_back(6, 4).fill(
+      [](auto x, auto y) { return static_cast<double>((x + 2) * (y + 1)) / 512; });
   const auto check = [&](size each, std::span<plane<float>> some) {
     const auto in =
         plane<T>(each.width, each.height).fill([&](auto, auto) { return random() % 256; });

@@ -32,8 +32,8 @@ class line_ring {
   /// The window at the next row, from 0 on. `prepare(y, line)` fills in a line that is new to it.
   template <class Prepare>
   std::span<const T* const> advance(const Prepare& prepare) {
-    const std::size_t kept = current_ == 0 ? 0 : window_.size() - 1;
-    for (std::size_t i = 0; i < kept; ++i) window_[i] = window_[i + 1];
+    std::size_t kept = 0;
+    for (; current_ != 0 && kept + 1 < window_.size(); ++kept) window_[kept] = window_[kept + 1];
     for (std::size_t i = kept; i < window_.size(); ++i) {
       if (replicated(current_ + i, above_, height_) == prepared_) {
         newest_ = &storage_[next_slot_ * pitch_];

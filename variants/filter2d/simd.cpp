@@ -67,47 +67,80 @@ void filter_directly(image_view<const T> in, image_view<T> out, matrix_view<cons
   }
 }
 
-/// The taps of one pass. With a `Count` other than 0 they are unrolled, and stay in registers.
-template <std::size_t Count>
-class pass {
- public:
-  HWY_INLINE pass(weights& all, const float* const* lines) {
-    std::copy_n(all.on(lines), Count, taps_.data());
+/// One piece of two sums with the same weights, whose terms are at `line(row, tap)`. A constant
+/// count is of weights that are not zero. The first row is stored last, so the two may be one.
+template <std::size_t Vectors, class Count, class Line, class Out>
+HWY_INLINE void weigh_two_rows(Count count, const float* weights, const Line& line, std::size_t x,
+                               std::array<Out*, 2> out, std::size_t room) {
+  const hn::ScalableTag<float> d;
+  hn::Vec<decltype(d)> sums[2][Vectors];
+  EC_LIB_UNROLLED
+  for (std::size_t v = 0; v < Vectors; ++v) sums[0][v] = sums[1][v] = hn::Zero(d);
+  for (std::size_t t = 0; t < count; ++t) {
+    if (std::is_integral_v<Count> && weights[t] == 0) continue;
+    const auto weight = hn::Set(d, weights[t]);
+    EC_LIB_UNROLLED
+    for (std::size_t s = 0; s < 2 * Vectors; ++s) {
+      auto& sum = sums[s / Vectors][s % Vectors];
+      auto terms = hn::LoadU(d, line(s / Vectors, t) + x + (s % Vectors * hn::Lanes(d)));
+      keep_in_register(terms);
+      sum = hn::MulAdd(terms, weight, sum);
+    }
   }
-  static constexpr std::integral_constant<std::size_t, Count> count{};
-  HWY_INLINE tap operator()(std::size_t t) const { return taps_[t]; }
+  store_sums(sums[1], out[1] + x, room);
+  store_sums(sums[0], out[0] + x, room);
+}
 
- private:
-  std::array<tap, Count> taps_;
+template <class T>
+struct pair_of_rows {
+  std::array<float*, 2> widened{};
+  /// What the first pass makes of those, unless null.
+  std::array<float*, 2> newest{};
+  /// What the second makes, unless null, of a window that has a line more than the kernel.
+  std::array<T*, 2> out{};
+  const float* const* window = nullptr;
+  /// The rows of the image to fetch meanwhile.
+  std::array<const T*, 2> next{};
 };
 
-template <>
-class pass<0> {
- public:
-  pass(weights& all, const float* const* lines) : count(all.count()), taps_(all.on(lines)) {}
-  std::size_t count;
-  HWY_INLINE tap operator()(std::size_t t) const { return taps_[t]; }
+/// Loads set the pace, and two rows share most of those of the second pass. It goes piece by piece,
+/// so that reading the image, arithmetic and writing overlap. A `Side` other than 0 is unrolled.
+template <std::size_t Side, class T>
+HWY_NOINLINE void take_passes(const kernel_factors& factors, const pair_of_rows<T> rows,
+                              std::size_t width) {
+  const auto count_of = [](const std::vector<float>& weights) {
+    if constexpr (Side == 0)
+      return weights.size();
+    else
+      return constant<Side>;
+  };
+  const float* const across = factors.across.data();
+  const float* const down = factors.down.data();
+  const auto along = [&](std::size_t row, std::size_t t) { return rows.widened[row] + t; };
+  const auto below = [&](std::size_t row, std::size_t t) { return rows.window[row + t]; };
+  for_each_piece<4>(width, [&](auto vectors, std::size_t x, std::size_t room) HWY_ATTR {
+    constexpr std::size_t length = vectors * hn::MaxLanes(hn::ScalableTag<float>());
+    for (std::size_t at = 0; at < length; at += 64 / sizeof(T)) {
+      for (const T* next : rows.next) __builtin_prefetch(next + x + at);
+    }
+    if (rows.newest[0] != nullptr)
+      weigh_two_rows<vectors>(count_of(factors.across), across, along, x, rows.newest,
+                              widest_vector);
+    if (rows.out[0] != nullptr)
+      weigh_two_rows<vectors>(count_of(factors.down), down, below, x, rows.out, room);
+  });
+}
 
- private:
-  const tap* taps_;
-};
-
-/// Makes `newest` from the widened row, and then `out` from a window that ends in it. Piece by
-/// piece, so that reading the image, arithmetic and writing overlap.
-template <std::size_t Count, class T>
-HWY_NOINLINE void take_both_passes(weights& across, weights& down, const float* widened,
-                                   float* newest, const float* const* window, T* out,
-                                   std::size_t width, const T* next) {
-  const pass<Count> first(across, &widened);
-  const pass<Count> second(down, window);
-  for_each_piece<Count == 0 ? 8 : 4>(
-      width, [&](auto vectors, std::size_t x, std::size_t room) HWY_ATTR {
-        constexpr std::size_t length = vectors * hn::MaxLanes(hn::ScalableTag<float>());
-        for (std::size_t at = 0; at < length; at += 64 / sizeof(T))
-          __builtin_prefetch(next + x + at);
-        weigh_vectors<vectors>(first.count, first, x, newest, widest_vector);
-        weigh_vectors<vectors>(second.count, second, x, out, room);
-      });
+template <class T>
+auto passes_for(const kernel_factors& factors) {
+  const auto is_full = [&](std::size_t side) {
+    return factors.across.size() == side && factors.down.size() == side &&
+           std::ranges::count(factors.across, 0) + std::ranges::count(factors.down, 0) == 0;
+  };
+  return is_full(3)   ? take_passes<3, T>
+         : is_full(5) ? take_passes<5, T>
+         : is_full(7) ? take_passes<7, T>
+                      : take_passes<0, T>;
 }
 
 template <class T>
@@ -116,31 +149,28 @@ void filter_in_two_passes(image_view<const T> in, image_view<T> out,
   const auto copies = admit_filter(in, out, kernel);
   if (in.empty()) return;
   const kernel_factors factors = factors_of(kernel);
-  weights across({factors.across.data(), 1, kernel.columns});
-  weights down({factors.down.data(), kernel.rows, 1});
-  const std::size_t count = across.count() == down.count() ? down.count() : 0;
-  const auto take_both = count == 3   ? take_both_passes<3, T>
-                         : count == 5 ? take_both_passes<5, T>
-                         : count == 7 ? take_both_passes<7, T>
-                                      : take_both_passes<0, T>;
-  // The row itself starts on a cache line.
+  const auto take = passes_for<T>(factors);
+  // Each row itself starts on a cache line.
   const std::size_t left = kernel.columns / 2;
-  const scratch<float> room(round_up(left, 16) + in.width + left + 32);
+  const std::size_t pitch = round_up(left, 16) + round_up(in.width + left, 16) + 32;
+  const scratch<float> room(2 * pitch);
   std::ranges::fill(room.span(), 0);
   float* const widened = room.data() + round_up(left, 16) - left;
-  line_ring<float> ring(in.height, kernel.rows, kernel.rows / 2, in.width);
-  for (std::size_t y = 0; y < in.height; ++y) {
-    float* newest = nullptr;
-    const T* next = nullptr;
-    const auto lines = ring.advance([&](std::size_t row, float* line) {
-      if (newest != nullptr) across.apply(&widened, newest, in.width);
-      widen(in.row(row), in.width, kernel.columns, widened);
-      newest = line;
-      next = in.row(std::min(row + 1, in.height - 1));
-    });
-    newest != nullptr
-        ? take_both(across, down, widened, newest, lines.data(), out.row(y), in.width, next)
-        : down.apply(lines.data(), out.row(y), in.width);
+  line_ring<float> ring(in.height, kernel.rows + 1, kernel.rows / 2, in.width);
+  const auto or_last = [&](std::size_t y) { return std::min(y, in.height - 1); };
+  for (std::size_t y = 0; y < in.height; y += 2) {
+    pair_of_rows<T> rows{.widened = {widened, widened + pitch}, .next = {in.data, in.data}};
+    std::size_t waiting = 0;
+    const auto prepare = [&](std::size_t row, float* line) {
+      if (waiting == 2) take(factors, rows, in.width), waiting = 0;
+      widen(in.row(row), in.width, kernel.columns, rows.widened[waiting]);
+      rows.next[waiting] = in.row(or_last(row + 2));
+      rows.newest[waiting++] = rows.newest[1] = line;
+    };
+    if (y != 0) ring.advance(prepare);
+    rows.window = ring.advance(prepare).data();
+    rows.out = {out.row(y), out.row(or_last(y + 1))};
+    take(factors, rows, in.width);
   }
 }
 
