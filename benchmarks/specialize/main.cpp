@@ -205,10 +205,7 @@ void breaking_even() {
     break_even<filter2d<byte>>("filter2d, " + std::to_string(side) + " square", nullptr, from, to,
                                weights(kernel));
   }
-  for (const int window : {3, 7, 11, 13, 15}) {
-    break_even<ec::lib::median_filter>("median_filter, window " + std::to_string(window), nullptr,
-                                       from, to, window);
-  }
+  break_even<ec::lib::median_filter>("median_filter, window 11", nullptr, from, to, 11);
   for (const std::size_t length : {24U, 64U}) {
     constexpr void (*sort)(std::span<std::int64_t>) = ec::lib::sort;
     std::vector<std::int64_t> values(length);

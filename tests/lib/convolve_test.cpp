@@ -52,7 +52,7 @@ TEST_CASE("every variant convolves, also in place") {
 
   std::mt19937_64 random(1);
   for (const auto& [length, taps] :
-       {std::pair(7U, 30U), {91U, 1U}, {1025U, 32U}, {2100U, 5U}, {2051U, 255U}, {9001U, 36U}}) {
+       {std::pair(7U, 30U), {91U, 1U}, {1025U, 32U}, {2100U, 5U}, {2051U, 255U}, {24'001U, 36U}}) {
     const floats signal = noise(length, random);
     const floats kernel = noise(taps, random);
     check(signal, kernel, by_definition(signal, kernel));

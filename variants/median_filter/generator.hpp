@@ -19,25 +19,18 @@ using median_kernel =
 
 void median_by(median_kernel filter_row, gray_in in, gray_out out, int window);
 
-inline auto selection_for(gray_in in, gray_out out, int window) {
-  return gen::specialize<median_code>(window).drive(
-      [=](const auto& filter_row) { median_by(filter_row, in, out, window); });
+/// Smaller windows have networks that are compiled ahead, and larger ones are quicker by
+/// histograms. So is 13 with AVX2, which speeds those up more.
+inline bool suits_selection(int window) {
+  return window == 11 || (window == 13 && (cpu.avx512bw || !cpu.avx2));
 }
 
-// Smaller windows have networks that are compiled ahead, and larger ones are quicker by histograms.
 EC_GENERATOR(median_filter)
-EC_REQUIRES(in.width >= widest_vector, window == 11, ec::cpu.avx2 || ec::cpu.neon)
+EC_REQUIRES(in.width >= widest_vector, suits_selection(window))
 EC_RANK(1)
 inline auto median_selection(gray_in in, gray_out out, int window) {
-  return selection_for(in, out, window);
-}
-
-// For a plan or EC_PREFER to choose.
-EC_GENERATOR(median_filter)
-EC_REQUIRES(in.width >= widest_vector, window >= 1, window % 2 == 1)
-EC_RANK(-1)
-inline auto median_any_selection(gray_in in, gray_out out, int window) {
-  return selection_for(in, out, window);
+  return gen::specialize<median_code>(window).drive(
+      [=](const auto& filter_row) { median_by(filter_row, in, out, window); });
 }
 
 }  // namespace ec::lib::detail

@@ -20,9 +20,14 @@ inline std::size_t check_median(gray_in in, gray_out out, int window) {
   return side;
 }
 
+/// A network's time for a pixel grows about as the cube of the side.
+inline bool repays_threads(gray_in in, std::size_t side) {
+  const std::size_t area = in.width * in.height;
+  return area >= 1 << 14 && in.height / 8 > side && area * side * side * side >= 4'000'000;
+}
+
 EC_VARIANT(median_filter)
-EC_REQUIRES(in.width* in.height >= 1 << 14, in.height / 8 > static_cast<std::size_t>(window),
-            ec::cores(2))
+EC_REQUIRES(repays_threads(in, static_cast<std::size_t>(window)), ec::cores(2))
 EC_RANK(2)
 inline void median_threads(context& ctx, gray_in in, gray_out out, int window) {
   const std::size_t side = check_median(in, out, window);
