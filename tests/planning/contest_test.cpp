@@ -71,6 +71,16 @@ TEST_CASE("with nothing between two sizes, it leaps only where that is bearable"
         1.25);
 }
 
+TEST_CASE("on long calls alone, the reference waits until its trial is bearable") {
+  const auto large = [] { return 5e5; };
+  const cost glacial = [](double n) { return 1000 * linear(n); };
+  const cost slower = [](double n) { return 2 * linear(n); };
+  CHECK(lag_of({linear, slower, glacial}, large, 0.5) < 1.02);
+  // It is still tried: soon if the usual order is not borne out, and otherwise in the end.
+  CHECK(lag_of({slower, slower, linear}, large, 0.5) < 1.05);
+  CHECK(lag_of({slower, [&](double n) { return 2 * slower(n); }, linear}, large, 20) < 1.1);
+}
+
 TEST_CASE("one cold call at a new size does not overturn the usual order") {
   const cost cold_once = [is_cold = true](double n) mutable {
     return linear(n) * (n > 1000 && std::exchange(is_cold, false) ? 3 : 1);

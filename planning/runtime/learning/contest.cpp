@@ -28,6 +28,12 @@ bool always_runs(const variant_record& variant) {
          !variant.clauses.has(clause_class::resource);
 }
 
+/// A loop has no entry, and its own code is never far behind.
+bool is_reference(const variant_state& variant) {
+  const bundle_record& of = *variant.bundle->record;
+  return of.entry != nullptr && of.planning != nullptr && of.planning->reference == variant.index;
+}
+
 }  // namespace
 
 struct contest::outlook {
@@ -239,6 +245,18 @@ bool contest::is_usually_ahead(const heat& at, std::size_t who, std::size_t of) 
   return place_of(who) < place_of(of);
 }
 
+/// Where the usual order has proved right so far, the reference may well take a hundred times as
+/// long as the leader. That must be little of the time so far.
+bool contest::is_too_soon(const heat& at, std::size_t who, const outlook& lead,
+                          std::span<const outlook> rivals, double now) const {
+  const auto bears_out_order = [&](const outlook& rival) {
+    return rival.risk > 1.25 * lead.risk && is_usually_ahead(at, lead.who, rival.who);
+  };
+  return is_reference(*contenders[who].step.variant) &&
+         100 * lead.expected.seconds > 1e-3 + ((now - began_) / 20) &&
+         std::ranges::any_of(rivals, bears_out_order);
+}
+
 bool contest::is_in_doubt(const heat& at, const outlook& rival, const outlook& lead,
                           double now) const {
   const track_record& record = *contenders[rival.who].record;
@@ -314,7 +332,8 @@ contest::verdict contest::judge(heat& at, arguments args, double now) {
   for (std::size_t who = 0; who < at.standings.size(); ++who) {
     const bool is_unknown = !contenders[who].is_measured() || at.standings[who].was_missed;
     if (is_unknown && who != lead.who && std::ranges::count(field, who, &outlook::who) == 0 &&
-        is_worth_a_first_run(at, who, lead, now) && can_be_tried(who))
+        is_worth_a_first_run(at, who, lead, now) && !is_too_soon(at, who, lead, field, now) &&
+        can_be_tried(who))
       return {who, true, false, lead.expected.seconds};
   }
   const auto trial_of = [&](const outlook& rival) {

@@ -98,6 +98,8 @@ class EC_API contest : immovable {
   [[nodiscard]] bool is_worth_a_first_run(const heat& at, std::size_t who, const outlook& lead,
                                           double now) const;
   [[nodiscard]] bool is_usually_ahead(const heat& at, std::size_t who, std::size_t of) const;
+  [[nodiscard]] bool is_too_soon(const heat& at, std::size_t who, const outlook& lead,
+                                 std::span<const outlook> rivals, double now) const;
   [[nodiscard]] bool is_in_doubt(const heat& at, const outlook& rival, const outlook& lead,
                                  double now) const;
   [[nodiscard]] bool is_due(const heat& at, const outlook& rival, const outlook& lead,
