@@ -127,6 +127,27 @@ TEST_CASE_TEMPLATE("every length sorts, and nothing beside it is touched", T, st
   }
 }
 
+TEST_CASE_TEMPLATE("one value out of place is found, among equal ones or rising ones", T,
+                   std::int32_t, double) {
+  test::every_variant sort(ec::bundle_of<void(std::span<T>), ec::lib::sort>());
+  for (const int rise : {0, 1}) {
+    for (std::size_t at = 1; at < 300; at += at < 70 || at > 260 ? 1 : 13) {
+      INFO("at ", at, ", rising by ", rise);
+      std::vector<T> input(300);
+      for (std::size_t i = 0; i < input.size(); ++i)
+        input[i] = static_cast<T>(i) * static_cast<T>(rise);
+      // Of doubles, only a zero's sign.
+      input[at] = std::is_integral_v<T> ? -1 : -T{0};
+      auto values = input;
+      sort.that_takes(std::tuple(std::span(values)), [&](const auto& call) {
+        std::ranges::copy(input, values.begin());
+        call(values);
+        CHECK(std::is_sorted(values.data(), values.data() + values.size(), before<T>));
+      });
+    }
+  }
+}
+
 TEST_CASE("what is too large for a device is sorted in halves") {
   const auto& sort = ec::bundle_of<void(std::span<float>), ec::lib::sort>();
   std::mt19937_64 random(1);
@@ -154,11 +175,11 @@ TEST_CASE("with no plan, mostly sorted values take the variant for them") {
   const auto& mostly = ec::bundle_of<void(std::span<double>), ec::lib::sort_mostly_sorted>();
   std::mt19937_64 random(1);
   auto values = make<double>(5000, shape::strays, random);
-  CHECK(mostly.select(values).name() == "sort_strays");
+  CHECK(mostly.select(values).name().ends_with("sort_strays"));
   ec::lib::sort_mostly_sorted(values);
   CHECK(std::ranges::is_sorted(values, before<double>));
   values = make<double>(5000, shape::descending, random);
-  CHECK(mostly.select(values).name() != "sort_strays");
+  CHECK_FALSE(mostly.select(values).name().ends_with("sort_strays"));
 }
 
 TEST_CASE_TEMPLATE("every variant merges stably, also in place", T, std::int32_t, std::int64_t,

@@ -11,6 +11,7 @@
 #include <ec/highway_targets.hpp>
 
 #include "variants/partition/sides-inl.hpp"
+#include "variants/sort/keys-inl.hpp"
 #include "variants/sort/network-inl.hpp"
 
 // Before SSE4, x86 has no minimum or maximum of such integers.
@@ -25,8 +26,11 @@ struct bounds {
   Key least = std::numeric_limits<Key>::min();
   Key most = std::numeric_limits<Key>::max();
 
-  /// So that a pivot that is the least key has its equals below it.
-  [[nodiscard]] Key above_least(Key pivot) const { return std::max<Key>(pivot, least + 1); }
+  /// From the median of a sample and a lesser key of it. If those are equal, the median may be the
+  /// least of all, and must have its equals below the pivot.
+  [[nodiscard]] Key pivot_for(Key lesser, Key median) const {
+    return lesser == median && median != most ? median + 1 : median;
+  }
   [[nodiscard]] bounds below(Key pivot) const { return {least, pivot - 1}; }
   [[nodiscard]] bounds from(Key pivot) const { return {pivot, most}; }
 };
@@ -46,6 +50,7 @@ class quicksort {
   template <class T>
   static HWY_INLINE void sort(std::span<T> values) {
     const std::span keys(reinterpret_cast<Key*>(values.data()), values.size());
+    if (keys.size() > 64 && are_in_order<T>(keys.data(), keys.size())) return;
     if (keys.size() <= block) return sort_alone<T>(keys);
     quicksort sorter;
     sorter.are_real_ = std::is_floating_point_v<T>;
@@ -57,18 +62,6 @@ class quicksort {
 
  private:
   using real = std::conditional_t<sizeof(Key) == 4, float, double>;
-
-  /// As `recode` does.
-  template <class T, bool ToKeys>
-  static HWY_INLINE vector recoded(vector v) {
-    if constexpr (std::is_integral_v<T>) return v;
-    const hn::RebindToUnsigned<tag> bits;
-    const auto nans = hn::Set(tag(), negative_nans<real>);
-    if (!ToKeys) v = hn::Add(v, nans);
-    v = hn::Xor(v,
-                hn::BitCast(tag(), hn::ShiftRight<1>(hn::BitCast(bits, hn::BroadcastSignBit(v)))));
-    return ToKeys ? hn::Sub(v, nans) : v;
-  }
 
   /// One block, with nothing around it that may be touched.
   template <class T>
@@ -122,7 +115,7 @@ class quicksort {
   /// Of values of T, which become keys on the way.
   template <class T>
   void split(std::span<Key> keys, bounds<Key> range, std::size_t depth) {
-    const Key pivot = range.above_least(median_of_sample<T>(keys, range));
+    const Key pivot = pivot_of_sample<T>(keys, range);
     const std::size_t lows = move_to_sides(keys, less_than<T>(pivot));
     sort_in_place(keys.first(lows), range.below(pivot), depth - 1);
     sort_in_place(keys.subspan(lows), range.from(pivot), depth - 1);
@@ -135,7 +128,7 @@ class quicksort {
     if (keys.size() <= block) {
       std::ranges::copy(keys, buffers_[0]);
       sort_few(buffers_[0], keys, range);
-    } else if (range.least != range.most) {
+    } else if (!are_equal(keys.data(), keys.size(), range)) {
       if (keys.size() > cached && depth != 0) return split<Key>(keys, range, depth);
       divide(keys.data(), buffers_[0], buffers_[1], keys, range, depth);
     }
@@ -151,12 +144,12 @@ class quicksort {
   void divide(const Key* from, Key* to, Key* spare, std::span<Key> out, bounds<Key> range,
               std::size_t depth) {
     do {
-      if (range.least == range.most) return void(std::ranges::fill(out, range.least));
+      if (are_equal(from, out.size(), range)) return void(std::ranges::fill(out, Key{*from}));
       if (depth-- == 0) {
         std::memmove(out.data(), from, out.size_bytes());
         return vector_sort(out);
       }
-      const Key pivot = range.above_least(ninther(from, out.size()));
+      const Key pivot = ninther(from, out.size(), range);
       two_sides<Key> sides(to, out.size());
       sides.finish(from, out.size(), less_than(pivot));
       const auto lows = static_cast<std::size_t>(sides.low_end - to);
@@ -173,8 +166,13 @@ class quicksort {
     sort_few(from, out, range);
   }
 
+  static HWY_INLINE bool are_equal(const Key* keys, std::size_t count, bounds<Key> range) {
+    return keys[0] == keys[count - 1] &&
+           (range.least == range.most || are_in_order<Key>(keys, count));
+  }
+
   /// Tukey's median of three medians, from places that are spread evenly.
-  static Key ninther(const Key* keys, std::size_t count) {
+  static Key ninther(const Key* keys, std::size_t count, bounds<Key> range) {
     const auto median = [](Key a, Key b, Key c) {
       return std::max(std::min(a, b), std::min(std::max(a, b), c));
     };
@@ -183,11 +181,12 @@ class quicksort {
     const auto third = [&](std::size_t i) {
       return median(first[i * gap], first[(i + 3) * gap], first[(i + 6) * gap]);
     };
-    return median(third(0), third(1), third(2));
+    const Key medians[] = {third(0), third(1), third(2)};
+    return range.pivot_for(std::ranges::min(medians), median(medians[0], medians[1], medians[2]));
   }
 
   template <class T>
-  Key median_of_sample(std::span<Key> keys, bounds<Key> range) {
+  Key pivot_of_sample(std::span<Key> keys, bounds<Key> range) {
     Key* const sample = buffers_[0];
     const std::size_t rows =
         std::bit_floor(std::min(std::max(keys.size() / 2048, 64 / lanes), most_rows));
@@ -196,7 +195,7 @@ class quicksort {
       hn::Store(recoded<T, true>(hn::LoadU(tag(), &keys[(i * gap) + (gap / 2)])), tag(),
                 sample + (i * lanes));
     sort_rows<most_rows>(sample, rows * lanes, sample, range);
-    return sample[rows * lanes / 2];
+    return range.pivot_for(sample[0], sample[rows * lanes / 2]);
   }
 
   /// A whole block can be read at `from`. It spoils what follows `out`, up to `end_`.

@@ -12,31 +12,11 @@
 
 namespace ec::lib::detail {
 
-/// Whether few of some scattered values are out of order with the next one, or the next sampled.
-template <class T>
-bool looks_sorted(std::span<T> values) {
-  constexpr std::size_t samples = 32;
-  const std::size_t gap = values.size() / (samples + 1);
-  int descents = 0;
-  for (std::size_t at = 0; at < samples * gap && descents <= 8; at += gap) {
-    descents += int{values[at + 1] < values[at]} + int{values[at + gap] < values[at]};
-  }
-  return descents <= 8;
-}
-
 template <class T>
 EC_VARIANT(sort)
 EC_REQUIRES(values.size() <= largest_network)
 EC_RANK(4)
 void sort_network(std::span<T> values) { network_sort(values); }
-
-template <class T>
-EC_VARIANT(sort)
-EC_REQUIRES(values.size() > 128, looks_sorted(values))
-EC_RANK(3)
-void sort_strays(std::span<T> values) {
-  with_keys(values, [](auto keys) { stray_sort(keys); });
-}
 
 template <class T>
 EC_VARIANT(sort)
