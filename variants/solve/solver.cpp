@@ -46,12 +46,13 @@ bool fits(matrix_view<const T> a, std::span<const T> b, const Sum* residuals, co
 template <class Wide>
 struct solution {
   /// The unknowns, `terms`, and the residuals.
-  std::vector<residual_of<Wide>> numbers;
+  boost::container::small_vector<residual_of<Wide>, 12> numbers;
   bool fits = false;
 
-  auto x() { return std::span(numbers).first(numbers.size() / 3); }
+  auto x() { return std::span(numbers.data(), numbers.size() / 3); }
   /// For each equation, the sum of the magnitudes of its terms.
-  auto terms() { return std::span(numbers).subspan(x().size(), x().size()); }
+  auto terms() { return std::span(numbers.data() + x().size(), x().size()); }
+  auto residuals() { return std::span(numbers.data() + (2 * x().size()), x().size()); }
 
   template <class T>
   void copy_to(std::span<T> out) const {
@@ -64,10 +65,11 @@ template <class T, class Wide, class AddTerms>
 solution<Wide> solved(const linear_system<Wide>& system, matrix_view<const T> a,
                       std::span<const T> b, AddTerms add_terms) {
   const std::size_t n = b.size();
-  solution<Wide> found{std::vector<residual_of<Wide>>(3 * n)};
+  solution<Wide> found;
+  found.numbers.resize(3 * n);
   const auto x = found.x();
   const auto terms = found.terms();
-  const auto residuals = std::span(found.numbers).last(n);
+  const auto residuals = found.residuals();
   std::ranges::copy(b, residuals.begin());
   for (int step = 0; step < 4 && !found.fits; ++step) {
     system.add_solution(residuals.data(), x.data());
@@ -217,11 +219,15 @@ void solver<T>::solve(matrix_view<const T> a, std::span<const T> b, std::span<T>
   const auto first = [&]() -> std::optional<solution<T>> {
     linear_system<T> system("solve", ctx, own, a);
     system.factorise(ctx);
+    if (ctx.cores() == 1) {
+      if (!system.is_well_conditioned()) return std::nullopt;
+      return solved(system, a, b, own.add_terms);
+    }
     bool is_sound = false;
-    solution<T> found;
+    std::optional<solution<T>> found;
     ctx.split([&] { is_sound = system.is_well_conditioned(); },
               [&] { found = solved(system, a, b, own.add_terms); });
-    return is_sound ? std::optional(std::move(found)) : std::nullopt;
+    return is_sound ? found : std::nullopt;
   }();
   const auto is_finite = [](T each) { return std::isfinite(each); };
   if (first && (first->fits || !std::ranges::all_of(b, is_finite))) return first->copy_to(x);

@@ -27,8 +27,8 @@ linear_system<T>::linear_system(const matrix_passes<T>& passes, std::size_t n)
       column_sums_(lu_.row(n + 1)),
       solving_(lu_.row(n + 2)),
       estimating_(lu_.row(n + 3)),
-      indices_(std::make_unique_for_overwrite<std::size_t[]>(2 * n)),
-      origins_(indices_.get()),
+      indices_(2 * n, boost::container::default_init),
+      origins_(indices_.data()),
       partners_(origins_ + n) {}
 
 template <class T>
@@ -49,8 +49,8 @@ template <class T>
 void linear_system<T>::copy_scaled(context& ctx, matrix_view<const T> a) {
   const std::size_t n = a.rows;
   std::fill_n(column_sums_, n, T{0});
-  const std::size_t parts = std::min(ctx.cores(), n);
-  if (parts <= 1) return passes_.copy_scaled(a, lu_, row_scales_, column_sums_);
+  const std::size_t parts = n < 64 ? 1 : ctx.cores();
+  if (parts == 1) return passes_.copy_scaled(a, lu_, row_scales_, column_sums_);
   std::vector<std::vector<T>> sums(parts);
   ctx.parallel_for(parts, [&](std::size_t begin, std::size_t end) {
     const std::size_t i = n * begin / parts;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <ec/context.hpp>
-#include <memory>
 #include <type_traits>
 
 #include "variants/common/order.hpp"
@@ -83,6 +83,9 @@ class linear_system {
     }
   }
 
+  linear_system(const linear_system&) = delete;
+  linear_system& operator=(const linear_system&) = delete;
+
   void factorise(context& ctx) { passes_.factorise(ctx, *this); }
 
   /// That overwrites this with L and U.
@@ -141,7 +144,7 @@ class linear_system {
   /// Room for a vector each, so that a solution and the estimate can be made at once.
   T* solving_;
   T* estimating_;
-  std::unique_ptr<std::size_t[]> indices_;
+  boost::container::small_vector<std::size_t, 16> indices_;
   /// For each row, which of A's it is, and with which it was exchanged.
   std::size_t* origins_;
   std::size_t* partners_;
