@@ -17,7 +17,8 @@ parts = {
   'ordering': {
     'merge': {'host': ['variants.hpp']},
     'partition': {'host': ['variants.hpp', 'simd.cpp']},
-    'sort': {'host': ['variants.hpp', 'generator.hpp', 'generator.cpp', 'serial.cpp', 'simd.cpp', 'split.cpp'],
+    'sort': {'host': ['variants.hpp', 'generator.hpp', 'generator.cpp', 'serial.cpp', 'simd.cpp', 'split.cpp',
+      'strays.cpp'],
       'opencl': ['opencl.hpp'], 'cuda': ['cuda.hpp', 'cub.cu'], 'xrt': ['xrt.hpp']},
   },
   'filters': {
@@ -25,7 +26,7 @@ parts = {
       'opencl': ['opencl.hpp'], 'cuda': ['cuda.cu'], 'xrt': ['xrt.hpp']},
     'median_filter': {'host': ['variants.hpp', 'generator.hpp', 'generator.cpp', 'network.cpp', 'histogram.cpp'],
       'opencl': ['opencl.hpp']},
-    'filter2d': {'host': ['variants.hpp', 'generator.hpp', 'generator.cpp', 'simd.cpp', 'fft.cpp'],
+    'filter2d': {'host': ['variants.hpp', 'generator.hpp', 'generator.cpp', 'simd.cpp', 'box.cpp', 'fft.cpp'],
       'opencl': ['opencl.hpp'], 'cuda': ['cuda.cu']},
     'edges': {'host': ['variants.hpp', 'simd.cpp'], 'opencl': ['opencl.hpp'], 'cuda': ['cuda.cu']},
     'match_template': {'host': ['variants.hpp', 'simd.cpp'], 'opencl': ['opencl.hpp']},

@@ -154,7 +154,10 @@ TEST_CASE("filter2d is right to a few roundings, up to the greatest float") {
     plane<float> kernel =
         is_large ? plane<float>(13, 13).fill([&](auto, auto) { return test::unit(random) / 169; })
                  : kernel_of(round, random);
-    plane<float> in((is_large ? 230 : 128) + (random() % 20), is_large ? 100 : 130);
+    if (round == 0 || round == 4)
+      kernel = plane<float>(9, 9).fill([](auto, auto) { return 1.0 / 82; });
+    const std::size_t least_width = is_large ? 230 : round == 3 ? 1 : 128;
+    plane<float> in(least_width + (random() % 20), is_large ? 100 : 130);
     const floats signal =
         is_large ? signal_of(shapes[round - 8], in.width * in.height, random) : floats();
     in.fill([&](auto x, auto y) -> double {
@@ -192,6 +195,10 @@ TEST_CASE_TEMPLATE("no bit changes when filter2d's generated kernel takes over",
   const std::array binomial{1, 4, 6, 4, 1};
   kernels.emplace_back(5, 5).fill(
       [&](auto x, auto y) { return binomial[x] * binomial[y] / 256.0; });
+  for (const auto& [width, height] : {std::pair(3U, 3U), {7U, 5U}, {39U, 3U}, {5U, 1U}})
+    kernels.emplace_back(width, height).fill([count = width * height](auto, auto) {
+      return 1.0 / count;
+    });
   for (unsigned kind = 0; kind < 4; ++kind) kernels.push_back(kernel_of(kind, random));
   for (plane<float>& kernel : kernels) {
     INFO("seed ", SEED, ", kernel ", &kernel - kernels.data());

@@ -159,6 +159,15 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
   std::array large{plane<float>(18, 13).fill(small), plane<float>(7, 56).fill(small)};
   check({300, 60}, std::span(large).first(1));
   check({131, 150}, std::span(large).last(1));
+  // Means, some taller than the image; and narrow images, of one band and of several.
+  const auto mean = [](std::size_t columns, std::size_t rows) {
+    return plane<float>(columns, rows).fill([=](auto, auto) {
+      return 1 / static_cast<double>(columns * rows);
+    });
+  };
+  std::array means{mean(4, 12), mean(9, 9), mean(31, 4), mean(10, 7), mean(3, 3)};
+  for (const size each : {size{1, 1}, {70, 5}, {33, 26}, {5, 130}}) check(each, means);
+  check({3, 2100}, std::span(kernels).first(5));
   CHECK(filter.unreached() == "");
 }
 
@@ -181,6 +190,15 @@ TEST_CASE("filter2d clamps huge sums, and a weight of zero hides a NaN") {
                     ec::lib::filter2d>());
   check_filter(floats, tiled({1.0F, NAN, 1.0F}), tiled({NAN, 1.0F, 1.0F}), 0,
                plane<float>{{0, 0, 0}, {0, 0, 1}, {0, 0, 0}}.matrix());
+
+  // Nor does a mean spread one past its window.
+  const auto spotted = [](std::size_t reach, float elsewhere) {
+    return plane<float>(40, 40).fill([=](auto x, auto y) {
+      return std::max(x, y) <= 20 + reach && std::min(x, y) >= 20 - reach ? NAN : elsewhere;
+    });
+  };
+  check_filter(floats, spotted(0, 1), spotted(4, 81), 0,
+               plane<float>(9, 9).fill([](auto, auto) { return 1; }).matrix());
 
   auto holed = plane<float>(13, 13).fill([](auto x, auto y) { return x == 6 && y == 6 ? 0 : 1; });
   check_filter(floats, plane<float>(250, 50).fill([](auto x, auto y) {

@@ -54,6 +54,7 @@ HWY_INLINE void keep_in_register([[maybe_unused]] Vector& v) {
 template <class D>
 HWY_INLINE void store_within(D d, hn::Vec<D> v, hn::TFromD<D>* to, std::size_t room) {
   if (HWY_LIKELY(room >= hn::Lanes(d))) return hn::StoreU(v, d, to);
+  if (has_masks) return hn::BlendedStore(v, hn::FirstN(d, room), d, to);
   hn::TFromD<D> lanes[hn::MaxLanes(D())];
   hn::StoreU(v, d, lanes);
   std::memcpy(to, lanes, room * sizeof *to);

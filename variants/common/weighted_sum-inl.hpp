@@ -7,6 +7,7 @@
 #endif
 
 #include <array>
+#include <utility>
 
 #include "variants/common/lanes-inl.hpp"
 
@@ -21,19 +22,25 @@ struct tap {
 };
 
 template <class T>
-HWY_INLINE void copy_as_floats(const T* from, std::size_t count, float* to) {
-  std::size_t x = 0;
+HWY_INLINE hn::Vec<hn::ScalableTag<float>> load_as_floats(const T* from) {
+  const hn::ScalableTag<float> d;
+  const auto pixels = hn::LoadU(hn::Rebind<T, decltype(d)>(), from);
   if constexpr (std::is_integral_v<T>) {
-    const hn::ScalableTag<float> d;
-    const hn::RebindToSigned<decltype(d)> integers;
-    const std::size_t whole = count / hn::Lanes(d) * hn::Lanes(d);
-#pragma GCC unroll 4
-    for (; x < whole; x += hn::Lanes(d)) {
-      const auto bytes = hn::LoadU(hn::Rebind<T, decltype(d)>(), from + x);
-      hn::StoreU(hn::ConvertTo(d, hn::PromoteTo(integers, bytes)), d, to + x);
-    }
+    return hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<decltype(d)>(), pixels));
+  } else {
+    return pixels;
   }
-  std::copy(from + x, from + count, to + x);
+}
+
+template <class T>
+HWY_INLINE void copy_as_floats(const T* from, std::size_t count, float* to) {
+  const hn::ScalableTag<float> d;
+  const std::size_t lanes = hn::Lanes(d);
+  if (std::is_floating_point_v<T> || count < lanes) return void(std::copy_n(from, count, to));
+#pragma GCC unroll 4
+  for (std::size_t x = 0; x < count - lanes; x += lanes)
+    hn::StoreU(load_as_floats(from + x), d, to + x);
+  hn::StoreU(load_as_floats(from + count - lanes), d, to + count - lanes);
 }
 
 HWY_INLINE void store_sum(hn::Vec<hn::ScalableTag<float>> sum, float* to, std::size_t room) {
@@ -118,7 +125,10 @@ HWY_INLINE void for_each_piece(std::size_t length, const Weigh& weigh) {
   constexpr std::size_t lanes = hn::MaxLanes(hn::ScalableTag<float>());
   std::size_t x = 0;
   for (; x + (Most * lanes) <= length; x += Most * lanes) weigh(constant<Most>, x, lanes);
-  for (; Most > 4 && x + (3 * lanes) <= length; x += 3 * lanes) weigh(constant<3>, x, lanes);
+  if (Most > 4 && x + (4 * lanes) <= length)
+    weigh(constant<4>, std::exchange(x, x + (4 * lanes)), lanes);
+  // Few sums wait for each other's latency, so the last vector goes with another if it can.
+  for (; x + lanes < length; x += 2 * lanes) weigh(constant<2>, x, length - x - lanes);
   for (; x < length; x += lanes) weigh(constant<1>, x, length - x);
 }
 

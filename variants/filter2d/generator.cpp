@@ -54,15 +54,15 @@ void filter_reals(std::size_t rows_at_once, matrix_view<const float> kernel, boo
   filter_window<real>(rows_at_once, kernel.rows, add, finish);
 }
 
-/// The weights are those of `kernel` times 2 to the `shift`. Each row's common factor is taken out,
+/// The weights are those of `kernel` times `scale`. Each row's common factor is taken out,
 /// so that rows that are multiples of one another share their sum along a line; and weights that
 /// differ only in sign share a multiplication.
 template <class Pixel, class Finish>
-void filter_integers(std::size_t rows_at_once, matrix_view<const float> kernel, int shift,
+void filter_integers(std::size_t rows_at_once, matrix_view<const float> kernel, int scale,
                      const Pixel& pixel, const Finish& finish) {
   const auto add = [&](whole& sum, std::size_t i, std::size_t line) {
     const auto weight = [&](std::size_t j) {
-      return static_cast<int>(std::ldexp(kernel(i, j), shift));
+      return static_cast<int>(std::lround(double{kernel(i, j)} * scale));
     };
     int factor = 0;
     for (std::size_t j = 0; j < kernel.columns; ++j)
@@ -81,6 +81,13 @@ void filter_integers(std::size_t rows_at_once, matrix_view<const float> kernel, 
   filter_window<whole>(rows_at_once, kernel.rows, add, finish);
 }
 
+/// The nearest whole quotient. A half goes to the even side.
+whole rounded(const whole& sum, int scale) {
+  if (scale % 2 == 1) return (sum + (scale / 2)) / scale;
+  const int shift = std::countr_zero(static_cast<unsigned>(scale));
+  return (sum + ((scale / 2) - 1) + ((sum >> shift) & 1)) >> shift;
+}
+
 /// Clamps a sum of weighted bytes, on the sides where it could pass a byte's range. A NaN becomes
 /// 0.
 real within_levels(real sum, std::span<const float> weights) {
@@ -92,7 +99,10 @@ real within_levels(real sum, std::span<const float> weights) {
 
 }  // namespace
 
-std::optional<int> integer_shift(std::span<const float> weights) {
+std::optional<int> integer_scale(std::span<const float> weights) {
+  const auto count = static_cast<int>(weights.size());
+  if (count % 2 == 1 && std::ranges::count(weights, 1 / static_cast<float>(count)) == count)
+    return count;
   const bool is_signed = std::ranges::any_of(weights, [](float each) { return each < 0; });
   for (int shift = 0; shift <= 8; ++shift) {
     bool are_whole = true;
@@ -103,7 +113,7 @@ std::optional<int> integer_shift(std::span<const float> weights) {
       total += std::abs(scaled);
     }
     if (are_whole)
-      return total <= (is_signed ? 128.0F : 256.0F) ? std::optional(shift) : std::nullopt;
+      return total <= (is_signed ? 128.0F : 256.0F) ? std::optional(1 << shift) : std::nullopt;
   }
   return std::nullopt;
 }
@@ -121,11 +131,9 @@ void filter_code(std::size_t rows_at_once, bool fuses, std::size_t columns,
     const auto store = [&](std::size_t row, const auto& level) { out[(row * stride) + x] = level; };
     if constexpr (std::is_floating_point_v<T>) {
       filter_reals(rows_at_once, kernel, fuses, pixel, store);
-    } else if (const auto shift = integer_shift(weights)) {
-      filter_integers(rows_at_once, kernel, *shift, pixel, [&](std::size_t row, whole sum) {
-        // A half goes to the even side.
-        if (*shift != 0) sum = (sum + ((1 << (*shift - 1)) - 1) + ((sum >> *shift) & 1)) >> *shift;
-        store(row, gen::clamp(sum, 0, 255));
+    } else if (const auto scale = integer_scale(weights)) {
+      filter_integers(rows_at_once, kernel, *scale, pixel, [&](std::size_t row, const whole& sum) {
+        store(row, gen::clamp(rounded(sum, *scale), 0, 255));
       });
     } else {
       filter_reals(rows_at_once, kernel, fuses, pixel, [&](std::size_t row, const real& sum) {

@@ -45,17 +45,20 @@ class packed_weights {
   std::array<float, most> values_{};
 };
 
-/// The power of two that makes whole numbers of the weights, if sums of bytes then fit in 16 bits.
-std::optional<int> integer_shift(std::span<const float> weights);
+/// What makes whole numbers of the weights, if sums of bytes then fit in 16 bits: a power of two,
+/// or the number of weights in an odd mean. That is never near a half, so floats round it the same
+/// way.
+std::optional<int> integer_scale(std::span<const float> weights);
 
 /// For weights that can be packed. A kernel repeats the first pass of a separable filter for each
 /// group of rows, which only few rows or narrow lanes make up for.
 template <class T>
 bool gains_from_a_kernel(image_view<const T> in, matrix_view<const float> kernel) {
   if (!is_separable(kernel)) return !suits_transforms(in, kernel);
+  if (is_large_box(kernel)) return false;
   if (kernel.rows <= 3) return true;
   const packed_weights weights(kernel);
-  return std::is_integral_v<T> && integer_shift({weights.data(), weights.size()});
+  return std::is_integral_v<T> && integer_scale({weights.data(), weights.size()});
 }
 
 /// Whether the vector variants for this CPU round a multiplication and an addition together.

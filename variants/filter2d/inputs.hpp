@@ -43,6 +43,16 @@ filter_arguments<T> large_kernel(std::size_t pixels, std::mt19937_64& random) {
   return {random_grid<T>(width, height, random), random_grid<T>(width, height, random), kernel};
 }
 
+template <class T>
+EC_ADAPTER(filter2d)
+filter_arguments<T> mean_kernel(std::size_t pixels, std::mt19937_64& random) {
+  const auto [width, height] = any_shape_of(pixels, random);
+  grid<float> kernel = random_grid<float>(11, 9, random);
+  std::ranges::fill(kernel.cells, 1.0F / 99);
+  return {random_grid<T>(width, height, random, 1), random_grid<T>(width, height, random, 3),
+          kernel};
+}
+
 /// Sums that differ in their last bits may round to neighbouring levels.
 EC_CHECK(filter2d)
 inline bool within_a_level(image_view<const std::uint8_t> /*in*/, image_view<std::uint8_t> expected,

@@ -48,6 +48,19 @@ inline bool is_separable(matrix_view<const float> kernel) {
   return heaviest != 0 && std::abs(heaviest) < 1e30;
 }
 
+/// Whether all the weights are one number, as those of a mean are, and enough to share their sums.
+inline bool is_large_box(matrix_view<const float> kernel) {
+  if (kernel.rows < 4 || kernel.columns < 4 || kernel.rows + kernel.columns < 16 ||
+      kernel.data == nullptr || kernel.stride < kernel.columns || kernel(0, 0) == 0)
+    return false;
+  for (std::size_t i = 0; i < kernel.rows; ++i) {
+    for (std::size_t j = 0; j < kernel.columns; ++j) {
+      if (kernel(i, j) != kernel(0, 0)) return false;
+    }
+  }
+  return true;
+}
+
 struct kernel_factors {
   std::vector<float> across;
   std::vector<float> down;

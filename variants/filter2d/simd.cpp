@@ -179,7 +179,7 @@ void filter_in_two_passes(image_view<const T> in, image_view<T> out,
 // They exclude each other, since a plan times them on different kernels and cannot compare them.
 #define EC_LIB_FILTER2D_OF(T)                                                                      \
   EC_HIGHWAY_VARIANT(filter2d)                                                                     \
-  EC_REQUIRES(is_separable(kernel))                                                                \
+  EC_REQUIRES(!is_large_box(kernel), is_separable(kernel))                                         \
   void filter2d_separable(image_view<const T> in, image_view<T> out,                               \
                           matrix_view<const float> kernel) {                                       \
     filter_in_two_passes(in, out, kernel);                                                         \

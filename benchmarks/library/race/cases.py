@@ -17,6 +17,7 @@ Call = Callable[[], Any]
 LIBRARY = ctypes.CDLL(sys.argv[1])
 RANDOM = np.random.default_rng(1)
 REPLICATE = cv2.BORDER_REPLICATE
+KINDS_OF_KEYS = {"few-valued": 16, "two-valued": 2, "equal": 1}
 
 
 @dataclass
@@ -48,13 +49,13 @@ def ours(name: str, *arguments: Array | int) -> Call:
 def sorts() -> Iterator[Case]:
     for dtype in ("int32", "float32", "int64", "float64"):
         for size, order in (
-            *((size, "random") for size in (8, 30, 129, 1000, 30_000, 2_000_000)),
-            *((65_537, order) for order in ("sorted", "reversed", "few-valued")),
+            *((size, "random") for size in (8, 30, 129, 200, 1000, 30_000, 2_000_000)),
+            *((65_537, order) for order in ("sorted", "reversed", *KINDS_OF_KEYS)),
         ):
             count = max(1, 32_768 // size)
             values = RANDOM.uniform(-1, 1, count * size) * 2**31
-            if order == "few-valued":
-                values = RANDOM.choice(values[:16], size)
+            if order in KINDS_OF_KEYS:
+                values = RANDOM.choice(values[: KINDS_OF_KEYS[order]], size)
             elif order != "random":
                 values = np.sort(values)[:: 1 if order == "sorted" else -1]
             start = values.astype(dtype).reshape(count, size)
@@ -69,7 +70,7 @@ def products() -> Iterator[Case]:
     thin = [(1000, 1000, 1), (1, 1000, 1000), (255, 257, 1), (1, 257, 255), (1000, 1000, 4)]
     thin += [(3, 1000, 1000), (8, 1000, 1000), (1000, 1000, 8), (1000, 4, 1000), (1, 100_000, 1)]
     thin += [(8, 100_000, 8), (10_000, 16, 16), (10_000, 3, 3), (10_000, 7, 1), (1, 10_000, 7)]
-    thin += [(16, 16, 10_000), (1000, 1000, 20), (20, 1000, 1000), (40, 10_000, 40)]
+    thin += [(16, 16, 10_000), (1000, 1000, 20), (20, 1000, 1000), (40, 10_000, 40), (9, 20, 1801)]
     for dtype in ("float32", "float64"):
         for rows, inner, columns in squares + thin:
             count = max(1, 8192 // ((rows + columns) * inner))
@@ -94,7 +95,7 @@ def systems() -> Iterator[Case]:
     """NumPy solves stacks, but only in doubles. SciPy's LAPACK is given its own order of storage."""
     for dtype, tolerance in (("float32", 1e-2), ("float64", 1e-9)):
         gesv, getrf, getri = scipy.linalg.get_lapack_funcs(("gesv", "getrf", "getri"), dtype=dtype)
-        for n in (4, 8, 12, 32, 65, 200, 512, 1000):
+        for n in (2, 4, 8, 12, 32, 65, 200, 512, 1000):
             count = max(1, 2048 // n**2)
             a = (RANDOM.uniform(-1, 1, (count, n, n)) + np.sqrt(n) * np.eye(n)[::-1]).astype(dtype)
             b = RANDOM.random((count, n, 1)).astype(dtype)
@@ -179,6 +180,13 @@ def filters(
                 tolerance=1,
             )
         for side in bells:
+            yield Case(
+                f"filter2d, {size} {dtype} by mean {side}",
+                by(np.full((side, side), 1 / side**2, np.float32), side, side),
+                [partial(cv2.blur, image, (side, side), out, borderType=REPLICATE)],
+                out,
+                tolerance=1,
+            )
             line = cv2.getGaussianKernel(side, 0)
             yield Case(
                 f"filter2d, {size} {dtype} by Gaussian {side}",
@@ -197,3 +205,4 @@ def every_case() -> Iterator[Case]:
         yield from cases()
     yield from filters(768, 1024, [3, 5, 7, 15], [3, 5, 9, 15, 31, 63], [3, 5, 7, 31])
     yield from filters(99, 127, [3, 5], [3, 15], [5])
+    yield from filters(5000, 40, [3], [3, 21], [3])
