@@ -160,12 +160,13 @@ std::string write_planning_record(const bundle_layout& layout, writer& out) {
       "    .metric = {},\n    .key = {},\n"
       "    .parameters = {}, .adapters = {}, .checks = {},\n"
       "    .plain = {}, .in_place = {}, .allowed = {{{:#}, {:#}}},\n"
-      "    .baseline = \"{}\", .reference = {},\n"
+      "    .baseline = \"{}\", .reference = {}, .is_reference_marked = {},\n"
       "    .axes = {:#x}U, .inputs = {:#x}U,\n"
       "    .load = {}}}",
       measure_record(source.metric, layout), measure_record(source.key, layout), parameters,
       adapters, checks, plain, in_place, allowed.relative, allowed.absolute,
-      fmt::join(source.baseline, ","), source.reference(), source.axes, source.inputs,
+      fmt::join(source.baseline, ","), source.reference(),
+      std::ranges::any_of(source.variants, &variant::is_reference), source.axes, source.inputs,
       source.is_plannable() ? "::ec::detail::load_plan" : "nullptr");
   return "&" + write_shared(record, "planning", layout, out);
 }

@@ -54,6 +54,7 @@ EC_VARIANT(simulated)
 EC_RANK(1)
 char simulated_1(double /*n*/) { return 1; }
 EC_VARIANT(simulated)
+EC_REFERENCE
 char simulated_2(double /*n*/) { return 2; }
 
 }  // namespace learned

@@ -92,8 +92,9 @@ struct planning_record {
   tolerance allowed;
   /// The CPU features that the generated file is compiled for, separated by commas.
   const char* baseline;
-  /// An index into the variants.
-  std::size_t reference;
+  /// An index into the variants; and whether that one has EC_REFERENCE.
+  std::uint32_t reference;
+  bool is_reference_marked;
 
   /// Of the metric and the key.
   fingerprint axes;

@@ -28,10 +28,9 @@ bool always_runs(const variant_record& variant) {
          !variant.clauses.has(clause_class::resource);
 }
 
-/// A loop has no entry, and its own code is never far behind.
-bool is_reference(const variant_state& variant) {
-  const bundle_record& of = *variant.bundle->record;
-  return of.entry != nullptr && of.planning != nullptr && of.planning->reference == variant.index;
+bool is_marked_reference(const variant_state& variant) {
+  const planning_record* const of = variant.bundle->record->planning;
+  return of != nullptr && of->is_reference_marked && of->reference == variant.index;
 }
 
 }  // namespace
@@ -245,14 +244,14 @@ bool contest::is_usually_ahead(const heat& at, std::size_t who, std::size_t of) 
   return place_of(who) < place_of(of);
 }
 
-/// Where the usual order has proved right so far, the reference may well take a hundred times as
+/// Where the usual order has proved right so far, an EC_REFERENCE may well take a hundred times as
 /// long as the leader. That must be little of the time so far.
 bool contest::is_too_soon(const heat& at, std::size_t who, const outlook& lead,
                           std::span<const outlook> rivals, double now) const {
   const auto bears_out_order = [&](const outlook& rival) {
     return rival.risk > 1.25 * lead.risk && is_usually_ahead(at, lead.who, rival.who);
   };
-  return is_reference(*contenders[who].step.variant) &&
+  return is_marked_reference(*contenders[who].step.variant) &&
          100 * lead.expected.seconds > 1e-3 + ((now - began_) / 20) &&
          std::ranges::any_of(rivals, bears_out_order);
 }
