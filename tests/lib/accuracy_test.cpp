@@ -195,7 +195,7 @@ TEST_CASE_TEMPLATE("no bit changes when filter2d's generated kernel takes over",
   const std::array binomial{1, 4, 6, 4, 1};
   kernels.emplace_back(5, 5).fill(
       [&](auto x, auto y) { return binomial[x] * binomial[y] / 256.0; });
-  for (const auto& [width, height] : {std::pair(3U, 3U), {7U, 5U}, {39U, 3U}, {5U, 1U}})
+  for (const auto& [width, height] : {std::pair(3U, 3U), {7U, 5U}, {35U, 3U}, {5U, 1U}})
     kernels.emplace_back(width, height).fill([count = width * height](auto, auto) {
       return 1.0 / count;
     });

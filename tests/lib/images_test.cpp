@@ -165,7 +165,8 @@ TEST_CASE_TEMPLATE("every variant weighs neighbours", T, std::uint8_t, float) {
       return 1 / static_cast<double>(columns * rows);
     });
   };
-  std::array means{mean(4, 12), mean(9, 9), mean(31, 4), mean(10, 7), mean(3, 3)};
+  std::array means{mean(4, 12), mean(9, 9),  mean(31, 4), mean(10, 7),
+                   mean(3, 3),  mean(41, 1), mean(1, 40)};
   for (const size each : {size{1, 1}, {70, 5}, {33, 26}, {5, 130}}) check(each, means);
   check({3, 2100}, std::span(kernels).first(5));
   CHECK(filter.unreached() == "");

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "variants/common/border.hpp"
-#include "variants/filter2d/separable.hpp"
 #include "variants/filter2d/tiles.hpp"
 #include "variants/filter2d/variants.hpp"
 
@@ -244,21 +243,20 @@ void filter_by_transforms(context& ctx, image_view<const T> in, image_view<T> ou
 
 }  // namespace
 
-#define EC_LIB_FILTER2D_OF(T)                                                                      \
-  EC_HIGHWAY_VARIANT(filter2d)                                                                     \
-  EC_REQUIRES(suits_transforms(in, kernel), !is_separable(kernel))                                 \
-  EC_RANK(1)                                                                                       \
-  void filter2d_fft(image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) {  \
-    context alone;                                                                                 \
-    filter_by_transforms(alone, in, out, kernel);                                                  \
-  }                                                                                                \
-  EC_HIGHWAY_VARIANT(filter2d)                                                                     \
-  EC_REQUIRES(in.width* in.height >= 1 << 14, suits_transforms(in, kernel), !is_separable(kernel), \
-              ec::cores(2))                                                                        \
-  EC_RANK(3)                                                                                       \
-  void filter2d_fft_threads(context& ctx, image_view<const T> in, image_view<T> out,               \
-                            matrix_view<const float> kernel) {                                     \
-    filter_by_transforms(ctx, in, out, kernel);                                                    \
+#define EC_LIB_FILTER2D_OF(T)                                                                     \
+  EC_HIGHWAY_VARIANT(filter2d)                                                                    \
+  EC_REQUIRES(suits_transforms(in, kernel))                                                       \
+  EC_RANK(1)                                                                                      \
+  void filter2d_fft(image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) { \
+    context alone;                                                                                \
+    filter_by_transforms(alone, in, out, kernel);                                                 \
+  }                                                                                               \
+  EC_HIGHWAY_VARIANT(filter2d)                                                                    \
+  EC_REQUIRES(in.width* in.height >= 1 << 14, suits_transforms(in, kernel), ec::cores(2))         \
+  EC_RANK(3)                                                                                      \
+  void filter2d_fft_threads(context& ctx, image_view<const T> in, image_view<T> out,              \
+                            matrix_view<const float> kernel) {                                    \
+    filter_by_transforms(ctx, in, out, kernel);                                                   \
   }
 EC_LIB_FILTER2D_OF(std::uint8_t)
 EC_LIB_FILTER2D_OF(float)

@@ -54,8 +54,8 @@ std::optional<int> integer_scale(std::span<const float> weights);
 /// group of rows, which only few rows or narrow lanes make up for.
 template <class T>
 bool gains_from_a_kernel(image_view<const T> in, matrix_view<const float> kernel) {
-  if (!is_separable(kernel)) return !suits_transforms(in, kernel);
   if (is_large_box(kernel)) return false;
+  if (!is_separable(kernel)) return !suits_transforms(in, kernel);
   if (kernel.rows <= 3) return true;
   const packed_weights weights(kernel);
   return std::is_integral_v<T> && integer_scale({weights.data(), weights.size()});

@@ -50,8 +50,9 @@ inline bool is_separable(matrix_view<const float> kernel) {
 
 /// Whether all the weights are one number, as those of a mean are, and enough to share their sums.
 inline bool is_large_box(matrix_view<const float> kernel) {
-  if (kernel.rows < 4 || kernel.columns < 4 || kernel.rows + kernel.columns < 16 ||
-      kernel.data == nullptr || kernel.stride < kernel.columns || kernel(0, 0) == 0)
+  if (kernel.rows + kernel.columns < (std::min(kernel.rows, kernel.columns) < 4 ? 40 : 16) ||
+      kernel.empty() || kernel.data == nullptr || kernel.stride < kernel.columns ||
+      kernel(0, 0) == 0)
     return false;
   for (std::size_t i = 0; i < kernel.rows; ++i) {
     for (std::size_t j = 0; j < kernel.columns; ++j) {

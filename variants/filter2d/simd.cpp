@@ -185,7 +185,7 @@ void filter_in_two_passes(image_view<const T> in, image_view<T> out,
     filter_in_two_passes(in, out, kernel);                                                         \
   }                                                                                                \
   EC_HIGHWAY_VARIANT(filter2d)                                                                     \
-  EC_REQUIRES(!is_separable(kernel))                                                               \
+  EC_REQUIRES(!is_large_box(kernel), !is_separable(kernel))                                        \
   void filter2d_simd(image_view<const T> in, image_view<T> out, matrix_view<const float> kernel) { \
     filter_directly(in, out, kernel);                                                              \
   }

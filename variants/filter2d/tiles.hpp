@@ -6,6 +6,7 @@
 #include <ec/lib/views.hpp>
 
 #include "variants/common/scratch.hpp"
+#include "variants/filter2d/separable.hpp"
 
 namespace ec::lib::detail {
 
@@ -39,7 +40,7 @@ inline tile_choice tiles_for(std::size_t width, std::size_t height,
 template <class T>
 bool suits_transforms(image_view<const T> in, matrix_view<const float> kernel) {
   if (kernel.rows * kernel.columns <= 49 || kernel.data == nullptr ||
-      kernel.stride < kernel.columns)
+      kernel.stride < kernel.columns || is_large_box(kernel) || is_separable(kernel))
     return false;
   double taps = 0;
   double gain = 0;

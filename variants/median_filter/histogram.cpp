@@ -123,9 +123,9 @@ class columns {
 
 }  // namespace
 
-// Networks take the windows in between, in a fifth to a hundredth of the time.
+// Networks take smaller windows, in a fifth to a hundredth of the time.
 EC_HIGHWAY_VARIANT(median_filter)
-EC_REQUIRES(window < 3 || window > 9)
+EC_REQUIRES(window > 9)
 void median_histogram(gray_in in, gray_out out, int window) {
   const std::size_t side = check_median(in, out, window);
   if (in.empty()) return;

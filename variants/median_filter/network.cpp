@@ -115,12 +115,13 @@ void filter_by_three(gray_in in, gray_out out) {
 }  // namespace
 
 EC_HIGHWAY_VARIANT(median_filter)
-EC_REQUIRES(window >= 3, window <= 9)
+EC_REQUIRES(window <= 9)
 EC_RANK(1)
 void median_networks(gray_in in, gray_out out, int window) {
   const std::size_t side = check_median(in, out, window);
   if (in.empty()) return;
   const auto copy = keep_clear(in, out);
+  if (side == 1) return copy_rows(in, out);
   if (side == 3 && in.height >= 2 && in.width >= sizeof(pixels) + 2)
     return filter_by_three(in, out);
   const auto filter =
