@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <ec/lib/filter2d.hpp>
 #include <tuple>
 
