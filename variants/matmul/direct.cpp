@@ -111,13 +111,15 @@ HWY_INLINE void multiply_in_strips(D /*d*/, const matrix_view<const T>& a,
   if (vectors <= most && a.columns <= longest)
     return by_vectors[vectors - 1](a, b.data, b.stride, c, 1, false);
 
-  // A piece of b stays in the cache for all the rows.
-  std::size_t piece = longest;
-  while (piece > 16 && piece * b.columns * sizeof(T) > 1 << 16 && piece * piece >= 4 * a.columns)
-    piece /= 2;
+  // A piece of b stays in the cache for all the rows. One band and a small b need no care.
   constexpr std::size_t band = 48;
+  std::size_t piece = longest;
+  const bool is_near = c.rows <= band && b.rows * b.columns * sizeof(T) <= 1 << 19;
+  while (!is_near && piece > 16 && piece * b.columns * sizeof(T) > 1 << 16 &&
+         piece * piece >= 4 * a.columns)
+    piece /= 2;
   // Where writing c is much of the work, that goes along its rows.
-  const bool goes_along = a.columns <= 24;
+  const bool goes_along = a.columns <= std::min<std::size_t>(24, c.rows);
   for (std::size_t k = 0, depth = 0; k < a.columns; k += depth) {
     depth = a.columns - k < piece + (piece / 4) ? a.columns - k : piece;
     for (std::size_t i = 0; i < c.rows; i += band) {
