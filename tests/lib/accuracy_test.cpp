@@ -112,7 +112,7 @@ TEST_CASE("convolve is as right near large values as far from them") {
   std::mt19937_64 random(SEED);
   for (const shape kind : shapes) {
     for (const shape weights : {shape::noise, shape::spikes, shape::decay}) {
-      const floats signal = signal_of(kind, 8200 + (random() % 2000), random);
+      const floats signal = signal_of(kind, 16'400 + (random() % 2000), random);
       floats kernel = signal_of(weights, 32 + (random() % 100), random);
       const float heaviest = std::abs(std::ranges::max(kernel, {}, fabsf));
       for (float& each : kernel) each /= heaviest;

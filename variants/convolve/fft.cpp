@@ -167,14 +167,8 @@ error_check check_for(samples_in kernel) {
   return error_check(std::move(terms));
 }
 
-}  // namespace
-
-EC_HIGHWAY_VARIANT(convolve)
-EC_REQUIRES(kernel.size() >= 32, signal.size() >= 1 << 10,
-            signal.size() / 8 >= kernel.size() || kernel.size() >= 1 << 10)
-EC_RANK(1)
-void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
-  const auto copies = admit_convolution(signal, kernel, out);
+/// `out` is the results from `start` on.
+void convolve_part(samples_in signal, samples_in kernel, std::size_t start, samples_out out) {
   // A longer kernel is applied a piece at a time.
   constexpr std::size_t largest_block = 1 << 14;
   const std::size_t taps = std::min(kernel.size(), largest_block / 2);
@@ -195,8 +189,8 @@ void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
     filter.set_kernel(piece);
     const error_check check = check_for(piece);
     for (std::size_t i = 0; i < out.size(); i += batch) {
-      const float* from = stretch_of(signal, i + ((kernel.size() - 1) / 2), first + size - hop,
-                                     batch + size - hop, room.data());
+      const float* from = stretch_of(signal, start + i + ((kernel.size() - 1) / 2),
+                                     first + size - hop, batch + size - hop, room.data());
       const std::size_t count = std::min(batch, out.size() - i);
       const bool is_in_place = first == 0 && count == batch;
       float* const results = is_in_place ? &out[i] : aside.data();
@@ -215,6 +209,28 @@ void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
       }
     }
   }
+}
+
+}  // namespace
+
+EC_HIGHWAY_VARIANT(convolve)
+EC_REQUIRES(kernel.size() >= 32, signal.size() >= 1 << 10,
+            signal.size() / 8 >= kernel.size() || kernel.size() >= 1 << 10)
+EC_RANK(1)
+void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
+  const auto copies = admit_convolution(signal, kernel, out);
+  convolve_part(signal, kernel, 0, out);
+}
+
+EC_HIGHWAY_VARIANT(convolve)
+EC_REQUIRES(kernel.size() >= 32, signal.size() >= 1 << 14, signal.size() / 16 >= kernel.size(),
+            ec::cores(2))
+EC_RANK(3)
+void convolve_fft_threads(context& ctx, samples_in signal, samples_in kernel, samples_out out) {
+  const auto copies = admit_convolution(signal, kernel, out);
+  share_out(ctx, out.size(), [&](std::size_t start, std::size_t count) {
+    convolve_part(signal, kernel, start, out.subspan(start, count));
+  });
 }
 
 }  // namespace ec::lib::detail::HWY_NAMESPACE
