@@ -223,7 +223,7 @@ void convolve_fft(samples_in signal, samples_in kernel, samples_out out) {
 }
 
 EC_HIGHWAY_VARIANT(convolve)
-EC_REQUIRES(kernel.size() >= 32, signal.size() >= 1 << 14, signal.size() / 16 >= kernel.size(),
+EC_REQUIRES(kernel.size() >= 32, signal.size() >= 1 << 14, signal.size() / 64 >= kernel.size(),
             ec::cores(2))
 EC_RANK(3)
 void convolve_fft_threads(context& ctx, samples_in signal, samples_in kernel, samples_out out) {

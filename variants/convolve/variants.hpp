@@ -41,7 +41,7 @@ inline const float* stretch_of(samples_in signal, std::size_t index, std::size_t
 
 EC_VARIANT(convolve)
 EC_REQUIRES(signal.size() >= 1 << 13, signal.size() * (kernel.size() + 8) >= 1 << 20,
-            signal.size() / 16 > kernel.size(), ec::cores(2))
+            signal.size() / 64 > kernel.size(), ec::cores(2))
 EC_RANK(2)
 inline void convolve_threads(context& ctx, samples_in signal, samples_in kernel, samples_out out) {
   const auto copies = admit_convolution(signal, kernel, out);
