@@ -7,6 +7,7 @@
 namespace ec::lib::detail {
 
 inline constexpr std::size_t largest_network = 16;
+inline constexpr std::size_t least_for_strays = 257;
 
 /// It takes floating-point values too.
 template <class T>

@@ -50,7 +50,10 @@ class quicksort {
   template <class T>
   static HWY_INLINE void sort(std::span<T> values) {
     const std::span keys(reinterpret_cast<Key*>(values.data()), values.size());
-    if (keys.size() > 64 && are_in_order<T>(keys.data(), keys.size())) return;
+    // Longer ones are for sort_strays. Were this quick on them too, learning would be misled.
+    if (keys.size() > 64 && keys.size() < least_for_strays &&
+        are_in_order<T>(keys.data(), keys.size()))
+      return;
     if (keys.size() <= block) return sort_alone<T>(keys);
     quicksort sorter;
     sorter.are_real_ = std::is_floating_point_v<T>;

@@ -16,7 +16,7 @@ namespace ec::lib::detail::HWY_NAMESPACE {
 
 #define EC_LIB_SORT_OF(T)                                                                    \
   EC_HIGHWAY_VARIANT(sort)                                                                   \
-  EC_REQUIRES(values.size() > 256, looks_sorted(values))                                     \
+  EC_REQUIRES(values.size() >= least_for_strays, looks_sorted(values))                       \
   EC_RANK(3)                                                                                 \
   void sort_strays(std::span<T> values) {                                                    \
     if (are_in_order<T>(reinterpret_cast<key_of<T>*>(values.data()), values.size())) return; \
