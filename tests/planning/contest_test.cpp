@@ -90,6 +90,18 @@ TEST_CASE("one cold call at a new size does not overturn the usual order") {
                0.05) < 1.1);
 }
 
+TEST_CASE("winners that share a clause do not crowd out the next best") {
+  const ranking& ranked = current_ranking(ec::bundle_of<learned::by_sign>().state());
+  experience seen;
+  contest rivals(ranked, seen, 0, 0);
+  heat& at = rivals.heat_at(0, 100, ranked.usual, 0);
+  for (const candidate& each : ranked.usual) {
+    const double seconds = 1e-3 * static_cast<double>(each.variant->index + 1);
+    rivals.add_sample(at, rivals.contender_for(*each.variant, {}).value(), 100, seconds, 1, 0);
+  }
+  CHECK(rivals.order_of(at, 3) == ranked.usual);
+}
+
 TEST_CASE("the model follows a power, ignores an interruption, and knows how sure it is") {
   cost_model times;
   times.add(1000, 1e-6);

@@ -47,6 +47,16 @@ char unreliable_b(int /*n*/, bool throws) {
 EC_VARIANT(unreliable)
 char unreliable_z(int /*n*/, bool /*throws*/) { return ran('z', true, 20e-6); }
 
+#define BY_SIGN(position, ...)     \
+  EC_VARIANT(by_sign)              \
+  __VA_ARGS__ EC_RANK(-(position)) \
+  char by_sign_##position(double /*n*/, [[maybe_unused]] int sign) { return position; }
+BY_SIGN(0, EC_REQUIRES(sign > 0))
+BY_SIGN(1, EC_REQUIRES(sign > 0))
+BY_SIGN(2, EC_REQUIRES(sign > 0))
+BY_SIGN(3, EC_REQUIRES(sign != 0))
+BY_SIGN(4, )
+
 EC_VARIANT(simulated)
 EC_RANK(2)
 char simulated_0(double /*n*/) { return 0; }

@@ -28,6 +28,11 @@ EC_BUNDLE
 EC_LEARNS EC_METRIC(n)
 char unreliable(int n, bool throws);
 
+/// Three variants are for positive numbers, one for any but zero, and one for all.
+EC_BUNDLE
+EC_METRIC(n)
+char by_sign(double n, int sign);
+
 /// For contests whose times are made up.
 EC_BUNDLE
 EC_METRIC(n)

@@ -28,6 +28,15 @@ bool always_runs(const variant_record& variant) {
          !variant.clauses.has(clause_class::resource);
 }
 
+/// The text of those that may hold for one call and not for the next.
+std::string varying_clauses(const variant_record& variant) {
+  std::string text;
+  for (const clause_record& each : variant.clauses) {
+    if (each.kind != clause_class::configuration) text.append(each.text).push_back('\n');
+  }
+  return text;
+}
+
 bool is_marked_reference(const variant_state& variant) {
   const planning_record* const of = variant.bundle->record->planning;
   return of != nullptr && of->is_reference_marked && of->reference == variant.index;
@@ -202,11 +211,15 @@ std::vector<candidate> contest::order_of(const heat& at, std::size_t depth) cons
   const std::vector<outlook> field = field_of(at);
   std::vector<candidate> order;
   for (const std::size_t who : unmeasured_ahead(at, field)) order.push_back(contenders[who].step);
-  for (std::size_t i = 0; i < field.size(); ++i) {
-    const candidate& step = contenders[field[i].who].step;
+  // The copies of one variant for several CPUs fail together, so they count as one.
+  std::vector<std::string> conditions;
+  for (const outlook& each : field) {
+    const candidate& step = contenders[each.who].step;
     const bool is_last = always_runs(*step.variant->record);
-    if (i < depth || is_last) order.push_back(step);
+    if (conditions.size() < depth || is_last || each.who == at.leader) order.push_back(step);
     if (is_last) break;
+    std::string own = varying_clauses(*step.variant->record);
+    if (std::ranges::count(conditions, own) == 0) conditions.push_back(std::move(own));
   }
   for (const candidate& step : ranked_.usual) {
     if (std::ranges::count(order, step) == 0) order.push_back(step);

@@ -71,7 +71,8 @@ class EC_API contest : immovable {
 
   /// Also brings `at.leader` up to date.
   verdict judge(heat& at, arguments args, double now);
-  /// With the `depth` best first, and then the best of those that always run.
+  /// With the best of `depth` sets of conditions first, then the leader, and then the best of those
+  /// that always run.
   [[nodiscard]] std::vector<candidate> order_of(const heat& at, std::size_t depth) const;
 
   /// Nothing if it is not one.
