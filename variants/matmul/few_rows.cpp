@@ -51,7 +51,9 @@ HWY_INLINE void add_multiples(matrix_view<const T> a, matrix_view<const T> b, ma
 
 template <class T, std::size_t Rows>
 void add_rows(matrix_view<const T> a, matrix_view<const T> b, matrix_view<T> c) {
-  constexpr std::size_t depth = std::min<std::size_t>(8, (vector_registers - Rows - 1) / Rows);
+  // One row waits for memory, which serves four streams better than eight.
+  constexpr std::size_t depth =
+      std::min<std::size_t>(Rows == 1 ? 4 : 8, (vector_registers - Rows - 1) / Rows);
   std::size_t k = 0;
   for (; k + depth <= b.rows; k += depth)
     add_multiples<Rows, depth>(a.part(0, k, Rows, depth), b.part(k, 0, depth, b.columns), c);
