@@ -102,6 +102,20 @@ TEST_CASE("winners that share a clause do not crowd out the next best") {
   CHECK(rivals.order_of(at, 3) == ranked.usual);
 }
 
+TEST_CASE("what has suited only small calls, or none, keeps its place on large ones") {
+  const ranking& ranked = current_ranking(ec::bundle_of<learned::by_sign>().state());
+  experience seen;
+  contest rivals(ranked, seen, 0, 0);
+  const auto measure = [&](std::size_t variant, double n) -> heat& {
+    heat& at = rivals.heat_at(metric_bucket(n) / 4, n, ranked.usual, 0);
+    const std::size_t who = rivals.contender_for(*ranked.usual[variant].variant, {}).value();
+    rivals.add_sample(at, who, n, linear(n), 1, 0);
+    return at;
+  };
+  measure(0, 8);
+  CHECK(rivals.order_of(measure(4, 1e5), 3) == ranked.usual);
+}
+
 TEST_CASE("the model follows a power, ignores an interruption, and knows how sure it is") {
   cost_model times;
   times.add(1000, 1e-6);

@@ -187,7 +187,8 @@ std::vector<contest::outlook> contest::field_of(const heat& at) const {
 }
 
 /// These keep their places, as under a plan. So do all but the clear losers, where the calls are
-/// far larger than any before: what wins on small ones may take for ever.
+/// far larger than any before: what wins on small ones may take for ever. And so does one with an
+/// input clause that has met only far smaller calls, since the larger may not have suited it.
 std::vector<std::size_t> contest::unmeasured_ahead(const heat& at,
                                                    std::span<const outlook> field) const {
   const bool is_all_far = !field.empty() && field.front().is_far();
@@ -196,7 +197,8 @@ std::vector<std::size_t> contest::unmeasured_ahead(const heat& at,
     const auto is_it = [&](const contender& each) { return each.step.variant == step.variant; };
     const auto known = std::ranges::find_if(
         field, [&](const outlook& each) { return is_it(contenders[each.who]); });
-    if (known != field.end() && !is_all_far) break;
+    const bool is_choosy = step.variant->record->clauses.has(clause_class::input);
+    if (known != field.end() && !is_all_far && !(is_choosy && known->is_far())) break;
     if (known != field.end() && knows_its_power(*contenders[known->who].record) &&
         known->expected.seconds > 4 * field.front().risk)
       continue;
