@@ -254,7 +254,7 @@ void upload_ahead(const buffer_range& range, device& target) {
   std::unique_lock lock(range.state->mutex);
   buffer_state::copy& there = range.state->copy_on(target, 0, lock);
   if (!there.listed || residents::is_pinned(*there.listed)) return;
-  target.state().copies.touch(*there.listed);
+  target.state().copies.await(*there.listed);
   range.state->bring_to(there, bytes_of(range), true);
 }
 

@@ -17,15 +17,17 @@ void residents::remove(handle which) {
   copies_.erase(which);
 }
 
-void residents::touch(handle which) {
+void residents::await(handle which) {
   const std::scoped_lock lock(runtime_mutex());
+  which->is_awaited = true;
   copies_.splice(copies_.end(), copies_, which);
 }
 
 void residents::pin(handle which) {
   const std::scoped_lock lock(runtime_mutex());
   if (which->pins++ == 0) idle_bytes_ -= which->bytes;
-  touch(which);
+  which->is_awaited = false;
+  copies_.splice(copies_.end(), copies_, which);
 }
 
 void residents::unpin(handle which) {
@@ -41,8 +43,11 @@ bool residents::is_pinned(handle which) {
 std::optional<std::pair<std::shared_ptr<buffer_state>, int>> residents::oldest(
     std::size_t skipped) const {
   const std::scoped_lock lock(runtime_mutex());
-  for (const copy& each : copies_) {
-    if (each.pins == 0 && skipped-- == 0) return std::pair(each.of.lock(), each.bank);
+  for (const bool awaited : {false, true}) {
+    for (const copy& each : copies_) {
+      if (each.pins == 0 && each.is_awaited == awaited && skipped-- == 0)
+        return std::pair(each.of.lock(), each.bank);
+    }
   }
   return std::nullopt;
 }

@@ -17,13 +17,15 @@ class residents {
     std::size_t bytes;
     /// How many jobs are using it.
     unsigned pins = 0;
+    /// It was uploaded for a task that has yet to pin it, and so is the last to go.
+    bool is_awaited = false;
   };
   using handle = std::list<copy>::iterator;
 
   handle add(const copy& fresh);
   void remove(handle which);
   /// Each makes it the most recently used.
-  void touch(handle which);
+  void await(handle which);
   void pin(handle which);
   void unpin(handle which);
   [[nodiscard]] static bool is_pinned(handle which);
