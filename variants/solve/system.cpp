@@ -49,7 +49,7 @@ template <class T>
 void linear_system<T>::copy_scaled(context& ctx, matrix_view<const T> a) {
   const std::size_t n = a.rows;
   std::fill_n(column_sums_, n, T{0});
-  const std::size_t parts = n < 64 ? 1 : ctx.cores();
+  const std::size_t parts = n < 64 ? 1 : std::min(ctx.cores(), n / 32);
   if (parts == 1) return passes_.copy_scaled(a, lu_, row_scales_, column_sums_);
   std::vector<std::vector<T>> sums(parts);
   ctx.parallel_for(parts, [&](std::size_t begin, std::size_t end) {
